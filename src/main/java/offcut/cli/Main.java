@@ -1,0 +1,50 @@
+package offcut.cli;
+
+import java.util.Arrays;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import offcut.core.Refusal;
+import picocli.CommandLine;
+
+/** The program's entry point. */
+public final class Main {
+  /** Trees of deeply nested code are walked recursively. */
+  private static final long STACK_BYTES = 256L << 20;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    new Thread(null, () -> System.exit(run(List.of(arguments))), "offcut", STACK_BYTES).start();
+  }
+
+  static int run(List<String> arguments) {
+    // What follows "--" is the user's command, in which picocli must interpret nothing.
+    int separator = arguments.indexOf("--");
+    List<String> own = separator < 0 ? arguments : arguments.subList(0, separator);
+    Optional<List<String>> command = separator < 0 ? Optional.empty() : Optional.of(arguments.subList(separator + 1, arguments.size()));
+    try {
+      return new CommandLine(new ReduceCommand(command))
+          .setExpandAtFiles(false)
+          .setParameterExceptionHandler((mistake, all) -> fail(Refusal.badInput(mistake.getMessage() + " (see offcut --help).")))
+          .setExecutionExceptionHandler((failure, line, parsed) -> fail(failure))
+          .execute(own.toArray(String[]::new));
+    } catch (OutOfMemoryError | StackOverflowError exhausted) {
+      return fail(exhausted);
+    }
+  }
+
+  private static int fail(Throwable failure) {
+    Refusal refusal = failure instanceof Refusal known ? known : Refusal.fault(describe(failure));
+    System.err.println("offcut: " + refusal.getMessage());
+    return refusal.exitStatus();
+  }
+
+  private static String describe(Throwable failure) {
+    if (failure instanceof IOException) {
+      return "Cannot go on: " + failure;
+    }
+    return "A fault in offcut ended the run: " + failure + ", in "
+        + Arrays.stream(failure.getStackTrace()).filter(frame -> frame.getClassName().startsWith("offcut.")).limit(3).toList();
+  }
+}

@@ -1,0 +1,31 @@
+package offcut.core;
+
+/** Ends a run with one sentence for the user, in place of a stack trace. */
+public final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final int exitStatus;
+
+  private Refusal(int exitStatus, String message) {
+    super(message);
+    this.exitStatus = exitStatus;
+  }
+
+  /** A fault in offcut or the machine. */
+  public static Refusal fault(String message) {
+    return new Refusal(1, message);
+  }
+
+  /** Bad usage, or an input that cannot be read. */
+  public static Refusal badInput(String message) {
+    return new Refusal(2, message);
+  }
+
+  public static Refusal nothingToReduce(String message) {
+    return new Refusal(3, message);
+  }
+
+  public int exitStatus() {
+    return exitStatus;
+  }
+}

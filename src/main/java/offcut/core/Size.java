@@ -1,0 +1,16 @@
+package offcut.core;
+
+/**
+ * The strict order down which a search moves, so that it ends.
+ *
+ * @param bytes the bytes of the tokens alone
+ * @param spelling the sum of those bytes, which puts {@code 0} before {@code 1} before {@code x}
+ */
+public record Size(int tokens, int bytes, long spelling) {
+  public boolean isBelow(Size other) {
+    if (tokens != other.tokens) {
+      return tokens < other.tokens;
+    }
+    return bytes != other.bytes ? bytes < other.bytes : spelling < other.spelling;
+  }
+}

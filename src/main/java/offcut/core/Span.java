@@ -1,0 +1,23 @@
+package offcut.core;
+
+/** A run of bytes in a source: {@code start} inclusive, {@code end} exclusive. */
+public interface Span {
+  int start();
+
+  int end();
+
+  static Span of(int start, int end) {
+    return new Range(start, end);
+  }
+
+  default boolean contains(Span other) {
+    return start() <= other.start() && other.end() <= end();
+  }
+
+  default boolean overlaps(Span other) {
+    return start() < other.end() && other.start() < end();
+  }
+
+  /** A span that is nothing more. */
+  record Range(int start, int end) implements Span {}
+}

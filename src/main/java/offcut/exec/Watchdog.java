@@ -1,0 +1,56 @@
+package offcut.exec;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/**
+ * A shell that kills process groups for the JVM, which cannot. When its input closes, as it does
+ * however offcut ends, it kills the groups that are left and removes the work folders.
+ */
+final class Watchdog implements AutoCloseable {
+  private static final String SCRIPT =
+      """
+      live=' '
+      while read -r verb group; do
+        if [ "$verb" = watch ]; then
+          live="$live$group "
+        else
+          kill -9 "-$group"
+          live="${live%% $group *} ${live#* $group }"
+        fi
+      done
+      for group in $live; do kill -9 "-$group"; done
+      rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }
+      """;
+
+  private final Process shell;
+
+  Watchdog(Path workFolders) throws IOException {
+    shell = new ProcessBuilder("setsid", "sh", "-c", SCRIPT, "offcut-watchdog", workFolders.toString())
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+        .start();
+  }
+
+  void watch(Process leader) throws IOException {
+    say("watch " + leader.pid());
+  }
+
+  void kill(Process leader) throws IOException {
+    // A leader that has only just started has no group yet.
+    leader.toHandle().destroyForcibly();
+    say("kill " + leader.pid());
+  }
+
+  private synchronized void say(String line) throws IOException {
+    shell.getOutputStream().write((line + "\n").getBytes(UTF_8));
+    shell.getOutputStream().flush();
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    shell.getOutputStream().close();
+    shell.onExit().completeOnTimeout(shell, 1, TimeUnit.SECONDS).join();
+  }
+}

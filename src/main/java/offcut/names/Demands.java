@@ -1,0 +1,10 @@
+package offcut.names;
+
+/**
+ * What a candidate must be, beyond failing.
+ *
+ * @param cpp whether the language is C++ and not C
+ * @param compiles whether the test needs code that a compiler accepts
+ * @param links whether it also needs {@code main} and a definition of all that is called
+ */
+public record Demands(boolean cpp, boolean compiles, boolean links) {}

@@ -1,0 +1,38 @@
+package offcut.names;
+
+import com.google.common.collect.ImmutableSet;
+import java.util.List;
+import java.util.Set;
+import com.google.common.collect.Sets;
+import offcut.core.Source;
+import java.util.stream.Stream;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+/**
+ * A guess at what a failure needs.
+ *
+ * @param depth through how many calls into headers function bodies are kept
+ * @param guarded whether overloads and specialisations go when the types they are for are unused
+ * @param names what to keep, bodies and all, since the compiler asked for it
+ * @param pinned the origins of units to keep whatever the graph says
+ */
+public record Guess(int depth, boolean guarded, ImmutableSet<String> names, ImmutableSet<Long> pinned) {
+  public static final int ALL_BODIES = Integer.MAX_VALUE;
+  public static final Guess PLAIN = new Guess(ALL_BODIES, true, ImmutableSet.of(), ImmutableSet.of());
+
+  public Guess withDepth(int newDepth) {
+    return new Guess(newDepth, guarded, names, pinned);
+  }
+
+  public Guess unguarded() {
+    return new Guess(depth, false, names, pinned);
+  }
+
+  public Guess naming(Set<String> more) {
+    return new Guess(depth, guarded, Sets.union(names, more).immutableCopy(), pinned);
+  }
+
+  public Guess pinning(List<Unit> units, Source source) {
+    Stream<Long> origins = units.stream().map(unit -> source.origin(unit.node.start()));
+    return new Guess(depth, guarded, names, Stream.concat(pinned.stream(), origins).collect(toImmutableSet()));
+  }
+}

@@ -1,0 +1,157 @@
+package offcut.names;
+
+import java.util.ArrayList;
+import com.google.common.collect.ArrayListMultimap;
+import offcut.syntax.Kind;
+import java.util.List;
+import com.google.common.collect.ListMultimap;
+import offcut.syntax.Node;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import offcut.names.Unit.Reason;
+
+/** The graph of which declaration needs which. */
+public final class Needs {
+  private final Program program;
+  private final Names names;
+  private final Mentions mentions;
+  private final List<Unit> units = new ArrayList<>();
+  private final ListMultimap<Object, Unit> providers = ArrayListMultimap.create();
+
+  Needs(Program program) {
+    this.program = program;
+    names = program.names();
+    mentions = new Mentions(names);
+    addAll(program.tree().root(), null);
+    for (Unit unit : units) {
+      unit.provides.forEach(key -> providers.put(key, unit));
+    }
+  }
+
+  /** What is left when all that the guess does not reach is taken away. */
+  public Slice slice(Guess guess) {
+    return new Slice(units, providers, guess, program.source());
+  }
+
+  private void addAll(Node list, @Nullable Unit parent) {
+    for (Node node : list.children()) {
+      Unit unit = new Unit(node, parent);
+      units.add(unit);
+      names.declaredBy(node).forEach(symbol -> provide(unit, symbol));
+      unit.reason = reasonFor(unit);
+      if (unit.isContainer()) {
+        // The first block of a namespace says whether it is inline.
+        unit.declares.forEach(namespace -> unit.wants.add(namespace.first().node()));
+        unit.provides.add(node);
+        addAll(node.last(), unit);
+      } else {
+        collect(node, unit, false);
+      }
+    }
+  }
+
+  private void collect(Node node, Unit unit, boolean inBody) {
+    if (node.is(Kind.MEMBERS) && !inBody) {
+      addAll(node, unit);
+      return;
+    }
+    if (node.is(Kind.ENUMERATOR) && !inBody) {
+      names.declaredBy(node).forEach(symbol -> provide(unit, symbol));
+    }
+    mentions.add(node, inBody ? unit.bodyWants : unit.wants);
+    for (Node child : node.children()) {
+      collect(child, unit, inBody || child.is(Kind.FUNCTION_BODY));
+    }
+  }
+
+  private void provide(Unit unit, Symbol symbol) {
+    Entity entity = symbol.entity();
+    unit.declares.add(entity);
+    if (symbol.role() != Role.NAMESPACE) {
+      unit.provides.add(entity);
+      unit.provides.add(Mentions.bareName(entity));
+    }
+    List<Node> parts = symbol.part().parent().children();
+    if (parts.size() > 1 && symbol.role() != Role.USING && entity.isMember()) {
+      unit.owner = names.meaning(parts.get(parts.size() - 2)).orElse(null);
+    }
+    symbol.part().items(Kind.TEMPLATE_ARGUMENTS).forEach(argument -> guardBy(argument, unit));
+    symbol.function().ifPresent(function -> {
+      function.parameters().stream().filter(parameter -> !parameter.has(Kind.INITIALIZER)).forEach(parameter -> guardBy(parameter, unit));
+      unit.hasOptionalBody = function.body().isPresent()
+          && !function.deducesReturnType()
+          && !function.declaration().isAnyOf("constexpr", "consteval");
+    });
+  }
+
+  private void guardBy(Node typed, Unit unit) {
+    Optional<Node> name = new Declaration(typed).type().flatMap(type -> type.child(Kind.NAME));
+    Optional<Entity> entity = name.flatMap(names::meaning).filter(Entity::isGlobal);
+    if (entity.isEmpty() || (entity.get().role() == Role.TYPEDEF && entity.get().first().declaration().isTemplate())) {
+      return;
+    }
+    Entity type = entity.get().underlying();
+    if (!type.symbols.isEmpty() && (type.role() == Role.CLASS || type.role() == Role.ENUM)) {
+      unit.guards.add(type);
+      name.orElseThrow().last().items(Kind.TEMPLATE_ARGUMENTS).forEach(argument -> guardBy(argument, unit));
+    }
+  }
+
+  private Reason reasonFor(Unit unit) {
+    Node node = unit.node;
+    boolean library = program.source().isLibrary(node);
+    return switch (node.kind()) {
+      case DECLARATION -> reasonForDeclaration(unit, library);
+      case NAMESPACE, LINKAGE, ALIAS, CONCEPT -> Reason.WHEN_WANTED;
+      case STATIC_ASSERT -> library ? Reason.WHEN_WANTED : Reason.WITH_OWNER;
+      case DIRECTIVE -> library && node.word(2).equals("GCC") ? Reason.WHEN_WANTED : Reason.WITH_OWNER;
+      case USING -> {
+        if (node.word(1).equals("namespace")) {
+          unit.owner = names.meaning(node.first()).filter(used -> used.role() == Role.NAMESPACE).orElse(null);
+        }
+        yield unit.declares.isEmpty() || unit.declares.get(0).isUsedUnnamed() ? Reason.WITH_OWNER : Reason.WHEN_WANTED;
+      }
+      default -> Reason.WITH_OWNER;
+    };
+  }
+
+  private Reason reasonForDeclaration(Unit unit, boolean library) {
+    Declaration declaration = new Declaration(unit.node);
+    List<Symbol> symbols = names.declaredBy(unit.node);
+    if (declaration.isAnyOf("template")) {
+      unit.provides.clear();
+      return declaration.isAnyOf("extern") ? Reason.WHEN_WANTED : Reason.ALWAYS;
+    }
+    if (declaration.isAnyOf("friend") && !unit.node.has(Kind.DECLARATOR)) {
+      guardBy(unit.node, unit);
+      return Reason.WITH_OWNER;
+    }
+    if (declaration.owner().isEmpty() && symbols.stream().anyMatch(symbol -> isEmitted(symbol, library))) {
+      return Reason.ALWAYS;
+    }
+    boolean anonymousUnion = symbols.isEmpty() && unit.node.has(Kind.CLASS_TYPE);
+    return anonymousUnion || symbols.stream().anyMatch(Needs::isPartOfItsClass) ? Reason.WITH_OWNER : Reason.WHEN_WANTED;
+  }
+
+  private static boolean isEmitted(Symbol symbol, boolean library) {
+    Declaration declaration = symbol.declaration();
+    if (declaration.isTemplate() || declaration.isInline() || declaration.isAnyOf("static")) {
+      return false;
+    }
+    return symbol.function().map(function -> function.body().isPresent())
+        .orElse(symbol.role() == Role.VARIABLE && !library && (!declaration.isAnyOf("extern") || symbol.initializer().isPresent()));
+  }
+
+  private static boolean isPartOfItsClass(Symbol symbol) {
+    return symbol.entity().isMember()
+        && (symbol.role() == Role.FIELD
+            || symbol.role() == Role.CONSTRUCTOR
+            || symbol.part().has(Kind.TYPE_ID)
+            || symbol.entity().name().equals("operator=")
+            || symbol.entity().symbols.stream().anyMatch(Needs::isVirtual));
+  }
+
+  private static boolean isVirtual(Symbol symbol) {
+    return symbol.declaration().isAnyOf("virtual") || new Declaration(symbol.node()).isAnyOf("override", "final");
+  }
+}

@@ -1,0 +1,79 @@
+package offcut.names;
+
+import java.util.Arrays;
+import offcut.core.Edit;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+import offcut.core.Source;
+import offcut.core.Span;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
+import offcut.syntax.Tokens;
+import offcut.syntax.Tree;
+/** A source with its tree and names: all that a pass may ask. Not for use from several threads. */
+public final class Program {
+  private final Source source;
+  private final Demands demands;
+  private final Tree tree;
+  private final Supplier<Names> names;
+  private final Supplier<Needs> needs;
+
+  public Program(Source source, Demands demands) {
+    this.source = source;
+    this.demands = demands;
+    tree = Tree.parse(source.text());
+    names = Suppliers.memoize(() -> Binder.bind(tree));
+    needs = Suppliers.memoize(() -> new Needs(this));
+  }
+
+  public Source source() {
+    return source;
+  }
+
+  public Demands demands() {
+    return demands;
+  }
+
+  public Tree tree() {
+    return tree;
+  }
+
+  public Tokens tokens() {
+    return tree.tokens();
+  }
+
+  public Names names() {
+    return names.get();
+  }
+
+  public Needs needs() {
+    return needs.get();
+  }
+
+  public Stream<Node> nodes(Kind... kinds) {
+    return Arrays.stream(kinds).flatMap(kind -> tree.nodes(kind).stream());
+  }
+
+  public Stream<Node> expressions() {
+    return nodes(Kind.values()).filter(Node::isExpression);
+  }
+
+  public Stream<Entity> entities(Role... roles) {
+    return names().entities(roles);
+  }
+
+  public Stream<Symbol> symbols(Role... roles) {
+    return names().symbols(roles);
+  }
+
+  /** Functions and lambdas, with or without a body. */
+  public Stream<Function> functions() {
+    return nodes(Kind.DECLARATION, Kind.LAMBDA).flatMap(node -> Function.of(node).stream());
+  }
+
+  /** The text that a span would have after an edit. */
+  public String text(Span span, Edit edit) {
+    return source.apply(edit, span).text();
+  }
+}

@@ -1,0 +1,58 @@
+package offcut.names;
+
+import offcut.core.Edit;
+import java.util.HashMap;
+import offcut.syntax.Kind;
+import offcut.syntax.Lexer;
+import java.util.Map;
+import offcut.syntax.Node;
+import offcut.core.Splice;
+import offcut.syntax.Tokens;
+/**
+ * Estimates how many tokens an edit frees. Each use of a name carries an equal share of the
+ * declarations behind it, so one word of the user's may be worth a whole library.
+ */
+public final class Worth {
+  private static final double LEAST = 0.25;
+
+  private final Tokens tokens;
+  /** The worth of all the tokens before each index. */
+  private final double[] before;
+
+  public Worth(Program program) {
+    tokens = program.tokens();
+    before = new double[tokens.count() + 1];
+    Map<Entity, Double> shares = new HashMap<>();
+    int filled = 0;
+    for (Node part : program.tree().nodes(Kind.PART)) {
+      for (; filled <= part.firstToken(); filled++) {
+        before[filled + 1] = before[filled] + 1;
+      }
+      before[filled] += program.names().meaning(part)
+          .filter(entity -> entity.role() != Role.NAMESPACE && (entity.isGlobal() || entity.role() == Role.FUNCTION))
+          .filter(entity -> !entity.uses().isEmpty() && !entity.first().extent().contains(part))
+          .map(entity -> shares.computeIfAbsent(entity, key -> share(key, part.firstToken())))
+          .orElse(0.0);
+    }
+    for (; filled < tokens.count(); filled++) {
+      before[filled + 1] = before[filled] + 1;
+    }
+  }
+
+  public double of(Edit edit) {
+    double worth = 0;
+    for (Splice splice : edit.splices()) {
+      worth += before[tokens.indexAt(splice.end())] - before[tokens.indexAt(splice.start())];
+      worth -= splice.text().isEmpty() ? 0 : Lexer.size(splice.text()).tokens();
+    }
+    return Math.max(LEAST, Math.min(worth, tokens.count()));
+  }
+
+  private double share(Entity entity, int firstUse) {
+    double total = entity.symbols.stream()
+        .map(symbol -> symbol.declaration().node())
+        .mapToDouble(node -> node.endToken() <= firstUse ? before[node.endToken()] - before[node.firstToken()] : node.size())
+        .sum();
+    return Math.min(total, tokens.count()) / entity.uses().size();
+  }
+}

@@ -1,0 +1,5 @@
+/** Scopes, typed views of declarations, and which declaration needs which. */
+@NullMarked
+package offcut.names;
+
+import org.jspecify.annotations.NullMarked;

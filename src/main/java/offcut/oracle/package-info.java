@@ -1,0 +1,5 @@
+/** Whether a candidate fails in the same way. */
+@NullMarked
+package offcut.oracle;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,101 @@
+package offcut.passes;
+
+import offcut.names.Declaration;
+import offcut.core.Edit;
+import offcut.names.Entity;
+import com.google.common.collect.Iterables;
+import offcut.syntax.Kind;
+import offcut.names.Names;
+import offcut.syntax.Node;
+import java.util.Optional;
+import java.util.function.Predicate;
+import offcut.names.Program;
+import java.util.Set;
+import offcut.core.Span;
+import offcut.names.Symbol;
+/** Small questions about code, and pieces of it, that many passes share. */
+final class Code {
+  private Code() {}
+
+  /** The text of an expression, in parentheses if it needs them where {@code place} stands. */
+  static String fitted(String text, Node expression, Node place) {
+    boolean loose = expression.is(Kind.COMMA, Kind.CONDITIONAL, Kind.ASSIGNMENT, Kind.BINARY);
+    boolean prefixed = expression.is(Kind.UNARY, Kind.CAST, Kind.NEW_EXPRESSION);
+    Node outer = place.parent();
+    boolean underPostfix = outer.is(Kind.CALL, Kind.MEMBER, Kind.SUBSCRIPT, Kind.POSTFIX) && outer.first() == place;
+    boolean underOperator = underPostfix || outer.is(Kind.BINARY, Kind.UNARY, Kind.CAST);
+    return (loose && underOperator) || (prefixed && underPostfix) ? "(" + text + ")" : text;
+  }
+
+  static Edit replaceBy(Node place, Node expression) {
+    return Edit.replace(place, fitted(expression.text(), expression, place));
+  }
+
+  /** Puts the same text in place of each use of an entity, with its qualifiers or object. */
+  static Edit replaceUses(Entity entity, String text) {
+    return Edit.all(entity.uses().stream().map(use -> replaceUse(use, text)));
+  }
+
+  static Edit replaceUse(Node use, String text) {
+    Node reference = Names.reference(use);
+    if (reference.is(Kind.PART)) {
+      return Edit.replace(Span.of(use.parent().start(), use.end()), text.replaceFirst("^typename\\s+", ""));
+    }
+    return Edit.replace(reference, reference.parent().is(Kind.BASE, Kind.MEMBER_INITIALIZER) ? text.replaceFirst("^typename\\s+", "") : text);
+  }
+
+  static Edit removeDeclarations(Entity entity) {
+    return Removal.of(entity.symbols().stream().map(Symbol::extent));
+  }
+
+  /** Whether an expression is written to, called or otherwise needed as more than a value. */
+  static boolean needsObject(Node expression) {
+    Node outer = expression.parent();
+    return switch (outer.kind()) {
+      case ASSIGNMENT, CALL, LAUNCH, MEMBER, SUBSCRIPT -> outer.first() == expression;
+      case UNARY -> Set.of("&", "*", "++", "--").contains(outer.word(0));
+      case POSTFIX, CLAUSE_ITEM -> true;
+      default -> false;
+    };
+  }
+
+  /** The statement or local declaration that a node is part of. */
+  static Optional<Node> statementAround(Node inner) {
+    for (Node node = inner; !node.isRoot() && !node.is(Kind.FUNCTION_BODY, Kind.MEMBERS); node = node.parent()) {
+      if ((node.kind().isStatement() && !node.parent().is(Kind.LAMBDA, Kind.FUNCTION_BODY)) || node.parent().is(Kind.BLOCK)) {
+        return Optional.of(node);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The declaration, directly in the file or a namespace, that a node is part of. */
+  static Node topLevelAround(Node inner) {
+    Node node = inner;
+    while (!node.parent().isRoot() && !node.parent().parent().is(Kind.NAMESPACE, Kind.LINKAGE)) {
+      node = node.parent();
+    }
+    return node;
+  }
+
+  /** The type of a declaration with its declarator's pointers: all that goes before the name. */
+  static Optional<Span> typeWithPointers(Symbol symbol) {
+    return symbol.declaration().type()
+        .map(type -> Span.of(type.start(), Iterables.getLast(symbol.node().children(Kind.POINTER), type).end()));
+  }
+
+  /** A variable, field or parameter declared by itself, with no initial value and no qualifier. */
+  static String bareDeclaration(Symbol symbol, Program program) {
+    Declaration declaration = symbol.declaration();
+    Edit plainer = Edit.all(symbol.node().subtree()
+        .filter(node -> node.is(Kind.INITIALIZER, Kind.SPECIFIER) || (node.is(Kind.POINTER) && node.startsWith("&")))
+        .map(Edit::delete));
+    String type = declaration.hasType("auto") ? "int" : declaration.type().map(Node::text).orElse("int");
+    return type + " " + program.text(symbol.node(), plainer).strip();
+  }
+
+  /** Whether a node uses an entity that satisfies the condition. */
+  static boolean mentions(Node node, Program program, Predicate<Entity> condition) {
+    return node.subtree(Kind.PART).flatMap(part -> program.names().meanings(part).stream()).anyMatch(condition);
+  }
+}

@@ -1,0 +1,74 @@
+package offcut.passes;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import offcut.core.Edit;
+import offcut.names.Entity;
+import java.util.HashSet;
+import offcut.syntax.Kind;
+import java.util.LinkedHashSet;
+import offcut.syntax.Node;
+import java.util.Optional;
+import offcut.names.Program;
+import offcut.names.Role;
+import java.util.Set;
+import java.util.stream.Stream;
+import offcut.names.Symbol;
+/** Deletes a declaration with the statements and declarations that use it, and so on outwards. */
+final class DeleteWithUses implements Pass {
+  /** Beyond this many, a deletion takes the failure with it, and is slow to work out. */
+  private static final int MOST_NODES = 60;
+
+  @Override
+  public Stream<Edit> edits(Program program) {
+    return program.entities(Role.VARIABLE, Role.FIELD, Role.FUNCTION, Role.CLASS, Role.TYPEDEF, Role.ENUM)
+        .filter(entity -> !entity.uses().isEmpty() && entity.uses().size() <= MOST_NODES)
+        .flatMap(entity -> closure(entity, program).stream());
+  }
+
+  private static Optional<Edit> closure(Entity first, Program program) {
+    Set<Node> doomed = new LinkedHashSet<>();
+    Set<Entity> gone = new HashSet<>(Set.of(first));
+    Deque<Entity> unvisited = new ArrayDeque<>(gone);
+    while (!unvisited.isEmpty()) {
+      Entity entity = unvisited.remove();
+      entity.symbols().forEach(symbol -> doomed.add(symbol.extent()));
+      doomed.addAll(Slots.initializers(entity, program));
+      for (Node use : entity.uses()) {
+        if (isSure(use, entity, program) && doomed.stream().noneMatch(node -> node.contains(use))) {
+          Node holder = holder(use);
+          doomed.add(holder);
+          declaredIn(holder, program).filter(gone::add).forEach(unvisited::add);
+        }
+      }
+      if (doomed.size() > MOST_NODES) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(Removal.of(doomed.stream()));
+  }
+
+  /** A library does not mean the user's member of the same name, nor the other way round. */
+  private static boolean isSure(Node use, Entity entity, Program program) {
+    return program.names().meanings(use).size() == 1 || program.source().isLibrary(use) == program.source().isLibrary(entity.first().part());
+  }
+
+  /** The smallest thing round a use that can be taken out. */
+  static Node holder(Node use) {
+    Node node = use;
+    while (!node.is(Kind.CLAUSE_ITEM, Kind.CAPTURE, Kind.MEMBER_INITIALIZER, Kind.BASE, Kind.ENUMERATOR, Kind.DESIGNATED)
+        && !(node.is(Kind.DECLARATOR) && node.parent().children(Kind.DECLARATOR).size() > 1)
+        && !(node.kind().isStatement() && !node.is(Kind.BLOCK))
+        && !node.parent().is(Kind.FILE, Kind.MEMBERS, Kind.BLOCK)
+        && !node.isRoot()) {
+      node = node.parent();
+    }
+    return node.is(Kind.LOOP) && node.parent().is(Kind.DIRECTED) ? node.parent() : node;
+  }
+
+  private static Stream<Entity> declaredIn(Node holder, Program program) {
+    return program.names().declaredBy(holder.is(Kind.DECLARATOR) ? holder.parent() : holder).stream()
+        .filter(symbol -> holder.contains(symbol.node()) && symbol.entity().symbols().size() == 1)
+        .map(Symbol::entity);
+  }
+}

@@ -1,0 +1,148 @@
+package offcut.passes;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.function.BiFunction;
+import java.util.BitSet;
+import offcut.core.Edit;
+import java.util.HashMap;
+import offcut.syntax.KeptLines;
+import offcut.syntax.Kind;
+import java.util.List;
+import java.util.Map;
+import offcut.syntax.Node;
+import java.util.function.Predicate;
+import offcut.names.Program;
+import offcut.core.Span;
+import offcut.core.Splice;
+import offcut.syntax.Tokens;
+/** Edits that change only what lies between tokens. Kept lines stay as they are. */
+public final class Layout {
+  private static final String INDENT = "  ";
+
+  private final Tokens tokens;
+  /** For each token, the innermost node that holds it. */
+  private final Node[] owners;
+  /** For each token that starts a line, its depth. */
+  private final Map<Integer, Integer> lineStarts = new HashMap<>();
+
+  private Layout(Program program) {
+    tokens = program.tokens();
+    owners = new Node[tokens.count()];
+    visit(program.tree().root(), 0);
+  }
+
+  /** Drops comments, line markers, line splices, carriage returns and a byte-order mark. */
+  public static Edit plain(Program program) {
+    Tokens tokens = program.tokens();
+    BitSet inDirective = inDirectives(program, line -> true);
+    return gaps(program, (next, gap) -> {
+      if (gap.chars().allMatch(c -> c == ' ' || c == '\n' || c == '\t')) {
+        return gap;
+      }
+      if (next == 0 || tokens.endsDirective(next) || tokens.endsDirective(next - 1)) {
+        return "";
+      }
+      return gap.contains("\n") && !inDirective.get(next) ? "\n" : " ";
+    });
+  }
+
+  /** Marks the whole file as a system header, in which a compiler is lenient. */
+  public static Edit asSystemHeader() {
+    return Edit.insert(0, "# 1 \"<headers>\" 3\n");
+  }
+
+  /** One statement to a line, indented. */
+  public static Edit readable(Program program) {
+    Layout layout = new Layout(program);
+    BitSet verbatim = inDirectives(program, line -> !line.has(Kind.CONSTRUCT));
+    return gaps(program, (next, gap) -> verbatim.get(next) || (next == 0 && gap.contains("#")) ? gap : layout.before(next, gap));
+  }
+
+  /** The tokens of some directives, but for each one's {@code #}. */
+  private static BitSet inDirectives(Program program, Predicate<Node> condition) {
+    BitSet inside = new BitSet();
+    program.nodes(Kind.DIRECTIVE).filter(condition).forEach(line -> inside.set(line.firstToken() + 1, line.endToken()));
+    return inside;
+  }
+
+  private static Edit gaps(Program program, BiFunction<Integer, String, String> rewrite) {
+    Tokens tokens = program.tokens();
+    List<Span> kept = KeptLines.in(program.source().text());
+    List<Splice> splices = new ArrayList<>();
+    for (int next = 0; next <= tokens.count(); next++) {
+      Span gap = Span.of(tokens.end(next - 1), tokens.start(next));
+      String old = program.source().text(gap);
+      String text = rewrite.apply(next, old);
+      if (!text.equals(old) && kept.stream().noneMatch(gap::overlaps)) {
+        splices.add(new Splice(gap.start(), gap.end(), text));
+      }
+    }
+    return new Edit(splices);
+  }
+
+  private void visit(Node node, int depth) {
+    Arrays.fill(owners, node.firstToken(), node.endToken(), node);
+    boolean isBody = node.is(Kind.BLOCK, Kind.MEMBERS);
+    if (isBody && !node.children().isEmpty()) {
+      lineStarts.put(node.endToken() - 1, depth);
+    }
+    for (Node child : node.children()) {
+      boolean isBranch = node.kind().isStatement() && child.kind().isStatement() && !child.is(Kind.BLOCK) && !(child.is(Kind.IF_STATEMENT) && child.word(-1).equals("else"));
+      int inner = isBody || (isBranch && !node.is(Kind.DIRECTED)) ? depth + 1 : depth;
+      if (isBody || isBranch || node.isRoot() || child.word(-1).equals("\n")) {
+        lineStarts.put(child.firstToken(), inner);
+      }
+      visit(child, inner);
+    }
+  }
+
+  private String before(int next, String gap) {
+    if (next == 0 || tokens.endsDirective(next)) {
+      return "";
+    }
+    String newline = tokens.endsDirective(next - 1) ? "" : "\n";
+    if (next == tokens.count() || (tokens.spelling(next).equals("#") && owners[next].is(Kind.DIRECTIVE))) {
+      return newline;
+    }
+    Integer depth = lineStarts.get(next);
+    if (depth != null) {
+      return newline + INDENT.repeat(depth);
+    }
+    if (owners[next].is(Kind.TOKEN) && owners[next - 1].is(Kind.TOKEN)) {
+      return gap.contains("\n") ? "\n" : gap.isEmpty() ? "" : " ";
+    }
+    return hugsNext(next - 1) || hugsPrevious(next) ? "" : " ";
+  }
+
+  private boolean hugsNext(int token) {
+    Node owner = owners[token];
+    return switch (tokens.spelling(token)) {
+      case "(", "[", "::", ".", "#", "<<<" -> true;
+      case "{" -> owner.is(Kind.INIT_LIST) || owner.size() == 2;
+      case ")" -> owner.is(Kind.CAST_TYPE);
+      case "<" -> !owner.is(Kind.BINARY);
+      case ">" -> tokens.spelling(token + 1).equals(">");
+      case "->" -> owner.is(Kind.MEMBER);
+      case "*", "&", "&&", "-", "+", "!", "~", "++", "--" -> owner.is(Kind.UNARY, Kind.POINTER, Kind.PART, Kind.CAPTURE);
+      default -> false;
+    };
+  }
+
+  private boolean hugsPrevious(int token) {
+    Node owner = owners[token];
+    return switch (tokens.spelling(token)) {
+      case ")", "]", ",", ";", ".", "<<<", ">>>" -> true;
+      case "(" -> !owner.is(Kind.CONDITION, Kind.CAST_TYPE, Kind.NESTED) && !owner.isExpression();
+      case "[" -> owner.is(Kind.INDEX, Kind.DIMENSION);
+      case "{" -> owner.parent().is(Kind.CALL);
+      case "}" -> owner.is(Kind.INIT_LIST);
+      case "<" -> owner.is(Kind.TEMPLATE_ARGUMENTS);
+      case ">" -> !owner.is(Kind.BINARY);
+      case "::" -> owner.firstToken() < token;
+      case ":" -> owner.is(Kind.LABEL);
+      case "->", "++", "--" -> owner.is(Kind.MEMBER, Kind.POSTFIX);
+      default -> false;
+    };
+  }
+}

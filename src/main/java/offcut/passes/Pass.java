@@ -1,0 +1,10 @@
+package offcut.passes;
+
+import offcut.core.Edit;
+import offcut.names.Program;
+import java.util.stream.Stream;
+/** Guesses edits that may keep a failure. It runs nothing and need not be right. */
+@FunctionalInterface
+public interface Pass {
+  Stream<Edit> edits(Program program);
+}

@@ -1,0 +1,87 @@
+package offcut.pipeline;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import offcut.passes.Conditionals;
+import offcut.names.Demands;
+import java.util.Deque;
+import offcut.core.Edit;
+import java.io.IOException;
+import offcut.passes.Layout;
+import offcut.syntax.LineMarkers;
+import java.util.List;
+import offcut.passes.Macros;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.function.Predicate;
+import offcut.toolchain.Preprocessing;
+import offcut.names.Program;
+import offcut.search.Search;
+import offcut.core.Source;
+import java.util.stream.Stream;
+/** Makes a source self-contained, by the first way that keeps the failure. */
+record Isolation(Compiler compiler, Search search, Demands demands, Predicate<Source> admissible) {
+  private static final String STAGE = "isolate";
+  private static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include");
+  private static final int MACRO_ROUNDS = 12;
+
+  /** Returns whether the best source now needs no header. */
+  boolean run() throws IOException, InterruptedException {
+    Source original = search.best();
+    if (!INCLUDE.matcher(original.text()).find()) {
+      return true;
+    }
+    List<List<String>> views = compiler.views();
+    for (List<String> view : views) {
+      if (tryPreprocessing(view, original)) {
+        return true;
+      }
+    }
+    if (!tryPreprocessing(Preprocessing.includesOnly(views.get(0), compiler.driver()), original)) {
+      return false;
+    }
+    resolveConditionals(views);
+    resolveMacros();
+    return true;
+  }
+
+  private boolean tryPreprocessing(List<String> view, Source original) throws IOException, InterruptedException {
+    Optional<String> text = compiler.preprocess(view, original);
+    return text.isPresent() && tryStage(LineMarkers.read(LineMarkers.withoutPreamble(text.get())));
+  }
+
+  /** Asks each view which branches it takes, and keeps only the conditionals on which they differ. */
+  private void resolveConditionals(List<List<String>> views) throws IOException, InterruptedException {
+    Program program = new Program(search.best(), demands);
+    Conditionals conditionals = new Conditionals(program);
+    Source marked = search.best().apply(conditionals.markBranches());
+    List<String> outputs = new ArrayList<>();
+    for (List<String> view : views) {
+      compiler.preprocess(view, marked).ifPresent(outputs::add);
+    }
+    if (outputs.size() == views.size()) {
+      // A deleted branch may hold one half of a pair of line markers, so those go too.
+      Source resolved = search.best().apply(conditionals.resolve(outputs).and(Layout.plain(program)));
+      search.tryFirstOf(STAGE, Stream.of(resolved, resolved.apply(Layout.asSystemHeader())).filter(admissible).toList());
+    }
+  }
+
+  /** Expands a layer of macros at a time, and tests the deepest expansion first. */
+  private void resolveMacros() throws InterruptedException {
+    Deque<Source> layers = new ArrayDeque<>();
+    Source source = search.best();
+    for (int round = 0; round < MACRO_ROUNDS; round++) {
+      Edit edit = new Macros(new Program(source, demands)).expandAll();
+      if (edit.isEmpty()) {
+        break;
+      }
+      source = source.apply(edit);
+      layers.push(source);
+    }
+    search.tryFirstOf(STAGE, layers.stream().filter(admissible).toList());
+  }
+
+  private boolean tryStage(Source candidate) throws InterruptedException {
+    return admissible.test(candidate) && search.tryStage(STAGE, candidate).reproduces();
+  }
+}

@@ -1,0 +1,57 @@
+package offcut.pipeline;
+
+import offcut.names.Demands;
+import java.time.Duration;
+import offcut.core.Edit;
+import offcut.exec.Executables;
+import java.io.IOException;
+import offcut.passes.Layout;
+import java.util.List;
+import offcut.exec.Observation;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import offcut.names.Program;
+import offcut.passes.Renaming;
+import offcut.exec.Request;
+import offcut.exec.Runner;
+import offcut.search.Search;
+import offcut.core.Source;
+import offcut.exec.Step;
+/** The stage that makes the result readable. Names and layout are tested like any other edit. */
+record Polishing(Search search, Demands demands, Settings settings, Predicate<Source> keepsLines, Runner runner) {
+  private static final String FORMATTED = "formatted.cpp";
+
+  void run() throws IOException, InterruptedException {
+    rename();
+    tryStage("format", search.best().apply(Layout.readable(program())));
+    Optional<Path> clangFormat = Executables.findAnyVersion("clang-format");
+    if (clangFormat.isPresent() && demands.compiles()) {
+      Step step = Step.of(List.of(clangFormat.get().toString(), "--style={BasedOnStyle: LLVM, SortIncludes: false}", "-i", FORMATTED));
+      Observation observed = runner.run(new Request(FORMATTED, search.best(), List.of(step), Duration.ofMinutes(1)).wanting(FORMATTED));
+      if (observed.succeeded() && observed.file().isPresent()) {
+        tryStage("format", Source.of(observed.file().get()));
+      }
+    }
+  }
+
+  /** All names at once, or one at a time if the failure depends on some of them. */
+  private void rename() throws InterruptedException {
+    Source base = search.best();
+    List<Edit> edits = Renaming.edits(program(), settings.renameAll());
+    if (!tryStage("rename", base.apply(Edit.all(edits.stream())))) {
+      Edit accepted = Edit.NONE;
+      for (Edit edit : edits) {
+        accepted = tryStage("rename", base.apply(accepted.and(edit))) ? accepted.and(edit) : accepted;
+      }
+    }
+  }
+
+  private Program program() {
+    return new Program(search.best(), demands);
+  }
+
+  private boolean tryStage(String name, Source candidate) throws InterruptedException {
+    return keepsLines.test(candidate) && search.tryStage(name, candidate).reproduces();
+  }
+}

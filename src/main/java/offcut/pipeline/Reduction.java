@@ -1,0 +1,116 @@
+package offcut.pipeline;
+
+import java.util.function.Consumer;
+import offcut.names.Demands;
+import java.io.IOException;
+import offcut.syntax.KeptLines;
+import offcut.syntax.Lexer;
+import offcut.syntax.LineMarkers;
+import java.util.List;
+import offcut.exec.LocalRunner;
+import org.jspecify.annotations.Nullable;
+import offcut.store.OutputFolder;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import offcut.store.Report;
+import offcut.store.ReproScript;
+import offcut.exec.Runner;
+import offcut.search.Search;
+import offcut.core.Size;
+import offcut.core.Source;
+import com.google.common.base.Stopwatch;
+import offcut.search.Tester;
+import offcut.store.Trace;
+import offcut.core.Verdict;
+/** One run, from the first test to the report. */
+public final class Reduction {
+  /** How a run ended. */
+  public record Result(Source source, Report report, OutputFolder folder, boolean ranOutOfTime) {}
+
+  private final Subject subject;
+  private final Settings settings;
+  private final Progress progress;
+  private final Ledger ledger = new Ledger();
+  private final Stopwatch clock = Stopwatch.createStarted();
+  private final OutputFolder folder;
+  private final Source original;
+  /** Does nothing until it is clear that there is work to do. */
+  private Consumer<Source> saver = source -> {};
+
+  public Reduction(Subject subject, Settings settings, Progress progress) {
+    this.subject = subject;
+    this.settings = settings;
+    this.progress = progress;
+    original = LineMarkers.read(SourceFiles.read(subject.file()));
+    folder = OutputFolder.choose(settings.out(), subject.file());
+  }
+
+  /** Where the best result so far is, once there is one. */
+  public Path resultFile() {
+    return folder.result();
+  }
+
+  public Result run() throws IOException, InterruptedException {
+    try (LocalRunner runner = new LocalRunner();
+        Trace trace = settings.trace().map(Trace::new).orElse(null)) {
+      Consumer<Source> keeper = subject.keeper();
+      progress.stage("confirming");
+      Subject.Confirmed failure = subject.confirm(original, runner, settings);
+      String signature = failure.reproducer().expectation().signature();
+      progress.note("Failure: " + signature);
+      try (Tester tester = new Tester(failure.reproducer().on(runner), settings.jobs(), Lexer::size, event -> tested(event, trace))) {
+        Search search = new Search(tester, original, this::improved);
+        int tokensBefore = search.size().tokens();
+        progress.size(tokensBefore);
+        boolean finished = reduce(failure, search, runner, keeper);
+        Report report = new Report(Report.VERSION, signature, failure.command(folder.resultName()),
+            tester.tests(), clock.elapsed().toMillis() / 1000.0, tokensBefore, search.size().tokens(), ledger.figures());
+        folder.save(report);
+        return new Result(search.best(), report, folder, !finished);
+      }
+    }
+  }
+
+  /** Returns whether it came to its end before the time limit. */
+  private boolean reduce(Subject.Confirmed failure, Search search, Runner runner, Consumer<Source> keeper) throws IOException, InterruptedException {
+    Predicate<Source> keepsLines = KeptLines.intactFrom(original);
+    progress.stage("isolating");
+    Demands demands = failure.isolate(search, keepsLines, progress);
+    String result = folder.resultName();
+    folder.create(ReproScript.of(failure.command(result), result, subject.testedName(result), System.getenv()));
+    folder.save(search.best());
+    saver = keeper.andThen(folder::save);
+    Checkpoints checkpoints = new Checkpoints(search, failure.reproducer().on(runner), progress);
+    boolean finished = Deadline.runWithin(settings.maxTime().map(limit -> limit.minus(clock.elapsed())), () -> {
+      Shrinking shrinking = new Shrinking(search, demands, settings, keepsLines, progress);
+      checkpoints.run(shrinking::slice);
+      checkpoints.takeShortcut(failure.shortcuts().stream().map(shortcut -> shortcut.on(runner)).toList());
+      checkpoints.run(shrinking::reduce);
+      progress.stage("formatting");
+      checkpoints.run(new Polishing(search, demands, settings, keepsLines, runner)::run);
+    });
+    checkpoints.confirm();
+    return finished;
+  }
+
+  private void improved(Source best, Size size, List<String> passes, int tokensRemoved) {
+    ledger.improved(passes, tokensRemoved);
+    progress.size(size.tokens());
+    saver.accept(best);
+  }
+
+  private void tested(Tester.Event event, @Nullable Trace trace) {
+    ledger.tested(event.pass());
+    progress.tested();
+    if (trace != null) {
+      trace.add(event.pass(), event.tokens(), describe(event.verdict()), event.started(), event.ended(), event.worker());
+    }
+  }
+
+  private static String describe(Verdict verdict) {
+    if (verdict instanceof Verdict.Rejected rejected) {
+      return rejected.diagnostics().isEmpty() ? "rejected" : "does not compile";
+    }
+    return verdict.reproduces() ? "reproduces" : "inconclusive";
+  }
+}

@@ -1,0 +1,148 @@
+package offcut.pipeline;
+
+import java.util.ArrayList;
+import offcut.names.Demands;
+import offcut.core.Edit;
+import java.util.EnumSet;
+import offcut.names.Flaws;
+import java.util.HashSet;
+import offcut.passes.Layout;
+import java.util.List;
+import offcut.passes.Passes;
+import offcut.search.Plan;
+import java.util.function.Predicate;
+import offcut.names.Program;
+import offcut.core.Proposal;
+import offcut.search.Search;
+import java.util.Set;
+import offcut.slice.Slicer;
+import offcut.core.Source;
+import java.util.stream.Stream;
+import offcut.names.Worth;
+import offcut.passes.Passes.Tier;
+
+/** The stage that makes the source small: slices, then edits, to a fixpoint. */
+final class Shrinking {
+  private static final int SMALL = 1000;
+  private static final int LARGE = 3000;
+  /** Above this many tokens, the finer passes cost more to plan than they gain. */
+  private static final int HUGE = 60_000;
+  private static final int DETOUR_PATIENCE = 30;
+  private static final int LAST_RESORT_PATIENCE = 150;
+
+  private final Search search;
+  private final Demands demands;
+  private final Settings settings;
+  private final Predicate<Source> keepsLines;
+  private final Progress progress;
+  private final Slicer slicer;
+  private final Set<Long> triedDetours = new HashSet<>();
+  private Program latest;
+
+  Shrinking(Search search, Demands demands, Settings settings, Predicate<Source> keepsLines, Progress progress) {
+    this.search = search;
+    this.demands = demands;
+    this.settings = settings;
+    this.keepsLines = keepsLines;
+    this.progress = progress;
+    latest = new Program(search.best(), demands);
+    slicer = new Slicer(search, demands.links() ? keepsLines.and(noWorseThan(latest)) : keepsLines);
+  }
+
+  /** Drops comments and line markers, and from a large file most of its headers. */
+  void slice() throws InterruptedException {
+    progress.stage("slicing");
+    Source plain = search.best().apply(Layout.plain(program(search.best())));
+    // Without line markers headers lose their status, and warnings in them may become errors.
+    for (Source start : List.of(plain, plain.apply(Layout.asSystemHeader()))) {
+      if (slices() && !demands.links() && search.size().tokens() > LARGE && slicer.cutBodies(program(start))) {
+        return;
+      }
+      if (keepsLines.test(start) && search.tryStage("layout", start).reproduces()) {
+        return;
+      }
+    }
+  }
+
+  void reduce() throws InterruptedException {
+    do {
+      progress.stage("reducing");
+      descendWithSweeps(source -> plan(source, search.size().tokens() > HUGE ? EnumSet.of(Tier.BULK) : Tier.USUAL));
+      do {
+        descendWithSweeps(source -> plan(source, Tier.USUAL));
+      } while (search.forgetOldFailures());
+      progress.stage("last resorts");
+    } while (takeDetours() || search.descend(source -> plan(source, EnumSet.of(Tier.LAST_RESORT)), patience(LAST_RESORT_PATIENCE)));
+  }
+
+  private void descendWithSweeps(Plan.Planner planner) throws InterruptedException {
+    do {
+      if (isSweepDue(program(search.best()))) {
+        slicer.sweep(program(search.best()));
+      }
+    } while (search.descend(source -> isSweepDue(program(source)) ? Plan.NOTHING : planner.plan(source)));
+  }
+
+  private boolean isSweepDue(Program program) {
+    return slices() && slicer.isDue(program);
+  }
+
+  private boolean slices() {
+    return demands.compiles() && settings.selects(Slicer.PASS);
+  }
+
+  /** Tries the rewrites that do not shrink the source by themselves, for what they open up. */
+  private boolean takeDetours() throws InterruptedException {
+    if (search.size().tokens() > SMALL && !settings.thorough()) {
+      return false;
+    }
+    Source base = search.best();
+    Plan plan = plan(base, EnumSet.of(Tier.REWRITE));
+    int testsBefore = search.tester().tests();
+    for (Proposal detour : plan.proposals()) {
+      if (search.tester().tests() - testsBefore >= patience(LAST_RESORT_PATIENCE)) {
+        break;
+      }
+      Source start = base.apply(detour.edit());
+      if (!search.tester().size(start).isBelow(search.size())
+          && triedDetours.add(base.key(detour.edit()))
+          && plan.admissible().test(start)
+          && search.tryDetour(detour.pass(), start, source -> plan(source, Tier.USUAL), patience(DETOUR_PATIENCE))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private int patience(int usual) {
+    return settings.thorough() ? Integer.MAX_VALUE : usual;
+  }
+
+  private Plan plan(Source source, Set<Tier> tiers) {
+    Program program = program(source);
+    Worth worth = new Worth(program);
+    List<Proposal> proposals = new ArrayList<>();
+    for (Passes.Listing listing : settings.passes()) {
+      if (tiers.contains(listing.tier())) {
+        // The slicer's guess has been repaired, so it knows better than the plain pass.
+        Stream<Edit> edits = listing.name().equals(Slicer.PASS) ? Stream.of(slicer.slice(program).edit()) : listing.pass().edits(program);
+        edits.filter(edit -> !edit.isEmpty()).forEach(edit -> proposals.add(new Proposal(listing.name(), edit, worth.of(edit), listing.prior())));
+      }
+    }
+    // Looking a candidate over is cheap beside a test only while it is small.
+    boolean looksOver = demands.links() || (demands.compiles() && program.tokens().count() <= LARGE);
+    return new Plan(proposals, looksOver ? keepsLines.and(noWorseThan(program)) : keepsLines);
+  }
+
+  private Predicate<Source> noWorseThan(Program base) {
+    Flaws known = Flaws.of(base);
+    return candidate -> Flaws.of(new Program(candidate, demands)).addsNothingTo(known);
+  }
+
+  private Program program(Source source) {
+    if (!latest.source().equals(source)) {
+      latest = new Program(source, demands);
+    }
+    return latest;
+  }
+}

@@ -1,0 +1,28 @@
+package offcut.pipeline;
+
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.io.IOException;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import offcut.core.Refusal;
+/** Reads the user's file as bytes, one to a char. */
+public final class SourceFiles {
+  private SourceFiles() {}
+
+  public static String read(Path file) {
+    if (Files.isDirectory(file)) {
+      throw Refusal.badInput(file + " is a folder, and offcut reduces one file.");
+    }
+    try {
+      return Files.readString(file, ISO_8859_1);
+    } catch (NoSuchFileException missing) {
+      throw Refusal.badInput("There is no file " + file + ".");
+    } catch (AccessDeniedException denied) {
+      throw Refusal.badInput("You have no permission to read " + file + ".");
+    } catch (IOException failure) {
+      throw Refusal.badInput("Cannot read " + file + ": " + failure.getMessage() + ".");
+    }
+  }
+}

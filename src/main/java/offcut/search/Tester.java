@@ -1,0 +1,153 @@
+package offcut.search;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.Map;
+import java.util.OptionalInt;
+import offcut.core.Oracle;
+import offcut.core.Refusal;
+import offcut.core.Size;
+import offcut.core.Source;
+import com.google.common.base.Throwables;
+import offcut.core.Verdict;
+import static java.util.Objects.requireNonNull;
+/** Asks the oracle, several tests at a time and once for each distinct text. */
+public final class Tester implements AutoCloseable {
+  private static final int TRIES = 3;
+  private static final long STACK_BYTES = 64L << 20;
+
+  /** One test that really ran. Times are those of {@link System#nanoTime}. */
+  public record Event(String pass, int tokens, Verdict verdict, long started, long ended, String worker) {}
+
+  /** Measures a candidate. */
+  @FunctionalInterface
+  public interface Measure {
+    Size of(String text);
+  }
+
+  private final int jobs;
+  private final Measure measure;
+  private final Consumer<Event> listener;
+  private final ExecutorService workers;
+  private final AtomicInteger tests = new AtomicInteger();
+  private volatile Judge judge;
+
+  private record Judge(Oracle oracle, Map<HashCode, Verdict> cache) {
+    Judge(Oracle oracle) {
+      this(oracle, new ConcurrentHashMap<>());
+    }
+  }
+
+  public Tester(Oracle oracle, int jobs, Measure measure, Consumer<Event> listener) {
+    this.jobs = jobs;
+    this.measure = measure;
+    this.listener = listener;
+    judge = new Judge(oracle);
+    AtomicInteger started = new AtomicInteger();
+    workers = Executors.newFixedThreadPool(jobs, task -> {
+      Thread thread = new Thread(null, task, "worker " + started.incrementAndGet(), STACK_BYTES);
+      thread.setDaemon(true);
+      return thread;
+    });
+  }
+
+  public int jobs() {
+    return jobs;
+  }
+
+  public int tests() {
+    return tests.get();
+  }
+
+  public Size size(Source source) {
+    return measure.of(source.text());
+  }
+
+  /** Goes on with another oracle, forgetting what the last one said. */
+  public void use(Oracle next) {
+    judge = new Judge(next);
+  }
+
+  public Verdict test(String pass, Source candidate) throws InterruptedException {
+    return test(pass, candidate, size(candidate));
+  }
+
+  Verdict test(String pass, Source candidate, Size size) throws InterruptedException {
+    Judge current = judge;
+    HashCode key = Hashing.farmHashFingerprint64().hashBytes(candidate.bytes());
+    Verdict verdict = current.cache.get(key);
+    if (verdict == null) {
+      verdict = ask(current.oracle, pass, candidate, size);
+      current.cache.put(key, verdict);
+    }
+    return verdict;
+  }
+
+  /** Tests with a given oracle, past the cache. */
+  public Verdict ask(Oracle oracle, String pass, Source candidate) throws InterruptedException {
+    return ask(oracle, pass, candidate, size(candidate));
+  }
+
+  private Verdict ask(Oracle oracle, String pass, Source candidate, Size size) throws InterruptedException {
+    for (int tries = 1; ; tries++) {
+      long started = System.nanoTime();
+      Verdict verdict = oracle.test(candidate);
+      tests.incrementAndGet();
+      listener.accept(new Event(pass, size.tokens(), verdict, started, System.nanoTime(), Thread.currentThread().getName()));
+      if (!(verdict instanceof Verdict.Inconclusive inconclusive)) {
+        return verdict;
+      }
+      if (tries == TRIES) {
+        throw Refusal.fault("Tests cannot run: " + inconclusive.reason());
+      }
+    }
+  }
+
+  /** Tests the candidates side by side, and says which is the first that reproduces. */
+  public OptionalInt firstOf(String pass, List<Source> candidates) throws InterruptedException {
+    List<Future<Verdict>> verdicts = new ArrayList<>();
+    try {
+      for (Source candidate : candidates) {
+        verdicts.add(workers.submit(() -> test(pass, candidate)));
+      }
+      for (int i = 0; i < verdicts.size(); i++) {
+        if (await(verdicts.get(i)).reproduces()) {
+          return OptionalInt.of(i);
+        }
+      }
+      return OptionalInt.empty();
+    } finally {
+      Lists.reverse(verdicts).forEach(verdict -> verdict.cancel(true));
+    }
+  }
+
+  <T> CompletionService<T> completions() {
+    return new ExecutorCompletionService<>(workers);
+  }
+
+  static <T> T await(Future<T> future) throws InterruptedException {
+    try {
+      return future.get();
+    } catch (ExecutionException failure) {
+      Throwables.throwIfUnchecked(requireNonNull(failure.getCause()));
+      throw new IllegalStateException(failure);
+    }
+  }
+
+  @Override
+  public void close() {
+    workers.shutdownNow();
+  }
+}

@@ -1,0 +1,140 @@
+package offcut.slice;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import offcut.toolchain.Diagnostics;
+import offcut.names.Guess;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+import offcut.names.Program;
+import offcut.search.Search;
+import java.util.Set;
+import offcut.names.Slice;
+import offcut.core.Source;
+import java.util.TreeMap;
+import offcut.names.Unit;
+import offcut.core.Verdict;
+/** Drops what the program's emitted code does not reach, repairing the guess where it is wrong. */
+public final class Slicer {
+  public static final String PASS = "slice";
+
+  private static final int[] BODY_DEPTHS = {0, 1, 2, 4};
+  private static final int MOST_REPAIRS = 12;
+  private static final int MOST_BISECTIONS = 8;
+  /** Less than this is left to the search, which gets on well enough without repairs. */
+  private static final int WORTH_A_REPAIR = 1000;
+
+  private final Search search;
+  private final Predicate<Source> admissible;
+  private Guess guess = Guess.PLAIN;
+
+  public Slicer(Search search, Predicate<Source> admissible) {
+    this.search = search;
+    this.admissible = admissible;
+  }
+
+  /** What is unused now, by the guess as it has been repaired so far. */
+  public Slice slice(Program program) {
+    return program.needs().slice(guess);
+  }
+
+  public boolean isDue(Program program) {
+    int tokens = program.tokens().count();
+    return tokens > WORTH_A_REPAIR && slice(program).droppedTokens() >= Math.max(WORTH_A_REPAIR, tokens / 8);
+  }
+
+  /** The first cut of a large file: also drops the bodies of functions deep in its headers. */
+  public boolean cutBodies(Program program) throws InterruptedException {
+    for (int depth : BODY_DEPTHS) {
+      if (tryWithRepairs(program, guess.withDepth(depth)).isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Drops all that is unused, and remembers what only seemed so. */
+  public void sweep(Program program) throws InterruptedException {
+    Optional<Guess> repaired = tryWithRepairs(program, guess);
+    if (repaired.isEmpty()) {
+      repaired = tryWithRepairs(program, guess.unguarded());
+    }
+    guess = repaired.isPresent() ? repaired.get() : bisect(program);
+  }
+
+  /** Puts back what the compiler's errors name, until they name nothing new. */
+  private Optional<Guess> tryWithRepairs(Program program, Guess first) throws InterruptedException {
+    Guess current = first;
+    for (int repairs = 0; repairs <= MOST_REPAIRS; repairs++) {
+      if (!(tryGuess(program, current) instanceof Verdict.Rejected rejected)) {
+        return Optional.of(current);
+      }
+      Set<String> missing = Diagnostics.quotedNames(rejected.diagnostics());
+      if (current.names().containsAll(missing)) {
+        break;
+      }
+      current = current.naming(missing);
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * With no word from the compiler, finds the needed units one by one. Units are put back with all
+   * that they need, so each candidate compiles.
+   */
+  private Guess bisect(Program program) throws InterruptedException {
+    Source source = program.source();
+    Guess current = guess;
+    List<Unit> suspects = new ArrayList<>(program.needs().slice(current).dropped());
+    suspects.sort(Comparator.comparing(unit -> source.isLibrary(unit.node())));
+    for (int found = 0; found < MOST_BISECTIONS && !suspects.isEmpty(); found++) {
+      int needed = shortestPrefix(program, current, suspects);
+      current = current.pinning(suspects.subList(needed - 1, needed), source);
+      suspects = new ArrayList<>(suspects.subList(0, needed - 1));
+      suspects.retainAll(Set.copyOf(program.needs().slice(current).dropped()));
+      if (tryGuess(program, current).reproduces()) {
+        return current;
+      }
+    }
+    return current.pinning(suspects, source);
+  }
+
+  /** All the suspects together are known to be enough, and none to be too few. */
+  private int shortestPrefix(Program program, Guess base, List<Unit> suspects) throws InterruptedException {
+    int tooFew = 0;
+    int enough = suspects.size();
+    while (enough - tooFew > 1) {
+      int low = tooFew;
+      int width = enough - tooFew;
+      int probes = Math.min(search.tester().jobs(), width - 1);
+      Map<Integer, Source> byLength = new TreeMap<>();
+      for (int i = 1; i <= probes; i++) {
+        int length = low + (int) ((long) width * i / (probes + 1));
+        Source candidate = candidate(program, base.pinning(suspects.subList(0, length), program.source()));
+        tooFew = length;
+        if (admissible.test(candidate)) {
+          byLength.put(length, candidate);
+        }
+      }
+      OptionalInt first = search.tryFirstOf(PASS, List.copyOf(byLength.values()));
+      if (first.isPresent()) {
+        enough = Iterables.get(byLength.keySet(), first.getAsInt());
+        tooFew = first.getAsInt() == 0 ? low : Iterables.get(byLength.keySet(), first.getAsInt() - 1);
+      }
+    }
+    return enough;
+  }
+
+  private Verdict tryGuess(Program program, Guess tried) throws InterruptedException {
+    Source candidate = candidate(program, tried);
+    return admissible.test(candidate) ? search.tryStage(PASS, candidate) : Verdict.REJECTED;
+  }
+
+  private static Source candidate(Program program, Guess tried) {
+    return program.source().apply(program.needs().slice(tried).edit());
+  }
+}

@@ -1,0 +1,97 @@
+package offcut.syntax;
+
+import java.util.HashSet;
+import offcut.syntax.grammar.OffloadParser;
+import java.util.Set;
+/** Guesses which {@code <} and {@code >} enclose template arguments. */
+final class Angles {
+  private static final int LOOKAHEAD = 400;
+
+  private final Tokens tokens;
+  private final Set<String> templates = new HashSet<>();
+  private boolean hasUnseenHeaders;
+
+  Angles(Tokens tokens) {
+    this.tokens = tokens;
+    for (int i = 0; i < tokens.count(); i++) {
+      if (tokens.type(i) == Vocabulary.TEMPLATE && tokens.type(i + 1) == Vocabulary.LESS) {
+        noteTemplateName(i + 1);
+      } else if (tokens.type(i) == OffloadParser.LINE) {
+        hasUnseenHeaders |= tokens.spelling(i + 1).equals("include");
+      }
+    }
+  }
+
+  boolean opens(int less, boolean insideAngles) {
+    int before = tokens.type(less - 1);
+    if (before == OffloadParser.IDENTIFIER) {
+      String name = tokens.spelling(less - 1);
+      if (templates.contains(name) || tokens.type(less - 2) == Vocabulary.TEMPLATE) {
+        return true;
+      }
+      // Inside angles, an unknown name is more likely compared than instantiated.
+      return (!insideAngles || hasUnseenHeaders || name.startsWith("__")) && looksLikeTypes(less);
+    }
+    return before == Vocabulary.TEMPLATE
+        || before == OffloadParser.NAMED_CAST
+        || tokens.type(less - 2) == Vocabulary.OPERATOR
+        || (tokens.type(less - 3) == Vocabulary.OPERATOR && before != Vocabulary.OPERATOR)
+        || tokens.type(less + 1) == OffloadParser.CLASS_KEY
+        || (tokens.spelling(less - 1).equals("]") && tokens.spelling(less + 1).equals("typename"));
+  }
+
+  boolean closes(int greater) {
+    return tokens.type(greater + 1) != OffloadParser.CONSTANT
+        && tokens.type(greater - 1) != Vocabulary.OPERATOR;
+  }
+
+  /** Finds the name that a template head declares: the first to be followed by such a token. */
+  private void noteTemplateName(int head) {
+    int angles = 0;
+    int parens = 0;
+    for (int i = head; i < head + LOOKAHEAD && tokens.type(i) != Vocabulary.SEMICOLON; i++) {
+      switch (tokens.spelling(i)) {
+        case "(", "[" -> parens++;
+        case ")", "]" -> parens--;
+        case "<" -> angles += parens == 0 ? 1 : 0;
+        case ">" -> angles -= parens == 0 ? 1 : 0;
+        default -> {}
+      }
+      if (angles <= 0 && parens <= 0 && endsHead(i)) {
+        templates.add(tokens.spelling(i));
+        return;
+      }
+    }
+  }
+
+  private boolean endsHead(int index) {
+    if (tokens.type(index) == Vocabulary.OPERATOR) {
+      return true;
+    }
+    return tokens.isIdentifier(index)
+        && switch (tokens.spelling(index + 1)) {
+          case "(", "=", ";", "{", ":", ",", ">", "final" -> true;
+          default -> false;
+        };
+  }
+
+  private boolean looksLikeTypes(int less) {
+    int angles = 0;
+    int parens = 0;
+    for (int i = less; i < less + LOOKAHEAD; i++) {
+      switch (tokens.spelling(i)) {
+        case "(", "[" -> parens++;
+        case ")", "]" -> parens--;
+        case "<" -> angles++;
+        case ">" -> angles--;
+        case ";", "{", "}", "?", "||", "=", "" -> parens = -1;
+        case "&&" -> parens = tokens.isIdentifier(i + 1) || tokens.type(i + 1) == OffloadParser.PARENS ? -1 : parens;
+        default -> {}
+      }
+      if (parens < 0 || angles == 0) {
+        return parens == 0 && closes(i);
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,5 @@
+/** Bytes to tree. The only package that sees ANTLR. */
+@NullMarked
+package offcut.syntax;
+
+import org.jspecify.annotations.NullMarked;
