@@ -16,6 +16,8 @@ tokens {
   // Groups. The finer ones are told apart in Hints.java.
   PARENS, CAST_PARENS, DECLARATOR_PARENS, BRACKETS, DOUBLE_BRACKETS, BINDING_BRACKETS, BRACES,
   BODY, ANGLES, CHEVRONS, LINE, ATTACHED_LINE,
+  // The colon after a constructor's parameters.
+  INITIALIZERS_COLON,
   // Inside a preprocessor line.
   END_OF_LINE, API, CONSTRUCT_WORD, WORD
 }
@@ -78,7 +80,7 @@ attributeWord       : IDENTIFIER | QUALIFIER | STORAGE ;
 functionBody       : memberInitializers? block_body
                    | 'try' memberInitializers? block ('catch' parameters (block | block_body))+ ;
 block_body         : BODY ;
-memberInitializers : ':' memberInitializer (',' memberInitializer)* ;
+memberInitializers : INITIALIZERS_COLON memberInitializer (',' memberInitializer)* ;
 memberInitializer  : name_type (arguments | initList) '...'? ;
 
 // ---- Types

@@ -69,13 +69,13 @@ public final class Source {
     return (origin(span.start()) & LIBRARY) != 0;
   }
 
-  /** Names an edit by the bytes that it touches, so that it is known again after other edits. */
+  /** Names an edit by the first and last byte of each splice, so that it is known again later. */
   public long key(Edit edit) {
     long key = 0;
     for (Splice splice : edit.splices()) {
       key = mix(key, origin(splice.start()));
       key = mix(key, origin(Math.max(splice.start(), splice.end() - 1)));
-      key = mix(key, splice.end() - splice.start());
+      
       key = mix(key, splice.text().hashCode());
     }
     return key;

@@ -74,13 +74,17 @@ public final class Needs {
     List<Node> parts = symbol.part().parent().children();
     if (parts.size() > 1 && symbol.role() != Role.USING && entity.isMember()) {
       unit.owner = names.meaning(parts.get(parts.size() - 2)).orElse(null);
+      // It is not known which specialisation of the class declares it.
+      unit.wants.add(Mentions.bareName(entity));
     }
     symbol.part().items(Kind.TEMPLATE_ARGUMENTS).forEach(argument -> guardBy(argument, unit));
     symbol.function().ifPresent(function -> {
       function.parameters().stream().filter(parameter -> !parameter.has(Kind.INITIALIZER)).forEach(parameter -> guardBy(parameter, unit));
       unit.hasOptionalBody = function.body().isPresent()
           && !function.deducesReturnType()
-          && !function.declaration().isAnyOf("constexpr", "consteval");
+          && !function.declaration().isAnyOf("constexpr", "consteval")
+          // A friend that is only declared may have no attribute.
+          && !(function.declaration().isAnyOf("friend") && function.node().has(Kind.ATTRIBUTE));
     });
   }
 
@@ -119,7 +123,8 @@ public final class Needs {
     Declaration declaration = new Declaration(unit.node);
     List<Symbol> symbols = names.declaredBy(unit.node);
     if (declaration.isAnyOf("template")) {
-      unit.provides.clear();
+      unit.wants.addAll(unit.provides);
+ unit.provides.clear();
       return declaration.isAnyOf("extern") ? Reason.WHEN_WANTED : Reason.ALWAYS;
     }
     if (declaration.isAnyOf("friend") && !unit.node.has(Kind.DECLARATOR)) {

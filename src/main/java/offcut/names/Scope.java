@@ -14,7 +14,7 @@ final class Scope {
   private final @Nullable Scope parent;
   private final Map<String, Entity> entities = new HashMap<>();
   private final List<Scope> imports = new ArrayList<>(0);
-  private boolean beingSearched;
+  private @Nullable Object lastSearch;
 
   Scope(Level level, @Nullable Scope parent) {
     this.level = level;
@@ -60,15 +60,18 @@ final class Scope {
 
   /** Looks here and in what is included, as after {@code ::} or a dot. */
   @Nullable Entity find(String name) {
+    return find(name, new Object());
+  }
+
+  /** Includes form cycles and diamonds, so each search visits a scope once. */
+  private @Nullable Entity find(String name, Object search) {
     Entity entity = entities.get(name);
-    if (entity != null || beingSearched) {
+    if (entity != null || search.equals(lastSearch)) {
       return entity;
     }
-    beingSearched = true;
+    lastSearch = search;
     for (int i = 0; entity == null && i < imports.size(); i++) {
-      entity = imports.get(i).find(name);
-    }
-    beingSearched = false;
+      entity = imports.get(i).find(name, search); }
     return entity;
   }
 

@@ -1,5 +1,11 @@
 package offcut.search;
 
+import java.util.Collection;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.util.LinkedHashSet;
+import offcut.core.Proposal;
+import com.google.common.collect.Sets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.concurrent.CompletionService;
@@ -15,7 +21,7 @@ import offcut.search.Plan.Planner;
 
 /**
  * Parallel delta debugging. Keeps every job busy with a batch of edits, halves a batch that fails,
- * and tests the union of those that succeeded side by side.
+ * and carries the edits that succeeded side by side along in later tests, which merges them.
  *
  * <p>Edits go by their keys, so a test that is still running when the plan is made anew counts.
  */
@@ -23,9 +29,13 @@ final class Descent {
   /** Planning for this many tokens costs about as much as one test. */
   private static final int TOKENS_PER_TEST = 1500;
 
-  private enum Purpose { FRESH, HALF, MERGE }
+  /** After this many failures, the edits that were carried along are tested by themselves. */
+ private static final int MOST_DOUBTS = 2;
 
-  private record Attempt(Round round, List<Long> keys, Purpose purpose, Size parentSize) {
+ private enum Purpose { FRESH, HALF, MERGE }
+
+  /** The {@code carried} edits have succeeded elsewhere, so a failure is blamed on the {@code keys}. */
+  private record Attempt(Round round, List<Long> keys, List<Long> carried, Purpose purpose, Size parentSize) {
     String pass() {
       return purpose == Purpose.MERGE ? "merge" : round.proposal(keys.get(0)).pass();
     }
@@ -41,11 +51,12 @@ final class Descent {
   private final Set<Future<Outcome>> running = new HashSet<>();
   /** The keys that are being tested, or wait to be merged or tested as a half. */
   private final Set<Long> underWay = new HashSet<>();
-  private final List<Long> unmerged = new ArrayList<>();
+  private final Set<Long> unmerged = new LinkedHashSet<>();
   private final Deque<List<Long>> halves = new ArrayDeque<>();
   private Round round;
   private boolean merging;
-  private int testsInRound;
+  private int failedWhileCarrying;
+ private int testsInRound;
   private int fruitless;
 
   Descent(Search search, Planner planner, int patience) {
@@ -71,6 +82,7 @@ final class Descent {
 
   private Round plan() {
     testsInRound = 0;
+    search.failures().values().removeIf(failedOn -> failedOn.tokens() > 2 * search.size().tokens());
     return new Round(search.best(), planner.plan(search.best()), key -> underWay.contains(key) || search.failures().containsKey(key));
   }
 
@@ -90,7 +102,7 @@ final class Descent {
 
   /** Whether what was accepted has probably opened better edits than those that are left. */
   private boolean isOutdated() {
-    if (!round.hasAccepted() || merging || !unmerged.isEmpty()) {
+    if (!round.hasAccepted() || merging) {
       return false;
     }
     int tokens = search.size().tokens();
@@ -100,7 +112,7 @@ final class Descent {
   }
 
   private boolean launchNext() {
-    if (!merging && launch(release(unmerged), Purpose.MERGE)) {
+    if (failedWhileCarrying >= MOST_DOUBTS && launchMerge()) {
       return true;
     }
     while (!halves.isEmpty()) {
@@ -108,11 +120,16 @@ final class Descent {
         return true;
       }
     }
-    return launch(round.nextBatch(search.odds(), tester.jobs()), Purpose.FRESH);
+    return launch(round.nextBatch(search.odds(), tester.jobs()), Purpose.FRESH) || launchMerge();
+  }
+
+  private boolean launchMerge() {
+    failedWhileCarrying = 0;
+    return !merging && launch(release(unmerged), Purpose.MERGE);
   }
 
   /** Empties a list of waiting keys, and returns those that still apply. */
-  private List<Long> release(List<Long> waiting) {
+  private List<Long> release(Collection<Long> waiting) {
     List<Long> keys = round.compatible(waiting);
     waiting.forEach(underWay::remove);
     waiting.clear();
@@ -123,17 +140,21 @@ final class Descent {
     if (keys.isEmpty()) {
       return false;
     }
-    Attempt attempt = new Attempt(round, keys, purpose, search.size());
-    Supplier<Source> candidate = round.candidate(keys);
+    List<Long> all = merging ? keys : round.compatible(Sets.union(new LinkedHashSet<>(keys), unmerged));
+    Attempt attempt = new Attempt(round, keys, all.subList(keys.size(), all.size()), purpose, search.size());
+    Supplier<Source> candidate = round.candidate(all);
+    Supplier<Source> withoutKeys = round.candidate(attempt.carried);
     underWay.addAll(keys);
     merging |= purpose == Purpose.MERGE;
-    running.add(completions.submit(() -> test(attempt, candidate.get())));
+    running.add(completions.submit(() -> test(attempt, candidate.get(), withoutKeys)));
     return true;
   }
 
-  private Outcome test(Attempt attempt, Source candidate) throws InterruptedException {
+  private Outcome test(Attempt attempt, Source candidate, Supplier<Source> withoutKeys) throws InterruptedException {
     Size size = tester.size(candidate);
-    boolean tested = size.isBelow(attempt.parentSize) && attempt.round.admits(candidate);
+    boolean tested = size.isBelow(attempt.parentSize)
+        && (attempt.carried.isEmpty() || size.isBelow(tester.size(withoutKeys.get())))
+        && attempt.round.admits(candidate);
     return new Outcome(attempt, candidate, size, tested, tested && tester.test(attempt.pass(), candidate, size).reproduces());
   }
 
@@ -164,19 +185,25 @@ final class Descent {
     Attempt attempt = outcome.attempt;
     testsInRound++;
     fruitless = outcome.reproduces ? 0 : fruitless + 1;
-    if (outcome.reproduces) {
-      search.odds().record(attempt.pass(), attempt.keys.size(), 0);
-    } else if (attempt.keys.size() == 1 || attempt.purpose == Purpose.FRESH) {
-      search.odds().record(attempt.pass(), 0, 1);
+    if (!attempt.carried.isEmpty()) {
+      failedWhileCarrying = outcome.reproduces ? 0 : failedWhileCarrying + 1;
+    }
+    Proposal first = attempt.round.proposal(attempt.keys.get(0));
+    if (outcome.reproduces && attempt.purpose != Purpose.MERGE) {
+      search.odds().record(first, attempt.keys.size(), 0);
+    } else if (!outcome.reproduces && (attempt.keys.size() == 1 || attempt.purpose == Purpose.FRESH)) {
+      search.odds().record(first, 0, 1);
     }
   }
 
   private void accept(Outcome outcome) {
     Attempt attempt = outcome.attempt;
-    attempt.keys.forEach(underWay::remove);
-    search.accept(outcome.candidate, outcome.size, attempt.keys.stream().map(key -> attempt.round.proposal(key).pass()).toList());
+    List<Long> keys = ImmutableList.copyOf(Iterables.concat(attempt.keys, attempt.carried));
+    keys.forEach(underWay::remove);
+    keys.forEach(unmerged::remove);
+    search.accept(outcome.candidate, outcome.size, keys.stream().map(key -> attempt.round.proposal(key).pass()).toList());
     if (attempt.round == round) {
-      round.accept(attempt.keys);
+      round.accept(keys);
     } else {
       round = plan();
     }

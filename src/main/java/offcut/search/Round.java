@@ -24,7 +24,7 @@ final class Round {
   private final Source base;
   private final Predicate<Source> admissible;
   private final Map<Long, Proposal> proposals = new HashMap<>();
-  private final Map<String, Deque<Long>> queues = new LinkedHashMap<>();
+  private final Map<Odds.Group, Deque<Long>> queues = new LinkedHashMap<>();
   private final Claims claimed = new Claims();
   private Edit accepted = Edit.NONE;
   private double acceptedWorth;
@@ -38,7 +38,7 @@ final class Round {
     for (Proposal proposal : bestFirst) {
       long key = base.key(proposal.edit());
       if (proposals.putIfAbsent(key, proposal) == null && !known.test(key)) {
-        queues.computeIfAbsent(proposal.pass(), pass -> new ArrayDeque<>()).add(key);
+        queues.computeIfAbsent(Odds.Group.of(proposal), group -> new ArrayDeque<>()).add(key);
       }
     }
   }

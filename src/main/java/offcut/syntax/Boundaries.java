@@ -36,7 +36,12 @@ final class Boundaries {
         }
         case "namespace" -> takesBody = true;
         case "=" -> initialized |= before != Vocabulary.OPERATOR;
-        case ":" -> inMemberInitializers = takesBody;
+        case ":" -> {
+          inMemberInitializers = takesBody && !initialized && before != OffloadParser.IDENTIFIER;
+          if (inMemberInitializers) {
+            tokens.retype(i, OffloadParser.INITIALIZERS_COLON);
+          }
+        }
         case "(" -> takesBody |= !takesOperand(before);
         case "{" -> {
           boolean initializes = initialized
