@@ -93,7 +93,8 @@ public final class Source {
       if (span.contains(splice)) {
         copy(position, splice.start(), builder);
         String inserted = splice.text();
-        long origin = mix(origin(splice.start()), inserted.hashCode()) << 34 | INSERTED;
+        long replaced = origin(splice.start());
+ long origin = (mix(replaced, inserted.hashCode()) << 34) | INSERTED | (replaced & LIBRARY);
         builder.separateFrom(inserted, 0);
         builder.append(inserted, 0, inserted.length(), origin);
         position = builder.skipSpareBlanks(text, splice.end());
@@ -122,7 +123,7 @@ public final class Source {
 
   private static long mix(long hash, long value) {
     long mixed = (hash + value + 1) * 0x9E3779B97F4A7C15L;
-    return mixed ^ mixed >>> 29;
+    return mixed ^ (mixed >>> 29);
   }
 
   /** Joins pieces so that tokens do not fuse and deletions leave no heaps of blanks. */

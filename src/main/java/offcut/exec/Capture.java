@@ -1,5 +1,7 @@
 package offcut.exec;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
 import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.InputStream;
@@ -9,15 +11,18 @@ import java.util.regex.Pattern;
 final class Capture {
   private static final int KEPT = 128 * 1024;
 
-  private final StringBuilder head = new StringBuilder();
+  private static final Map<String, Pattern> PATTERNS = new ConcurrentHashMap<>();
+
+ private final StringBuilder head = new StringBuilder();
   private final StringBuilder tail = new StringBuilder();
 
   /** Reads to the end of the stream, or until the output holds the decisive text. */
   void drain(InputStream stream, Optional<String> decisive, Runnable onDecided) {
-    byte[] buffer = new byte[8192];
+    Optional<Pattern> pattern = decisive.map(text -> PATTERNS.computeIfAbsent(text, Pattern::compile));
+ byte[] buffer = new byte[8192];
     try (stream) {
       for (int count = stream.read(buffer); count >= 0; count = stream.read(buffer)) {
-        if (append(new String(buffer, 0, count, ISO_8859_1), decisive)) {
+        if (append(new String(buffer, 0, count, ISO_8859_1), pattern)) {
           onDecided.run();
           return;
         }
@@ -27,11 +32,11 @@ final class Capture {
     }
   }
 
-  private synchronized boolean append(String chunk, Optional<String> decisive) {
+  private synchronized boolean append(String chunk, Optional<Pattern> decisive) {
     if (head.length() < KEPT) {
       int lastLine = head.lastIndexOf("\n") + 1;
       head.append(chunk);
-      return decisive.isPresent() && Pattern.compile(decisive.get()).matcher(head).find(lastLine);
+      return decisive.isPresent() && decisive.get().matcher(head).find(lastLine);
     }
     tail.append(chunk);
     if (tail.length() > 2 * KEPT) {

@@ -1,5 +1,11 @@
 package offcut.names;
 
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Arrays;
 import offcut.core.Edit;
 import offcut.syntax.Kind;
@@ -18,6 +24,8 @@ public final class Program {
   private final Tree tree;
   private final Supplier<Names> names;
   private final Supplier<Needs> needs;
+ private final Optional<BitSet> ownTokens;
+ private final Map<Kind, List<Node>> listed = new EnumMap<>(Kind.class);
 
   public Program(Source source, Demands demands) {
     this.source = source;
@@ -25,6 +33,27 @@ public final class Program {
     tree = Tree.parse(source.text());
     names = Suppliers.memoize(() -> Binder.bind(tree));
     needs = Suppliers.memoize(() -> new Needs(this));
+    ownTokens = Optional.empty();
+  }
+
+  private Program(Program whole, Demands demands, Optional<BitSet> ownTokens) {
+    this.demands = demands;
+    this.ownTokens = ownTokens;
+    source = whole.source;
+    tree = whole.tree;
+    names = whole.names;
+    needs = whole.needs;
+  }
+
+  public Program under(Demands others) {
+    return new Program(this, others, ownTokens);
+  }
+
+  /** The same program, listing only the nodes and symbols that did not come from headers. */
+  public Program ownCode() {
+    BitSet own = new BitSet();
+    IntStream.range(0, tokens().count()).filter(i -> !source.isLibrary(tokens().span(i))).forEach(own::set);
+    return new Program(this, demands, Optional.of(own));
   }
 
   public Source source() {
@@ -52,7 +81,7 @@ public final class Program {
   }
 
   public Stream<Node> nodes(Kind... kinds) {
-    return Arrays.stream(kinds).flatMap(kind -> tree.nodes(kind).stream());
+    return Arrays.stream(kinds).flatMap(kind -> listed.computeIfAbsent(kind, key -> tree.nodes(key).stream().filter(this::lists).toList()).stream());
   }
 
   public Stream<Node> expressions() {
@@ -60,11 +89,11 @@ public final class Program {
   }
 
   public Stream<Entity> entities(Role... roles) {
-    return names().entities(roles);
+    return names().entities(roles).filter(entity -> lists(entity.first().part()));
   }
 
   public Stream<Symbol> symbols(Role... roles) {
-    return names().symbols(roles);
+    return names().symbols(roles).filter(symbol -> lists(symbol.part()));
   }
 
   /** Functions and lambdas, with or without a body. */
@@ -75,5 +104,9 @@ public final class Program {
   /** The text that a span would have after an edit. */
   public String text(Span span, Edit edit) {
     return source.apply(edit, span).text();
+  }
+
+  private boolean lists(Node node) {
+    return ownTokens.map(own -> own.get(node.firstToken())).orElse(true);
   }
 }

@@ -1,5 +1,6 @@
 package offcut.names;
 
+import offcut.core.Source;
 import offcut.core.Edit;
 import java.util.HashMap;
 import offcut.syntax.Kind;
@@ -16,22 +17,26 @@ public final class Worth {
   private static final double LEAST = 0.25;
 
   private final Tokens tokens;
+ private final Source source;
   /** The worth of all the tokens before each index. */
   private final double[] before;
 
   public Worth(Program program) {
     tokens = program.tokens();
+ source = program.source();
     before = new double[tokens.count() + 1];
-    Map<Entity, Double> shares = new HashMap<>();
+    Map<Entity, Double> inHeaders = new HashMap<>();
+ Map<Entity, Double> inOwnCode = new HashMap<>();
     int filled = 0;
     for (Node part : program.tree().nodes(Kind.PART)) {
       for (; filled <= part.firstToken(); filled++) {
         before[filled + 1] = before[filled] + 1;
       }
+      boolean library = source.isLibrary(part);
       before[filled] += program.names().meaning(part)
-          .filter(entity -> entity.role() != Role.NAMESPACE && (entity.isGlobal() || entity.role() == Role.FUNCTION))
+          .filter(entity -> entity.role() != Role.NAMESPACE && (!library || entity.isGlobal() || entity.role() == Role.FUNCTION))
           .filter(entity -> !entity.uses().isEmpty() && !entity.first().extent().contains(part))
-          .map(entity -> shares.computeIfAbsent(entity, key -> share(key, part.firstToken())))
+          .map(entity -> (library ? inHeaders : inOwnCode).computeIfAbsent(entity, key -> share(key, part.firstToken(), library)))
           .orElse(0.0);
     }
     for (; filled < tokens.count(); filled++) {
@@ -48,11 +53,13 @@ public final class Worth {
     return Math.max(LEAST, Math.min(worth, tokens.count()));
   }
 
-  private double share(Entity entity, int firstUse) {
+  private double share(Entity entity, int firstUse, boolean library) {
     double total = entity.symbols.stream()
         .map(symbol -> symbol.declaration().node())
         .mapToDouble(node -> node.endToken() <= firstUse ? before[node.endToken()] - before[node.firstToken()] : node.size())
         .sum();
-    return Math.min(total, tokens.count()) / entity.uses().size();
+    // The uses within headers are there only for the sake of the user's.
+    long sharers = library ? entity.uses().size() : entity.uses().stream().filter(use -> !source.isLibrary(use)).count();
+    return Math.min(total, tokens.count()) / Math.max(1, sharers);
   }
 }

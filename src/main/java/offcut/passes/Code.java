@@ -1,5 +1,12 @@
 package offcut.passes;
 
+import java.util.stream.IntStream;
+import offcut.syntax.Tokens;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import java.util.List;
+import java.util.stream.Stream;
+import com.google.common.collect.Streams;
+import static java.util.stream.Collectors.joining;
 import offcut.names.Declaration;
 import offcut.core.Edit;
 import offcut.names.Entity;
@@ -42,6 +49,28 @@ final class Code {
       return Edit.replace(Span.of(use.parent().start(), use.end()), text.replaceFirst("^typename\\s+", ""));
     }
     return Edit.replace(reference, reference.parent().is(Kind.BASE, Kind.MEMBER_INITIALIZER) ? text.replaceFirst("^typename\\s+", "") : text);
+  }
+
+  /** Gives what a use of a type declares the type of {@code model}, array dimensions and all. */
+  static Edit retype(Node use, Symbol model, Bindings bindings) {
+    Node first = model.declaration().node().child(Kind.DECLARATOR).orElseThrow();
+    List<Node> dimensions = model.node().children(Kind.DIMENSION);
+    String suffix = dimensions.stream().map(bindings::text).collect(joining());
+    List<Node> declared = dimensions.isEmpty() ? List.of() : Names.reference(use).parent().children(Kind.DECLARATOR);
+    Edit arrays = Edit.all(declared.stream().map(declarator -> Edit.insert(declarator.child(Kind.INITIALIZER).map(Node::start).orElse(declarator.end()), suffix)));
+    bindings.and(Edit.delete(model.part())).and(Removal.of(Streams.concat(
+        model.declaration().specifiers("typedef", "__extension__", "mutable").stream(),
+        model.initializer().stream(),
+        declared.isEmpty() ? Stream.empty() : dimensions.stream())));
+    String type = bindings.text(Span.of(model.declaration().node().start(), first.start())) + bindings.text(model.node());
+    return replaceUse(use, type.strip()).and(arrays);
+  }
+
+  /** A name that the program does not spell: the stem, or the stem with a number. */
+  static String freshName(String stem, Program program) {
+    Tokens tokens = program.tokens();
+    Set<String> taken = IntStream.range(0, tokens.count()).mapToObj(tokens::spelling).filter(word -> word.startsWith(stem)).collect(toImmutableSet());
+    return Stream.iterate(1, i -> i + 1).map(i -> i == 1 ? stem : stem + i).filter(name -> !taken.contains(name)).findFirst().orElseThrow();
   }
 
   static Edit removeDeclarations(Entity entity) {

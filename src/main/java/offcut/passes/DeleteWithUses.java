@@ -26,7 +26,7 @@ final class DeleteWithUses implements Pass {
         .flatMap(entity -> closure(entity, program).stream());
   }
 
-  private static Optional<Edit> closure(Entity first, Program program) {
+  static Optional<Edit> closure(Entity first, Program program) {
     Set<Node> doomed = new LinkedHashSet<>();
     Set<Entity> gone = new HashSet<>(Set.of(first));
     Deque<Entity> unvisited = new ArrayDeque<>(gone);

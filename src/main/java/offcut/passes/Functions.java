@@ -1,5 +1,6 @@
 package offcut.passes;
 
+import offcut.names.Call;
 import offcut.core.Edit;
 import offcut.names.Function;
 import offcut.syntax.Kind;
@@ -49,6 +50,17 @@ final class Functions {
         .map(symbol -> Removal.of(Stream.concat(
             symbol.declaration().specifiers("static", "inline", "constexpr").stream(),
             symbol.entity().uses().stream().map(Code::topLevelAround))));
+  }
+
+  /** Adds a last parameter, for which each call passes 0. */
+  static Edit addParameter(Function function, String parameter, Program program) {
+    boolean first = function.parameters().isEmpty();
+    Edit arguments = Edit.all(program.names().declaredBy(function.node()).stream()
+        .flatMap(symbol -> Call.to(symbol.entity(), program).stream()).filter(call -> call.node().is(Kind.CALL))
+        .map(call -> Edit.insert(call.node().end() - 1, first ? "0" : ", 0")));
+    return function.parameterList()
+        .map(list -> first ? Edit.replace(list.inside(), parameter) : Edit.insert(list.end() - 1, ", " + parameter))
+        .orElse(Edit.NONE).and(arguments);
   }
 
   private static Edit voidType(Function function, Program program) {

@@ -1,5 +1,7 @@
 package offcut.passes;
 
+import com.google.common.base.CharMatcher;
+import offcut.core.Source;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.function.BiFunction;
@@ -11,14 +13,15 @@ import offcut.syntax.Kind;
 import java.util.List;
 import java.util.Map;
 import offcut.syntax.Node;
-import java.util.function.Predicate;
 import offcut.names.Program;
 import offcut.core.Span;
 import offcut.core.Splice;
 import offcut.syntax.Tokens;
 /** Edits that change only what lies between tokens. Kept lines stay as they are. */
 public final class Layout {
-  private static final String INDENT = "  ";
+  private static final String SYSTEM_HEADER = "# 1 \"<headers>\" 3\n";
+ private static final String INDENT = "  ";
+ private static final CharMatcher BLANK = CharMatcher.anyOf(" \t\n");
 
   private final Tokens tokens;
   /** For each token, the innermost node that holds it. */
@@ -33,11 +36,14 @@ public final class Layout {
   }
 
   /** Drops comments, line markers, line splices, carriage returns and a byte-order mark. */
-  public static Edit plain(Program program) {
-    Tokens tokens = program.tokens();
-    BitSet inDirective = inDirectives(program, line -> true);
-    return gaps(program, (next, gap) -> {
-      if (gap.chars().allMatch(c -> c == ' ' || c == '\n' || c == '\t')) {
+  public static Edit plain(Source source) {
+    Tokens tokens = new Tokens(source.text());
+    BitSet inDirective = new BitSet();
+    for (int i = 0; i < tokens.count(); i++) {
+      inDirective.set(i + 1, tokens.startsDirective(i) || (inDirective.get(i) && !tokens.endsDirective(i)));
+    }
+    return gaps(source, tokens, (next, gap) -> {
+      if (BLANK.matchesAllOf(gap)) {
         return gap;
       }
       if (next == 0 || tokens.endsDirective(next) || tokens.endsDirective(next - 1)) {
@@ -49,30 +55,29 @@ public final class Layout {
 
   /** Marks the whole file as a system header, in which a compiler is lenient. */
   public static Edit asSystemHeader() {
-    return Edit.insert(0, "# 1 \"<headers>\" 3\n");
+    return Edit.insert(0, SYSTEM_HEADER);
+  }
+
+  /** Undoes that, or does nothing. */
+  public static Edit asMainFile(Source source) {
+    int marker = source.text().indexOf(SYSTEM_HEADER);
+    return marker < 0 ? Edit.NONE : Edit.delete(marker, marker + SYSTEM_HEADER.length());
   }
 
   /** One statement to a line, indented. */
   public static Edit readable(Program program) {
     Layout layout = new Layout(program);
-    BitSet verbatim = inDirectives(program, line -> !line.has(Kind.CONSTRUCT));
-    return gaps(program, (next, gap) -> verbatim.get(next) || (next == 0 && gap.contains("#")) ? gap : layout.before(next, gap));
+    BitSet verbatim = new BitSet();
+    program.nodes(Kind.DIRECTIVE).filter(line -> !line.has(Kind.CONSTRUCT)).forEach(line -> verbatim.set(line.firstToken() + 1, line.endToken()));
+    return gaps(program.source(), program.tokens(), (next, gap) -> verbatim.get(next) || (next == 0 && gap.contains("#")) ? gap : layout.before(next, gap));
   }
 
-  /** The tokens of some directives, but for each one's {@code #}. */
-  private static BitSet inDirectives(Program program, Predicate<Node> condition) {
-    BitSet inside = new BitSet();
-    program.nodes(Kind.DIRECTIVE).filter(condition).forEach(line -> inside.set(line.firstToken() + 1, line.endToken()));
-    return inside;
-  }
-
-  private static Edit gaps(Program program, BiFunction<Integer, String, String> rewrite) {
-    Tokens tokens = program.tokens();
-    List<Span> kept = KeptLines.in(program.source().text());
+  private static Edit gaps(Source source, Tokens tokens, BiFunction<Integer, String, String> rewrite) {
+    List<Span> kept = KeptLines.in(source.text());
     List<Splice> splices = new ArrayList<>();
     for (int next = 0; next <= tokens.count(); next++) {
       Span gap = Span.of(tokens.end(next - 1), tokens.start(next));
-      String old = program.source().text(gap);
+      String old = source.text(gap);
       String text = rewrite.apply(next, old);
       if (!text.equals(old) && kept.stream().noneMatch(gap::overlaps)) {
         splices.add(new Splice(gap.start(), gap.end(), text));

@@ -85,7 +85,9 @@ public final class Passes {
           rewrite("inline-alias", 0.5, new InlineAlias(), "Inline a typedef or alias."),
           rewrite("unwrap-struct", 0.2, Types::unwrapField, "Replace a struct by one of its fields."),
           rewrite("substitute-template", 0.2, TemplateParameters::substitute, "Fix a template parameter to one argument."),
-          rewrite("propagate", 0.4, Variables::propagate, "Propagate a copy or a constant."),
+          rewrite("value-to-parameter", 0.1, Values::toParameter, "Replace an expression by a new parameter."),
+ rewrite("escape-variable", 0.2, new Escape(), "Replace a statement by an opaque use of a variable."),
+ rewrite("propagate", 0.4, Variables::propagate, "Propagate a copy or a constant."),
           rewrite("local-to-global", 0.3, Variables::toGlobal, "Move a local variable to global scope."),
           rewrite("variable-to-parameter", 0.3, Variables::toParameter, "Turn a variable into a parameter."),
           new Listing("edit-tokens", Tier.LAST_RESORT, 0.02, new TokenEdits(), "Delete a few tokens or a pair of brackets."));

@@ -72,9 +72,8 @@ final class Types {
       List<Entity> names = Stream.concat(Stream.of(type), program.names().declaredBy(type.declaration().node()).stream().filter(alias -> alias.role() == Role.TYPEDEF))
           .map(Symbol::entity).distinct().toList();
       Edit accesses = Edit.all(members.stream().flatMap(member -> member.entity().uses().stream()).map(Names::reference).filter(use -> use.is(Kind.MEMBER)).map(Types::toObject));
-      return members.stream().filter(member -> member.role() == Role.FIELD).limit(2).flatMap(field -> Code.typeWithPointers(field).stream())
-          .map(fieldType -> Edit.all(names.stream().flatMap(name -> name.uses().stream())
-                  .map(use -> Code.replaceUse(use, new Bindings(program).template(type, use).text(fieldType))))
+      return members.stream().filter(member -> member.role() == Role.FIELD).limit(2).map(field -> Edit.all(names.stream().flatMap(name -> name.uses().stream())
+                  .map(use -> Code.retype(use, field, new Bindings(program).template(type, use))))
               .and(accesses)
               .and(Removal.of(type.entity().symbols().stream().map(symbol -> symbol.declaration().node()))));
     });

@@ -1,5 +1,6 @@
 package offcut.passes;
 
+import offcut.names.Function;
 import offcut.names.Call;
 import offcut.core.Edit;
 import offcut.syntax.Kind;
@@ -33,7 +34,7 @@ final class Values {
 
   static Stream<Edit> toVariable(Program program) {
     Guesses guesses = new Guesses(program);
-    return values(program).filter(value -> value.size() > 1 && value.enclosing(Kind.BLOCK).isPresent() && !Call.through(value).isPresent())
+    return values(program).filter(value -> value.size() > 1 && value.enclosing(Kind.BLOCK).isPresent() && Call.through(value).isEmpty())
         .flatMap(value -> guesses.variablesAt(value).map(variable -> Edit.replace(value, variable.entity().name())));
   }
 
@@ -42,6 +43,15 @@ final class Values {
     return values(program)
         .filter(value -> value.size() > 2 && program.demands().cpp() && value.parent().is(Kind.ARGUMENTS, Kind.RETURN_STATEMENT))
         .map(value -> Edit.replace(value, "{}"));
+  }
+
+  /** Reads or writes through a new pointer parameter, which the optimiser cannot see through. */
+  static Stream<Edit> toParameter(Program program) {
+    String name = Code.freshName("p", program);
+    return values(program)
+        .filter(value -> value.is(Kind.SUBSCRIPT, Kind.MEMBER, Kind.CALL) && !value.parent().is(Kind.SUBSCRIPT, Kind.MEMBER, Kind.CALL))
+        .flatMap(value -> Function.of(Code.topLevelAround(value)).filter(function -> !function.isMain() && value.enclosing(Kind.BLOCK).isPresent()).stream()
+            .map(function -> Edit.replace(value, "*" + name).and(Functions.addParameter(function, "int *" + name, program))));
   }
 
   static Stream<Edit> shrinkLiteral(Program program) {

@@ -79,15 +79,8 @@ final class Variables {
     return program.symbols(Role.VARIABLE).filter(variable -> !variable.entity().uses().isEmpty() && variable.node().is(Kind.DECLARATOR)).flatMap(variable -> {
       Node holder = Code.topLevelAround(variable.entity().uses().get(0));
       Optional<Function> user = Function.of(holder).or(() -> Function.around(variable.node())).filter(function -> !function.isMain());
-      return user.filter(function -> variable.entity().uses().stream().allMatch(function.node()::contains)).stream().flatMap(function ->
-          function.parameterList().stream().map(list -> {
-            boolean first = function.parameters().isEmpty();
-            String text = Code.bareDeclaration(variable, program);
-            Edit arguments = Edit.all(program.names().declaredBy(function.node()).stream()
-                .flatMap(symbol -> Call.to(symbol.entity(), program).stream()).filter(call -> call.node().is(Kind.CALL))
-                .map(call -> Edit.insert(call.node().end() - 1, first ? "0" : ", 0")));
-            return Removal.of(variable.extent()).and(first ? Edit.replace(list.inside(), text) : Edit.insert(list.end() - 1, ", " + text)).and(arguments);
-          }));
+      return user.filter(function -> variable.entity().uses().stream().allMatch(function.node()::contains)).stream()
+          .map(function -> Removal.of(variable.extent()).and(Functions.addParameter(function, Code.bareDeclaration(variable, program), program)));
     });
   }
 

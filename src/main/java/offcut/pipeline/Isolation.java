@@ -52,8 +52,7 @@ record Isolation(Compiler compiler, Search search, Demands demands, Predicate<So
 
   /** Asks each view which branches it takes, and keeps only the conditionals on which they differ. */
   private void resolveConditionals(List<List<String>> views) throws IOException, InterruptedException {
-    Program program = new Program(search.best(), demands);
-    Conditionals conditionals = new Conditionals(program);
+    Conditionals conditionals = new Conditionals(new Program(search.best(), demands));
     Source marked = search.best().apply(conditionals.markBranches());
     List<String> outputs = new ArrayList<>();
     for (List<String> view : views) {
@@ -61,7 +60,7 @@ record Isolation(Compiler compiler, Search search, Demands demands, Predicate<So
     }
     if (outputs.size() == views.size()) {
       // A deleted branch may hold one half of a pair of line markers, so those go too.
-      Source resolved = search.best().apply(conditionals.resolve(outputs).and(Layout.plain(program)));
+      Source resolved = search.best().apply(conditionals.resolve(outputs).and(Layout.plain(search.best())));
       search.tryFirstOf(STAGE, Stream.of(resolved, resolved.apply(Layout.asSystemHeader())).filter(admissible).toList());
     }
   }

@@ -23,8 +23,9 @@ record Polishing(Search search, Demands demands, Settings settings, Predicate<So
   private static final String FORMATTED = "formatted.cpp";
 
   void run() throws IOException, InterruptedException {
-    rename();
-    tryStage("format", search.best().apply(Layout.readable(program())));
+    tryStage("layout", search.best().apply(Layout.asMainFile(search.best())));
+ rename();
+ tryStage("format", search.best().apply(Layout.readable(program())));
     Optional<Path> clangFormat = Executables.findAnyVersion("clang-format");
     if (clangFormat.isPresent() && demands.compiles()) {
       Step step = Step.of(List.of(clangFormat.get().toString(), "--style={BasedOnStyle: LLVM, SortIncludes: false}", "-i", FORMATTED));

@@ -34,6 +34,7 @@ public final class Reduction {
   private final Stopwatch clock = Stopwatch.createStarted();
   private final OutputFolder folder;
   private final Source original;
+ private final HeadStart headStart;
   /** Does nothing until it is clear that there is work to do. */
   private Consumer<Source> saver = source -> {};
 
@@ -43,7 +44,7 @@ public final class Reduction {
     this.progress = progress;
     original = LineMarkers.read(SourceFiles.read(subject.file()));
     folder = OutputFolder.choose(settings.out(), subject.file());
-  }
+ headStart = new HeadStart(original); }
 
   /** Where the best result so far is, once there is one. */
   public Path resultFile() {
@@ -83,7 +84,7 @@ public final class Reduction {
     Checkpoints checkpoints = new Checkpoints(search, failure.reproducer().on(runner), progress);
     boolean finished = Deadline.runWithin(settings.maxTime().map(limit -> limit.minus(clock.elapsed())), () -> {
       Shrinking shrinking = new Shrinking(search, demands, settings, keepsLines, progress);
-      checkpoints.run(shrinking::slice);
+      checkpoints.run(() -> shrinking.slice(headStart));
       checkpoints.takeShortcut(failure.shortcuts().stream().map(shortcut -> shortcut.on(runner)).toList());
       checkpoints.run(shrinking::reduce);
       progress.stage("formatting");

@@ -1,5 +1,6 @@
 package offcut.pipeline;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import offcut.names.Demands;
 import offcut.core.Edit;
@@ -27,7 +28,8 @@ final class Shrinking {
   private static final int LARGE = 3000;
   /** Above this many tokens, the finer passes cost more to plan than they gain. */
   private static final int HUGE = 60_000;
-  private static final int DETOUR_PATIENCE = 30;
+  private static final double TELLING_SHARE = 0.005;
+ private static final int DETOUR_PATIENCE = 30;
   private static final int LAST_RESORT_PATIENCE = 150;
 
   private final Search search;
@@ -37,7 +39,8 @@ final class Shrinking {
   private final Progress progress;
   private final Slicer slicer;
   private final Set<Long> triedDetours = new HashSet<>();
-  private Program latest;
+  private @Nullable Program latest;
+ private int strictBelow = HUGE;
 
   Shrinking(Search search, Demands demands, Settings settings, Predicate<Source> keepsLines, Progress progress) {
     this.search = search;
@@ -45,19 +48,21 @@ final class Shrinking {
     this.settings = settings;
     this.keepsLines = keepsLines;
     this.progress = progress;
-    latest = new Program(search.best(), demands);
-    slicer = new Slicer(search, demands.links() ? keepsLines.and(noWorseThan(latest)) : keepsLines);
+    slicer = new Slicer(search, demands.links() ? keepsLines.and(noWorseThan(program(search.best()))) : keepsLines);
   }
 
   /** Drops comments and line markers, and from a large file most of its headers. */
-  void slice() throws InterruptedException {
+  void slice(HeadStart headStart) throws InterruptedException {
     progress.stage("slicing");
-    Source plain = search.best().apply(Layout.plain(program(search.best())));
+    latest = headStart.plain(search.best()).under(demands);
+ Source plain = latest.source();
     // Without line markers headers lose their status, and warnings in them may become errors.
-    for (Source start : List.of(plain, plain.apply(Layout.asSystemHeader()))) {
-      if (slices() && !demands.links() && search.size().tokens() > LARGE && slicer.cutBodies(program(start))) {
+    List<Edit> headings = plain.hasLibrary() ? List.of(Layout.asSystemHeader(), Edit.NONE) : List.of(Edit.NONE);
+    for (Edit heading : headings) {
+      if (slices() && !demands.links() && search.size().tokens() > LARGE && slicer.cutBodies(program(plain), heading)) {
         return;
       }
+      Source start = plain.apply(heading);
       if (keepsLines.test(start) && search.tryStage("layout", start).reproduces()) {
         return;
       }
@@ -65,6 +70,8 @@ final class Shrinking {
   }
 
   void reduce() throws InterruptedException {
+    progress.stage("own code");
+    descendWithSweeps(this::planOwnCode);
     do {
       progress.stage("reducing");
       descendWithSweeps(source -> plan(source, search.size().tokens() > HUGE ? EnumSet.of(Tier.BULK) : Tier.USUAL));
@@ -80,7 +87,16 @@ final class Shrinking {
       if (isSweepDue(program(search.best()))) {
         slicer.sweep(program(search.best()));
       }
-    } while (search.descend(source -> isSweepDue(program(source)) ? Plan.NOTHING : planner.plan(source)));
+      if (isStrictnessDue()) {
+        strictBelow = search.size().tokens() / 2;
+        search.tryStage("layout", search.best().apply(Layout.asMainFile(search.best())));
+      }
+    } while (search.descend(source -> isSweepDue(program(source)) || isStrictnessDue() ? Plan.NOTHING : planner.plan(source)));
+  }
+
+  /** Whether to try again to do without a system header's leniency, which hides invalid code. */
+  private boolean isStrictnessDue() {
+    return search.size().tokens() < strictBelow && !Layout.asMainFile(search.best()).isEmpty();
   }
 
   private boolean isSweepDue(Program program) {
@@ -118,8 +134,21 @@ final class Shrinking {
     return settings.thorough() ? Integer.MAX_VALUE : usual;
   }
 
+  /** The cuts in the main file that would free some of a large mass of headers. */
+  private Plan planOwnCode(Source source) {
+    int tokens = search.size().tokens();
+    if (tokens <= LARGE || !source.hasLibrary()) {
+      return Plan.NOTHING;
+    }
+    Plan all = plan(program(source).ownCode(), Tier.USUAL);
+    return new Plan(all.proposals().stream().filter(proposal -> proposal.worth() >= tokens * TELLING_SHARE).toList(), all.admissible());
+  }
+
   private Plan plan(Source source, Set<Tier> tiers) {
-    Program program = program(source);
+    return plan(program(source), tiers);
+  }
+
+  private Plan plan(Program program, Set<Tier> tiers) {
     Worth worth = new Worth(program);
     List<Proposal> proposals = new ArrayList<>();
     for (Passes.Listing listing : settings.passes()) {
@@ -131,8 +160,7 @@ final class Shrinking {
     }
     // Looking a candidate over is cheap beside a test only while it is small.
     boolean looksOver = demands.links() || (demands.compiles() && program.tokens().count() <= LARGE);
-    return new Plan(proposals, looksOver ? keepsLines.and(noWorseThan(program)) : keepsLines);
-  }
+    return new Plan(proposals, looksOver ? keepsLines.and(noWorseThan(program(program.source()))) : keepsLines); }
 
   private Predicate<Source> noWorseThan(Program base) {
     Flaws known = Flaws.of(base);
@@ -140,7 +168,7 @@ final class Shrinking {
   }
 
   private Program program(Source source) {
-    if (!latest.source().equals(source)) {
+    if (latest == null || !latest.source().equals(source)) {
       latest = new Program(source, demands);
     }
     return latest;

@@ -26,16 +26,20 @@ import offcut.search.Plan.Planner;
  * <p>Edits go by their keys, so a test that is still running when the plan is made anew counts.
  */
 final class Descent {
-  /** Planning for this many tokens costs about as much as one test. */
-  private static final int TOKENS_PER_TEST = 1500;
+  /** A plan is used for at least this many times as long as it took to make. */
+  private static final int USE_PER_PLANNING = 20;
 
   /** After this many failures, the edits that were carried along are tested by themselves. */
- private static final int MOST_DOUBTS = 2;
+ private static final int MOST_DOUBTS = 3;
 
  private enum Purpose { FRESH, HALF, MERGE }
 
   /** The {@code carried} edits have succeeded elsewhere, so a failure is blamed on the {@code keys}. */
   private record Attempt(Round round, List<Long> keys, List<Long> carried, Purpose purpose, Size parentSize) {
+    boolean onlyDeletes() {
+      return keys.stream().flatMap(key -> round.proposal(key).edit().splices().stream()).allMatch(splice -> splice.text().isEmpty());
+    }
+
     String pass() {
       return purpose == Purpose.MERGE ? "merge" : round.proposal(keys.get(0)).pass();
     }
@@ -56,7 +60,8 @@ final class Descent {
   private Round round;
   private boolean merging;
   private int failedWhileCarrying;
- private int testsInRound;
+ private int plannedTokens;
+ private long planExpires;
   private int fruitless;
 
   Descent(Search search, Planner planner, int patience) {
@@ -81,9 +86,12 @@ final class Descent {
   }
 
   private Round plan() {
-    testsInRound = 0;
+    long started = System.nanoTime();
+ plannedTokens = search.size().tokens();
     search.failures().values().removeIf(failedOn -> failedOn.tokens() > 2 * search.size().tokens());
-    return new Round(search.best(), planner.plan(search.best()), key -> underWay.contains(key) || search.failures().containsKey(key));
+    Round planned = new Round(search.best(), planner.plan(search.best()), key -> underWay.contains(key) || search.failures().containsKey(key));
+ planExpires = started + (1 + USE_PER_PLANNING) * (System.nanoTime() - started);
+ return planned;
   }
 
   private void fillJobs() {
@@ -105,10 +113,8 @@ final class Descent {
     if (!round.hasAccepted() || merging) {
       return false;
     }
-    int tokens = search.size().tokens();
-    return round.acceptedWorth() > tokens / 4.0
-        || (testsInRound >= 2 * tester.jobs() + tokens / TOKENS_PER_TEST
-            && round.acceptedWorth() > 4 * round.bestExpectation(search.odds()));
+    return search.size().tokens() < plannedTokens * 3 / 4
+        || (System.nanoTime() > planExpires && round.acceptedWorth() > 2 * round.bestExpectation(search.odds()));
   }
 
   private boolean launchNext() {
@@ -153,7 +159,7 @@ final class Descent {
   private Outcome test(Attempt attempt, Source candidate, Supplier<Source> withoutKeys) throws InterruptedException {
     Size size = tester.size(candidate);
     boolean tested = size.isBelow(attempt.parentSize)
-        && (attempt.carried.isEmpty() || size.isBelow(tester.size(withoutKeys.get())))
+        && (attempt.carried.isEmpty() || attempt.onlyDeletes() || size.isBelow(tester.size(withoutKeys.get())))
         && attempt.round.admits(candidate);
     return new Outcome(attempt, candidate, size, tested, tested && tester.test(attempt.pass(), candidate, size).reproduces());
   }
@@ -183,7 +189,7 @@ final class Descent {
 
   private void learnFrom(Outcome outcome) {
     Attempt attempt = outcome.attempt;
-    testsInRound++;
+    
     fruitless = outcome.reproduces ? 0 : fruitless + 1;
     if (!attempt.carried.isEmpty()) {
       failedWhileCarrying = outcome.reproduces ? 0 : failedWhileCarrying + 1;

@@ -137,7 +137,8 @@ public final class Tester implements AutoCloseable {
     return new ExecutorCompletionService<>(workers);
   }
 
-  static <T> T await(Future<T> future) throws InterruptedException {
+  /** The result of a task, or its unchecked failure. */
+  public static <T> T await(Future<T> future) throws InterruptedException {
     try {
       return future.get();
     } catch (ExecutionException failure) {

@@ -1,5 +1,6 @@
 package offcut.slice;
 
+import offcut.core.Edit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import offcut.toolchain.Diagnostics;
@@ -47,10 +48,13 @@ public final class Slicer {
     return tokens > WORTH_A_REPAIR && slice(program).droppedTokens() >= Math.max(WORTH_A_REPAIR, tokens / 8);
   }
 
-  /** The first cut of a large file: also drops the bodies of functions deep in its headers. */
-  public boolean cutBodies(Program program) throws InterruptedException {
+  /** The first cut of a large file: also drops the bodies of functions deep in its headers.
+ *
+ * @param heading inserts what each candidate must start with
+ */
+  public boolean cutBodies(Program program, Edit heading) throws InterruptedException {
     for (int depth : BODY_DEPTHS) {
-      if (tryWithRepairs(program, guess.withDepth(depth)).isPresent()) {
+      if (tryWithRepairs(program, guess.withDepth(depth), heading).isPresent()) {
         return true;
       }
     }
@@ -59,18 +63,18 @@ public final class Slicer {
 
   /** Drops all that is unused, and remembers what only seemed so. */
   public void sweep(Program program) throws InterruptedException {
-    Optional<Guess> repaired = tryWithRepairs(program, guess);
+    Optional<Guess> repaired = tryWithRepairs(program, guess, Edit.NONE);
     if (repaired.isEmpty()) {
-      repaired = tryWithRepairs(program, guess.unguarded());
+      repaired = tryWithRepairs(program, guess.unguarded(), Edit.NONE);
     }
     guess = repaired.isPresent() ? repaired.get() : bisect(program);
   }
 
   /** Puts back what the compiler's errors name, until they name nothing new. */
-  private Optional<Guess> tryWithRepairs(Program program, Guess first) throws InterruptedException {
+  private Optional<Guess> tryWithRepairs(Program program, Guess first, Edit heading) throws InterruptedException {
     Guess current = first;
     for (int repairs = 0; repairs <= MOST_REPAIRS; repairs++) {
-      if (!(tryGuess(program, current) instanceof Verdict.Rejected rejected)) {
+      if (!(tryCandidate(candidate(program, current).apply(heading)) instanceof Verdict.Rejected rejected)) {
         return Optional.of(current);
       }
       Set<String> missing = Diagnostics.quotedNames(rejected.diagnostics());
@@ -96,7 +100,7 @@ public final class Slicer {
       current = current.pinning(suspects.subList(needed - 1, needed), source);
       suspects = new ArrayList<>(suspects.subList(0, needed - 1));
       suspects.retainAll(Set.copyOf(program.needs().slice(current).dropped()));
-      if (tryGuess(program, current).reproduces()) {
+      if (tryCandidate(candidate(program, current)).reproduces()) {
         return current;
       }
     }
@@ -129,8 +133,7 @@ public final class Slicer {
     return enough;
   }
 
-  private Verdict tryGuess(Program program, Guess tried) throws InterruptedException {
-    Source candidate = candidate(program, tried);
+  private Verdict tryCandidate(Source candidate) throws InterruptedException {
     return admissible.test(candidate) ? search.tryStage(PASS, candidate) : Verdict.REJECTED;
   }
 

@@ -1,5 +1,8 @@
 package offcut.syntax;
 
+import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import offcut.core.Size;
 /** Finds the tokens of any bytes. Blanks, comments and line markers lie between tokens. */
@@ -12,10 +15,16 @@ public final class Lexer {
     "/=", "%=", "&=", "|=", "^=", "!=", "==", "<=", ">=", ".*", "##"
   };
 
+  private static final boolean[] WORD_BYTES = table(c -> c >= 0x80 || c == '_' || c == '$' || Character.isLetterOrDigit(c));
+  private static final boolean[] SECOND_BYTES = table(c -> "<>=.:+-&|*#".indexOf(c) >= 0);
+
   /** The coarse class of a token. */
   enum Form { WORD, CONSTANT, STRING, OPERATOR, LINE_START, LINE_END }
 
   private final String text;
+  /** The same with zeros after it, so that looking ahead needs no test for the end. */
+  private final byte[] bytes;
+  private final int length;
   private int start;
   private int position;
   private boolean atLineStart = true;
@@ -24,6 +33,8 @@ public final class Lexer {
 
   Lexer(String text) {
     this.text = text;
+    length = text.length();
+    bytes = Arrays.copyOf(text.getBytes(ISO_8859_1), length + 2 * LONGEST_RAW_DELIMITER);
     position = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0;
   }
 
@@ -37,7 +48,7 @@ public final class Lexer {
         tokens++;
         bytes += lexer.position - lexer.start;
         for (int i = lexer.start; i < lexer.position; i++) {
-          spelling += text.charAt(i);
+          spelling += lexer.at(i);
         }
       }
     }
@@ -56,13 +67,13 @@ public final class Lexer {
   @Nullable Form next() {
     skipTrivia();
     start = position;
-    if (inDirective && (position == text.length() || at(position) == '\n')) {
-      position = Math.min(position + 1, text.length());
+    if (inDirective && (position == length || at(position) == '\n')) {
+      position = Math.min(position + 1, length);
       inDirective = false;
       atLineStart = true;
       return Form.LINE_END;
     }
-    if (position == text.length()) {
+    if (position == length) {
       return null;
     }
     char c = at(position);
@@ -80,8 +91,8 @@ public final class Lexer {
   }
 
   private void skipTrivia() {
-    while (position < text.length()) {
-      char c = text.charAt(position);
+    while (position < length) {
+      char c = at(position);
       if (c == '\n' && !inDirective) {
         atLineStart = true;
         position++;
@@ -91,9 +102,9 @@ public final class Lexer {
         position += spliceLength(position);
       } else if (c == '/' && at(position + 1) == '*') {
         int close = text.indexOf("*/", position + 2);
-        position = close < 0 ? text.length() : close + 2;
+        position = close < 0 ? length : close + 2;
       } else if ((c == '/' && at(position + 1) == '/') || (c == '#' && isLineMarker())) {
-        while (position < text.length() && text.charAt(position) != '\n') {
+        while (position < length && at(position) != '\n') {
           position += Math.max(1, spliceLength(position));
         }
       } else {
@@ -152,14 +163,16 @@ public final class Lexer {
   }
 
   private void skipWord() {
-    while (isWord(at(position))) {
-      position++;
+    int i = position;
+    while (WORD_BYTES[bytes[i] & 0xff]) {
+      i++;
     }
+    position = i;
   }
 
   private int endOfQuoted(char quote) {
     int i = position + 1;
-    while (i < text.length() && at(i) != '\n') {
+    while (i < length && at(i) != '\n') {
       if (at(i) == quote) {
         return i + 1;
       }
@@ -195,7 +208,7 @@ public final class Lexer {
       return 3;
     }
     inLaunch &= c != ';';
-    if ("<>=.:+-&|*#".indexOf(at(start + 1)) >= 0) {
+    if (SECOND_BYTES[at(start + 1)]) {
       for (String operator : LONG_OPERATORS) {
         if (operator.charAt(0) == c && text.startsWith(operator, start)) {
           return operator.length();
@@ -206,7 +219,15 @@ public final class Lexer {
   }
 
   private char at(int offset) {
-    return offset < text.length() ? text.charAt(offset) : '\0';
+    return (char) (bytes[offset] & 0xff);
+  }
+
+  private static boolean[] table(IntPredicate holds) {
+    boolean[] table = new boolean[256];
+    for (int c = 0; c < table.length; c++) {
+      table[c] = holds.test(c);
+    }
+    return table;
   }
 
   private static boolean isDigit(char c) {
@@ -214,6 +235,6 @@ public final class Lexer {
   }
 
   private static boolean isWord(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || isDigit(c) || c == '$' || c >= 0x80;
+    return WORD_BYTES[c];
   }
 }

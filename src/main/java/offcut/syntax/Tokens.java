@@ -14,7 +14,8 @@ public final class Tokens {
   private byte[] types = new byte[64];
   private final int[] closers;
 
-  Tokens(String text) {
+  /** Brackets are paired only in the tokens of a {@link Tree}. */
+ public Tokens(String text) {
     this.text = text;
     Lexer lexer = new Lexer(text);
     Map<String, String> shared = new HashMap<>();
@@ -69,7 +70,11 @@ public final class Tokens {
     return type(index) == OffloadParser.IDENTIFIER;
   }
 
-  public boolean endsDirective(int index) {
+  public boolean startsDirective(int index) {
+ return type(index) == OffloadParser.LINE || type(index) == OffloadParser.ATTACHED_LINE;
+}
+
+ public boolean endsDirective(int index) {
     return type(index) == OffloadParser.END_OF_LINE;
   }
 
