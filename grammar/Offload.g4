@@ -139,7 +139,8 @@ typeParameter      : templateHead? (CLASS_KEY | 'typename') '...'? name_simple? 
 initializer_type   : '=' typeId ;
 templateArguments  : ANGLES ;
 constraint         : 'requires' constraintOperand (('&&' | '||') constraintOperand)* ;
-constraintOperand  : name_type | parentheses | literal | requires ;
+constraintOperand  : name_type | parentheses_constraint | literal | requires ;
+parentheses_constraint : PARENS | CAST_PARENS | DECLARATOR_PARENS ;
 requires           : 'requires' parameters? requirements ;
 requirements       : BRACES ;
 requirement        : block 'noexcept'? trailingReturn? | constraint | expression | typeId ;

@@ -1,44 +1,46 @@
 package offcut.cli;
 
-import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.Locale;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import offcut.pipeline.Progress;
-import java.util.concurrent.ScheduledExecutorService;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import offcut.pipeline.Progress;
+
 /** Shows progress: one live line on a terminal, and otherwise a plain line now and then. */
 final class Display implements Progress, AutoCloseable {
   private static final String ERASE_LINE = "\r\033[K";
   private static final long LIVE_MILLIS = 250;
   private static final long PLAIN_MILLIS = 10_000;
 
-  private final PrintStream out;
-  private final boolean live;
+  private final PrintStream out = System.err;
+  private final boolean live = isTerminal();
   private final Stopwatch clock = Stopwatch.createStarted();
-  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder().setDaemon(true).build());
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(
+          new ThreadFactoryBuilder().setDaemon(true).build());
   private final Future<?> ticking;
   private String stage = "starting";
   private int tokens = -1;
   private int tests;
 
-  Display(PrintStream out, boolean live) {
-    this.out = out;
-    this.live = live;
+  Display() {
     long period = live ? LIVE_MILLIS : PLAIN_MILLIS;
     ticking = timer.scheduleWithFixedDelay(this::draw, period, period, TimeUnit.MILLISECONDS);
   }
 
   /** Whether standard error is a terminal that can redraw a line. */
-  static boolean isTerminal() {
+  private static boolean isTerminal() {
     try {
       String device = Path.of("/proc/self/fd/2").toRealPath().toString();
-      return device.matches("/dev/(pts/|tty).*") && !System.getenv().getOrDefault("TERM", "dumb").equals("dumb");
+      return device.matches("/dev/(pts/|tty).*")
+          && !System.getenv().getOrDefault("TERM", "dumb").equals("dumb");
     } catch (IOException pipe) {
       return false;
     }
@@ -77,9 +79,16 @@ final class Display implements Progress, AutoCloseable {
       return;
     }
     Duration time = clock.elapsed();
-    String line = String.format(Locale.ROOT, "%d:%02d  %-12s", time.toMinutes(), time.toSecondsPart(), stage);
+    String line =
+        String.format(Locale.ROOT, "%d:%02d  %-12s", time.toMinutes(), time.toSecondsPart(), stage);
     if (tokens >= 0) {
-      line += String.format(Locale.ROOT, "  %,d tokens  %,d tests  %.1f tests/s", tokens, tests, tests * 1000.0 / time.toMillis());
+      line +=
+          String.format(
+              Locale.ROOT,
+              "  %,d tokens  %,d tests  %.1f tests/s",
+              tokens,
+              tests,
+              tests * 1000.0 / time.toMillis());
     }
     out.print(live ? ERASE_LINE + line : line + "\n");
     out.flush();

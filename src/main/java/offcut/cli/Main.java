@@ -1,7 +1,7 @@
 package offcut.cli;
 
-import java.util.Arrays;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import offcut.core.Refusal;
@@ -22,11 +22,16 @@ public final class Main {
     // What follows "--" is the user's command, in which picocli must interpret nothing.
     int separator = arguments.indexOf("--");
     List<String> own = separator < 0 ? arguments : arguments.subList(0, separator);
-    Optional<List<String>> command = separator < 0 ? Optional.empty() : Optional.of(arguments.subList(separator + 1, arguments.size()));
+    Optional<List<String>> command =
+        separator < 0
+            ? Optional.empty()
+            : Optional.of(arguments.subList(separator + 1, arguments.size()));
     try {
       return new CommandLine(new ReduceCommand(command))
           .setExpandAtFiles(false)
-          .setParameterExceptionHandler((mistake, all) -> fail(Refusal.badInput(mistake.getMessage() + " (see offcut --help).")))
+          .setParameterExceptionHandler(
+              (mistake, all) ->
+                  fail(Refusal.badInput(mistake.getMessage() + " (see offcut --help).")))
           .setExecutionExceptionHandler((failure, line, parsed) -> fail(failure))
           .execute(own.toArray(String[]::new));
     } catch (OutOfMemoryError | StackOverflowError exhausted) {
@@ -44,7 +49,12 @@ public final class Main {
     if (failure instanceof IOException) {
       return "Cannot go on: " + failure;
     }
-    return "A fault in offcut ended the run: " + failure + ", in "
-        + Arrays.stream(failure.getStackTrace()).filter(frame -> frame.getClassName().startsWith("offcut.")).limit(3).toList();
+    return "A fault in offcut ended the run: "
+        + failure
+        + ", in "
+        + Arrays.stream(failure.getStackTrace())
+            .filter(frame -> frame.getClassName().startsWith("offcut."))
+            .limit(3)
+            .toList();
   }
 }

@@ -1,21 +1,22 @@
 package offcut.cli;
 
-import java.util.Arrays;
-import com.google.common.base.Ascii;
-import java.util.concurrent.Callable;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import offcut.pipeline.SourceFiles;
 import offcut.syntax.Kind;
 import offcut.syntax.Lexer;
-import java.util.Map;
 import offcut.syntax.Node;
-import java.nio.file.Path;
-import offcut.pipeline.SourceFiles;
 import offcut.syntax.Tokens;
 import offcut.syntax.Tree;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -23,10 +24,15 @@ import picocli.CommandLine.Parameters;
 /** {@code offcut parse}. */
 @Command(name = "parse", description = "Print a file's tree.")
 final class ParseCommand implements Callable<Integer> {
-  @Option(names = "--stats", description = "Print one line of JSON with counts and the time instead.")
+  @Option(
+      names = "--stats",
+      description = "Print one line of JSON with counts and the time instead.")
   boolean stats;
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help message and exit.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help message and exit.")
   boolean help;
 
   @Parameters(paramLabel = "FILE")
@@ -39,8 +45,18 @@ final class ParseCommand implements Callable<Integer> {
     Tree tree = Tree.parse(text);
     double seconds = (System.nanoTime() - started) / 1e9;
     if (stats) {
-      System.out.println(new ObjectMapper().writeValueAsString(ImmutableMap.of(
-          "tokens", Lexer.size(text).tokens(), "opaque_tokens", tree.opaqueTokens(), "seconds", seconds, "nodes", counts(tree))));
+      System.out.println(
+          new ObjectMapper()
+              .writeValueAsString(
+                  ImmutableMap.of(
+                      "tokens",
+                      Lexer.size(text).tokens(),
+                      "opaque_tokens",
+                      tree.opaqueTokens(),
+                      "seconds",
+                      seconds,
+                      "nodes",
+                      counts(tree))));
     } else {
       StringBuilder outline = new StringBuilder();
       outline(tree.root(), 0, outline);
@@ -51,7 +67,9 @@ final class ParseCommand implements Callable<Integer> {
   }
 
   private static Map<String, Integer> counts(Tree tree) {
-    return Arrays.stream(Kind.values()).collect(ImmutableMap.toImmutableMap(ParseCommand::nameOf, kind -> tree.nodes(kind).size()));
+    return Arrays.stream(Kind.values())
+        .collect(
+            ImmutableMap.toImmutableMap(ParseCommand::nameOf, kind -> tree.nodes(kind).size()));
   }
 
   /** Each node with the tokens that belong to none of its children. */
@@ -68,7 +86,9 @@ final class ParseCommand implements Callable<Integer> {
   }
 
   private static void appendTokens(Tokens tokens, int from, int to, StringBuilder out) {
-    IntStream.range(from, to).filter(i -> !tokens.endsDirective(i)).forEach(i -> out.append(' ').append(tokens.spelling(i)));
+    IntStream.range(from, to)
+        .filter(i -> !tokens.endsDirective(i))
+        .forEach(i -> out.append(' ').append(tokens.spelling(i)));
   }
 
   private static String nameOf(Kind kind) {

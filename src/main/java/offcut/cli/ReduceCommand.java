@@ -1,21 +1,21 @@
 package offcut.cli;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import offcut.pipeline.CompileSubject;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import offcut.passes.Passes;
-import java.nio.file.Path;
-import offcut.pipeline.Reduction;
+import java.util.concurrent.Callable;
 import offcut.core.Refusal;
-import offcut.store.Report;
+import offcut.passes.Passes;
+import offcut.pipeline.CompileSubject;
+import offcut.pipeline.Reduction;
 import offcut.pipeline.ScriptSubject;
 import offcut.pipeline.Settings;
 import offcut.pipeline.Subject;
+import offcut.store.Report;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Mixin;
@@ -34,7 +34,8 @@ import picocli.CommandLine.Parameters;
       "       offcut [OPTIONS] TEST FILE",
       "       offcut parse [--stats] FILE"
     },
-    description = "%nCuts a C, C++, CUDA or HIP file down to a few lines that fail in the same way.%n",
+    description =
+        "%nCuts a C, C++, CUDA or HIP file down to a few lines that fail in the same way.%n",
     footer = {
       "%nExamples:",
       "  offcut -- clang++ -O2 -fopenmp --offload-arch=sm_60 -c solver.cpp",
@@ -64,15 +65,30 @@ final class ReduceCommand implements Callable<Integer> {
       return 0;
     }
     Settings settings = options.settings();
-    try (Display display = new Display(System.err, Display.isTerminal())) {
+    try (Display display = new Display()) {
       Reduction reduction = new Reduction(subject(), settings, display);
       // Only a signal ends the JVM while the display is open.
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> display.stop(Files.exists(reduction.resultFile())
-          ? "Interrupted. The best result so far is in " + reduction.resultFile() + "." : "Interrupted.")));
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(
+                  () ->
+                      display.stop(
+                          Files.exists(reduction.resultFile())
+                              ? "Interrupted. The best result so far is in "
+                                  + reduction.resultFile()
+                                  + "."
+                              : "Interrupted.")));
       Reduction.Result result = reduction.run();
       Report report = result.report();
-      display.stop(String.format(Locale.ROOT, "%s: %,d tokens to %,d in %.1f s and %,d tests.",
-          result.ranOutOfTime() ? "Stopped at --max-time" : "Done", report.tokensBefore(), report.tokens(), report.seconds(), report.tests()));
+      display.stop(
+          String.format(
+              Locale.ROOT,
+              "%s: %,d tokens to %,d in %.1f s and %,d tests.",
+              result.ranOutOfTime() ? "Stopped at --max-time" : "Done",
+              report.tokensBefore(),
+              report.tokens(),
+              report.seconds(),
+              report.tests()));
       show(result);
     }
     return 0;
@@ -81,12 +97,14 @@ final class ReduceCommand implements Callable<Integer> {
   private Subject subject() {
     if (compilerCommand.isPresent()) {
       if (!operands.isEmpty() || compilerCommand.get().isEmpty()) {
-        throw Refusal.badInput("Put offcut's options before -- and the whole compiler command after it.");
+        throw Refusal.badInput(
+            "Put offcut's options before -- and the whole compiler command after it.");
       }
       return CompileSubject.of(compilerCommand.get());
     }
     if (operands.size() != 2) {
-      throw Refusal.badInput("Give a compiler command after --, or a test script and one file (see offcut --help).");
+      throw Refusal.badInput(
+          "Give a compiler command after --, or a test script and one file (see offcut --help).");
     }
     return ScriptSubject.of(operands.get(0), Path.of(operands.get(1)));
   }

@@ -1,12 +1,13 @@
 package offcut.cli;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import com.google.common.io.RecursiveDeleteOption;
+import java.util.List;
+
 /**
  * Reduces a scrap of code, so that the launcher can archive the classes that a run loads. Loading
  * them from the jar would take longer than many a small reduction.
@@ -27,11 +28,15 @@ public final class Rehearsal {
     Path folder = Files.createTempDirectory("offcut-rehearsal");
     try {
       Path file = Files.writeString(folder.resolve("scrap.cpp"), CODE);
-      Path test = Files.writeString(folder.resolve("test.sh"), "#!/bin/sh\ngrep -q 'return k' \"$1\" && grep -q typedef \"$1\" && ! grep -q compile \"$1\"\n");
+      Path test =
+          Files.writeString(
+              folder.resolve("test.sh"),
+              "#!/bin/sh\ngrep -q 'return k' \"$1\" && grep -q typedef \"$1\" && ! grep -q compile \"$1\"\n");
       Files.setPosixFilePermissions(test, PosixFilePermissions.fromString("rwx------"));
       Main.run(List.of("--version"));
       Main.run(List.of("parse", "--stats", file.toString()));
-      Main.run(List.of("--out", folder.resolve("out").toString(), test.toString(), file.toString()));
+      Main.run(
+          List.of("--out", folder.resolve("out").toString(), test.toString(), file.toString()));
     } finally {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+
 /** Splices that are made together. They are sorted and do not overlap. */
 public record Edit(List<Splice> splices) {
   public static final Edit NONE = new Edit(List.of());

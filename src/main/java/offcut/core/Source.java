@@ -1,10 +1,12 @@
 package offcut.core;
 
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.common.primitives.ImmutableIntArray;
 import com.google.common.primitives.ImmutableLongArray;
+import java.util.Arrays;
 import java.util.List;
+
 /**
  * The bytes of a file, each with an identity that it keeps across edits.
  *
@@ -75,7 +77,7 @@ public final class Source {
     for (Splice splice : edit.splices()) {
       key = mix(key, origin(splice.start()));
       key = mix(key, origin(Math.max(splice.start(), splice.end() - 1)));
-      
+
       key = mix(key, splice.text().hashCode());
     }
     return key;
@@ -94,7 +96,7 @@ public final class Source {
         copy(position, splice.start(), builder);
         String inserted = splice.text();
         long replaced = origin(splice.start());
- long origin = (mix(replaced, inserted.hashCode()) << 34) | INSERTED | (replaced & LIBRARY);
+        long origin = (mix(replaced, inserted.hashCode()) << 34) | INSERTED | (replaced & LIBRARY);
         builder.separateFrom(inserted, 0);
         builder.append(inserted, 0, inserted.length(), origin);
         position = builder.skipSpareBlanks(text, splice.end());

@@ -10,6 +10,11 @@ public interface Span {
     return new Range(start, end);
   }
 
+  /** What lies after one span and before another. */
+  static Span between(Span before, Span after) {
+    return new Range(/* start= */ before.end(), /* end= */ after.start());
+  }
+
   default boolean contains(Span other) {
     return start() <= other.start() && other.end() <= end();
   }

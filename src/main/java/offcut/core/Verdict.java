@@ -2,8 +2,6 @@ package offcut.core;
 
 /** What one test says about a candidate. */
 public sealed interface Verdict {
-  Verdict REPRODUCES = new Reproduces();
-  Verdict REJECTED = new Rejected("");
 
   default boolean reproduces() {
     return this instanceof Reproduces;
@@ -13,7 +11,11 @@ public sealed interface Verdict {
   record Reproduces() implements Verdict {}
 
   /** It does not. The diagnostics are the compiler's errors, where there were any. */
-  record Rejected(String diagnostics) implements Verdict {}
+  record Rejected(String diagnostics) implements Verdict {
+    public Rejected() {
+      this("");
+    }
+  }
 
   /** The machine, not the candidate, decided the outcome. This is no evidence. */
   record Inconclusive(String reason) implements Verdict {}

@@ -1,31 +1,45 @@
 package offcut.exec;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import com.google.common.base.Splitter;
-import java.util.stream.Stream;
 import static java.util.Comparator.comparingInt;
+
+import com.google.common.base.Splitter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Finds programs as a shell would. */
 public final class Executables {
   private Executables() {}
 
   /** The absolute path of a program, with symbolic links left alone: drivers read their name. */
   public static Optional<Path> find(String name) {
-    Stream<Path> candidates = name.contains("/") ? Stream.of(Path.of(name)) : searchPath().map(folder -> folder.resolve(name));
-    return candidates.filter(path -> Files.isRegularFile(path) && Files.isExecutable(path)).map(Path::toAbsolutePath).findFirst();
+    Stream<Path> candidates =
+        name.contains("/")
+            ? Stream.of(Path.of(name))
+            : searchPath().map(folder -> folder.resolve(name));
+    return candidates
+        .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
+        .map(Path::toAbsolutePath)
+        .findFirst();
   }
 
   /** The program of this name, or else the newest one that is named {@code name-VERSION}. */
   public static Optional<Path> findAnyVersion(String name) {
     Pattern versioned = Pattern.compile(Pattern.quote(name) + "-\\d{1,3}");
-    return find(name).or(() -> searchPath()
-        .flatMap(folder -> Optional.ofNullable(folder.toFile().list()).stream().flatMap(Arrays::stream))
-        .filter(versioned.asMatchPredicate())
-        .max(comparingInt(file -> Integer.parseInt(file.substring(name.length() + 1))))
-        .flatMap(Executables::find));
+    return find(name)
+        .or(
+            () ->
+                searchPath()
+                    .flatMap(
+                        folder ->
+                            Optional.ofNullable(folder.toFile().list()).stream()
+                                .flatMap(Arrays::stream))
+                    .filter(versioned.asMatchPredicate())
+                    .max(comparingInt(file -> Integer.parseInt(file.substring(name.length() + 1))))
+                    .flatMap(Executables::find));
   }
 
   private static Stream<Path> searchPath() {

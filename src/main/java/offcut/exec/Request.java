@@ -5,13 +5,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import offcut.core.Source;
+
 /**
  * A test as a value: steps to run in a fresh folder, in order, until one of them fails.
  *
  * @param files the text of each file to put there, by relative name, one char for each byte
  * @param wanted a file to bring back from the folder
  */
-public record Request(Map<String, String> files, List<Step> steps, Duration timeout, Optional<String> wanted) {
+public record Request(
+    Map<String, String> files, List<Step> steps, Duration timeout, Optional<String> wanted) {
   public Request(String name, Source source, List<Step> steps, Duration timeout) {
     this(Map.of(name, source.text()), steps, timeout, Optional.empty());
   }

@@ -1,9 +1,11 @@
 package offcut.exec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * A shell that kills process groups for the JVM, which cannot. When its input closes, as it does
  * however offcut ends, it kills the groups that are left and removes the work folders.
@@ -27,10 +29,11 @@ final class Watchdog implements AutoCloseable {
   private final Process shell;
 
   Watchdog(Path workFolders) throws IOException {
-    shell = new ProcessBuilder("setsid", "sh", "-c", SCRIPT, "offcut-watchdog", workFolders.toString())
-        .redirectErrorStream(true)
-        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-        .start();
+    shell =
+        new ProcessBuilder("setsid", "sh", "-c", SCRIPT, "offcut-watchdog", workFolders.toString())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
   }
 
   void watch(Process leader) throws IOException {

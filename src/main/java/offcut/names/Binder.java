@@ -1,18 +1,20 @@
 package offcut.names;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import com.google.common.collect.Iterables;
-import offcut.syntax.Kind;
 import java.util.List;
-import offcut.syntax.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import offcut.syntax.Tree;
 import offcut.names.Scope.Level;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+import offcut.syntax.Tree;
+import org.jspecify.annotations.Nullable;
 
-/** Walks a tree in order, opening scopes, declaring names and handing their uses to the resolver. */
+/**
+ * Walks a tree in order, opening scopes, declaring names and handing their uses to the resolver.
+ */
 final class Binder {
   private final Scope global = new Scope(Level.NAMESPACE, null);
   private final Resolver resolver;
@@ -41,9 +43,11 @@ final class Binder {
       case USING -> using(node, scope);
       case TYPE_PARAMETER -> {
         visitAllBut(Kind.NAME, node, scope.open(Level.TEMPLATE));
-        node.child(Kind.NAME).ifPresent(name -> declare(scope, Role.TEMPLATE_PARAMETER, name.last(), node));
+        node.child(Kind.NAME)
+            .ifPresent(name -> declare(scope, Role.TEMPLATE_PARAMETER, name.last(), node));
       }
-      case BLOCK, IF_STATEMENT, LOOP, SWITCH_STATEMENT, TRY_STATEMENT, LAMBDA, REQUIRES -> visitChildren(node, scope.open(Level.LOCAL));
+      case BLOCK, IF_STATEMENT, LOOP, SWITCH_STATEMENT, TRY_STATEMENT, LAMBDA, REQUIRES ->
+          visitChildren(node, scope.open(Level.LOCAL));
       case CAPTURE -> capture(node, scope);
       case NAME -> name(node, scope);
       case MEMBER -> {
@@ -95,7 +99,8 @@ final class Binder {
   }
 
   private Entity declare(Scope scope, Role role, Node part, Node node) {
-    Entity entity = scope.declare(role == Role.CONSTRUCTOR ? part.word(0) + "()" : Resolver.nameOf(part));
+    Entity entity =
+        scope.declare(role == Role.CONSTRUCTOR ? part.word(0) + "()" : Resolver.nameOf(part));
     if (entity.symbols.isEmpty()) {
       resolver.register(entity);
     }
@@ -111,10 +116,25 @@ final class Binder {
     if (name.children().size() == 1) {
       return Optional.empty();
     }
-    List<Scope> candidates = resolver.resolve(name, name.children().size() - 1, scope).stream()
-        .flatMap(owner -> owner.underlying().members.stream()).toList();
+    List<Scope> candidates =
+        resolver.resolve(name, name.children().size() - 1, scope).stream()
+            .flatMap(owner -> owner.underlying().members.stream())
+            .toList();
     String declared = Resolver.nameOf(name.last());
-    return candidates.stream().filter(candidate -> candidate.find(declared) != null).findFirst().or(() -> candidates.stream().findFirst());
+    return candidates.stream()
+        .filter(candidate -> candidate.find(declared) != null)
+        .findFirst()
+        .or(() -> candidates.stream().findFirst());
+  }
+
+  /** What is defined outside its class or namespace still sees the names in there. */
+  private static Scope within(Optional<Scope> qualified, Scope scope) {
+    if (qualified.isEmpty()) {
+      return scope;
+    }
+    Scope inside = scope.open(Level.LOCAL);
+    inside.include(qualified.get().withEnclosing());
+    return inside;
   }
 
   private void namespace(Node node, Scope scope) {
@@ -150,16 +170,20 @@ final class Binder {
   }
 
   private void body(Node body, Scope scope) {
-    Runnable visit = () -> {
-      for (Node initializer : body.items(Kind.MEMBER_INITIALIZERS)) {
-        // A parameter does not hide the field that it initialises.
-        visitInsideParts(initializer.first(), scope);
-        List<Scope> outwards = scope.withEnclosing();
-        resolver.resolve(initializer.first(), initializer.first().children().size(), outwards.get(Math.min(1, outwards.size() - 1)));
-        visit(initializer.last(), scope);
-      }
-      visitAllBut(Kind.MEMBER_INITIALIZERS, body, scope);
-    };
+    Runnable visit =
+        () -> {
+          for (Node initializer : body.items(Kind.MEMBER_INITIALIZERS)) {
+            // A parameter does not hide the field that it initialises.
+            visitInsideParts(initializer.first(), scope);
+            List<Scope> outwards = scope.withEnclosing();
+            resolver.resolve(
+                initializer.first(),
+                initializer.first().children().size(),
+                outwards.get(Math.min(1, outwards.size() - 1)));
+            visit(initializer.last(), scope);
+          }
+          visitAllBut(Kind.MEMBER_INITIALIZERS, body, scope);
+        };
     if (openClasses > 0) {
       deferredBodies.add(visit);
     } else {
@@ -173,16 +197,20 @@ final class Binder {
     Scope inside = scope;
     if (name.isPresent()) {
       Optional<Scope> qualified = qualifiedScope(name.get(), scope);
-      if (qualified.isPresent()) {
-        inside = scope.open(Level.LOCAL);
-        inside.include(qualified.get().withEnclosing());
-      }
+      inside = within(qualified, scope);
       Role role = roleOf(node, name.get().last());
       if (role == Role.CONSTRUCTOR) {
         resolver.resolveUnqualified(name.get().last(), inside);
       }
-      Scope home = new Declaration(node.parent()).isAnyOf("friend") ? scope.namespace() : scope.owner();
-      declare(role == Role.TEMPLATE_PARAMETER ? scope : qualified.orElse(home), role, name.get().last(), node).type = type;
+      Scope home =
+          new Declaration(node.parent()).isAnyOf("friend") ? scope.namespace() : scope.owner();
+      declare(
+                  role == Role.TEMPLATE_PARAMETER ? scope : qualified.orElse(home),
+                  role,
+                  name.get().last(),
+                  node)
+              .type =
+          type;
     }
     inside = node.has(Kind.PARAMETERS) || node.has(Kind.NESTED) ? inside.open(Level.LOCAL) : inside;
     declaratorParts(node, inside);
@@ -194,7 +222,10 @@ final class Binder {
       switch (child.kind()) {
         case NAME -> {}
         case NESTED -> child.children().forEach(inner -> declaratorParts(inner, scope));
-        case BINDINGS -> child.children(Kind.NAME).forEach(name -> declare(scope, Role.VARIABLE, name.last(), name));
+        case BINDINGS ->
+            child
+                .children(Kind.NAME)
+                .forEach(name -> declare(scope, Role.VARIABLE, name.last(), name));
         default -> visit(child, scope);
       }
     }
@@ -203,41 +234,55 @@ final class Binder {
   private static Role roleOf(Node declarator, Node part) {
     Declaration declaration = new Declaration(declarator.parent());
     if (declaration.node().is(Kind.PARAMETER)) {
-      return declaration.node().parent().is(Kind.TEMPLATE_PARAMETERS) ? Role.TEMPLATE_PARAMETER : Role.PARAMETER;
+      return declaration.node().parent().is(Kind.TEMPLATE_PARAMETERS)
+          ? Role.TEMPLATE_PARAMETER
+          : Role.PARAMETER;
     }
     if (declaration.isAnyOf("typedef")) {
       return Role.TYPEDEF;
     }
     if (new Declarator(declarator).parameters().isPresent()) {
       boolean inClass = declaration.owner().isPresent() || part.parent().children().size() > 1;
-      return declaration.type().isEmpty() && inClass && !part.startsWith("operator") ? Role.CONSTRUCTOR : Role.FUNCTION;
+      return declaration.type().isEmpty() && inClass && !part.startsWith("operator")
+          ? Role.CONSTRUCTOR
+          : Role.FUNCTION;
     }
-    return declaration.owner().isPresent() && !declaration.isAnyOf("static") ? Role.FIELD : Role.VARIABLE;
+    return declaration.owner().isPresent() && !declaration.isAnyOf("static")
+        ? Role.FIELD
+        : Role.VARIABLE;
   }
 
   private @Nullable Entity type(Node node, Scope scope) {
     Optional<Node> name = node.child(Kind.NAME);
     boolean defines = node.has(Kind.MEMBERS) || node.has(Kind.ENUMERATORS);
     boolean standsAlone = node.parent().is(Kind.DECLARATION) && !node.parent().has(Kind.DECLARATOR);
-    if (name.isPresent() && !defines && (!standsAlone || new Declaration(node.parent()).isAnyOf("friend", "template"))) {
+    if (name.isPresent()
+        && !defines
+        && (!standsAlone || new Declaration(node.parent()).isAnyOf("friend", "template"))) {
       return Iterables.getFirst(name(name.get(), scope), null);
     }
     Role role = node.is(Kind.CLASS_TYPE) ? Role.CLASS : Role.ENUM;
     Optional<Scope> qualified = name.flatMap(declared -> qualifiedScope(declared, scope));
-    Entity entity = name.isPresent() ? declare(qualified.orElse(scope.owner()), role, name.get().last(), node) : new Entity("", scope);
+    Entity entity =
+        name.isPresent()
+            ? declare(qualified.orElse(scope.owner()), role, name.get().last(), node)
+            : new Entity("", scope);
     // The members of a plain enum or an anonymous union belong to the scope round it.
-    boolean transparent = role == Role.ENUM ? !node.word(1).equals("class") && !node.word(1).equals("struct") : name.isEmpty() && standsAlone;
-    Scope members = transparent ? scope.owner() : scope.open(Level.CLASS);
-    qualified.ifPresent(outer -> members.include(List.of(outer)));
+    boolean transparent =
+        role == Role.ENUM
+            ? !node.word(1).equals("class") && !node.word(1).equals("struct")
+            : name.isEmpty() && standsAlone;
+    Scope members = transparent ? scope.owner() : within(qualified, scope).open(Level.CLASS);
     if (defines) {
       entity.members.add(members);
     }
     for (Node child : node.children()) {
       switch (child.kind()) {
         case NAME -> {}
-        case BASES -> child.children().stream()
-            .flatMap(base -> name(base.last().first(), scope).stream())
-            .forEach(base -> members.include(base.underlying().members));
+        case BASES ->
+            child.children().stream()
+                .flatMap(base -> name(base.last().first(), scope).stream())
+                .forEach(base -> members.include(base.underlying().members));
         case MEMBERS -> classBody(child, members);
         case ENUMERATORS -> enumerators(child, members, transparent ? scope : members);
         default -> visit(child, scope);
@@ -258,7 +303,9 @@ final class Binder {
   private void enumerators(Node list, Scope home, Scope scope) {
     for (Node enumerator : list.children()) {
       visitAllBut(Kind.NAME, enumerator, scope);
-      enumerator.child(Kind.NAME).ifPresent(name -> declare(home, Role.ENUMERATOR, name.last(), enumerator));
+      enumerator
+          .child(Kind.NAME)
+          .ifPresent(name -> declare(home, Role.ENUMERATOR, name.last(), enumerator));
     }
   }
 
@@ -266,7 +313,9 @@ final class Binder {
     Node name = node.child(Kind.NAME).orElseThrow();
     Scope inside = scope.open(Level.TEMPLATE);
     node.children().stream().filter(child -> child != name).forEach(child -> visit(child, inside));
-    Entity entity = declare(scope.owner(), node.is(Kind.ALIAS) ? Role.TYPEDEF : Role.CONCEPT, name.last(), node);
+    Entity entity =
+        declare(
+            scope.owner(), node.is(Kind.ALIAS) ? Role.TYPEDEF : Role.CONCEPT, name.last(), node);
     Node target = node.last().child(Kind.NAMED_TYPE).map(Node::first).orElse(node.last());
     if (target.is(Kind.NAME)) {
       entity.type = Iterables.getFirst(resolver.meanings(target.last()), null);
@@ -277,7 +326,8 @@ final class Binder {
     Node name = node.first();
     List<Node> parts = name.children();
     List<Entity> targets = name(name, scope);
-    boolean inheritsConstructors = parts.size() > 1 && parts.get(parts.size() - 2).startsWith(name.last().word(0));
+    boolean inheritsConstructors =
+        parts.size() > 1 && parts.get(parts.size() - 2).startsWith(name.last().word(0));
     if (node.word(1).equals("namespace") || node.word(1).equals("enum")) {
       targets.forEach(target -> scope.include(target.underlying().members));
     } else if (!inheritsConstructors) {

@@ -1,10 +1,11 @@
 package offcut.names;
 
-import offcut.syntax.Kind;
 import java.util.List;
-import offcut.syntax.Node;
 import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /**
  * A place that may call a function.
  *
@@ -27,7 +28,9 @@ public record Call(Node node, List<Node> arguments, Optional<Node> object) {
     if (function.isUsedUnnamed()) {
       return operations(function, program);
     }
-    return function.allUses().stream().flatMap(use -> through(Names.reference(use)).stream()).toList();
+    return function.allUses().stream()
+        .flatMap(use -> through(Names.reference(use)).stream())
+        .toList();
   }
 
   /** The call whose callee is this expression. */
@@ -42,10 +45,17 @@ public record Call(Node node, List<Node> arguments, Optional<Node> object) {
 
   /** The calls of objects, which may be lambdas or have a call operator. */
   public static List<Call> indirect(Program program) {
-    return program.nodes(Kind.CALL)
-        .filter(call -> call.first().is(Kind.NAME, Kind.MEMBER)
-            ? program.names().meaning(call.first()).filter(callee -> callee.role().isValue()).isPresent()
-            : call.first().isExpression())
+    return program
+        .nodes(Kind.CALL)
+        .filter(
+            call ->
+                call.first().is(Kind.NAME, Kind.MEMBER)
+                    ? program
+                        .names()
+                        .meaning(call.first())
+                        .filter(callee -> callee.role().isValue())
+                        .isPresent()
+                    : call.first().isExpression())
         .map(call -> new Call(call, call.last().children(), Optional.of(call.first())))
         .toList();
   }
@@ -57,16 +67,18 @@ public record Call(Node node, List<Node> arguments, Optional<Node> object) {
     Stream<Node> lists =
         switch (holder.kind()) {
           case CALL, MEMBER_INITIALIZER, NEW_EXPRESSION -> Stream.of(holder.last());
-          case DECLARATION -> holder.children(Kind.DECLARATOR).stream()
-              .filter(declarator -> !declarator.has(Kind.DIMENSION))
-              .flatMap(declarator -> declarator.items(Kind.INITIALIZER).stream());
+          case DECLARATION ->
+              holder.children(Kind.DECLARATOR).stream()
+                  .filter(declarator -> !declarator.has(Kind.DIMENSION))
+                  .flatMap(declarator -> declarator.items(Kind.INITIALIZER).stream());
           default -> Stream.empty();
         };
-    return lists.filter(list -> list.is(Kind.ARGUMENTS, Kind.INIT_LIST))
+    return lists
+        .filter(list -> list.is(Kind.ARGUMENTS, Kind.INIT_LIST))
         .map(list -> new Call(list.parent(), list.children(), Optional.empty()));
   }
 
-  /** The operator of an operation, as it is spelled after the word {@code operator}. */
+  /** The operator of an operation, spelled as in the name of its overloads. */
   static String operatorOf(Node operation) {
     return switch (operation.kind()) {
       case UNARY -> operation.word(0);
@@ -74,23 +86,29 @@ public record Call(Node node, List<Node> arguments, Optional<Node> object) {
       case SUBSCRIPT -> "[]";
       default -> {
         String first = operation.first().wordAfter();
-        yield first.equals(">") && operation.last().firstToken() == operation.first().endToken() + 2 ? ">>" : first;
+        yield first.equals(">") && operation.last().firstToken() == operation.first().endToken() + 2
+            ? ">>"
+            : first;
       }
     };
   }
 
   private static List<Call> operations(Entity function, Program program) {
     String operator = function.name().substring("operator".length());
-    return program.nodes(Kind.BINARY, Kind.ASSIGNMENT, Kind.UNARY, Kind.SUBSCRIPT)
+    return program
+        .nodes(Kind.BINARY, Kind.ASSIGNMENT, Kind.UNARY, Kind.SUBSCRIPT)
         .filter(node -> operator.equals(operatorOf(node)) && !node.children().isEmpty())
-        .map(node -> {
-          List<Node> operands = node.is(Kind.SUBSCRIPT)
-              ? Stream.concat(Stream.of(node.first()), node.last().children().stream()).toList()
-              : node.children();
-          return function.isMember()
-              ? new Call(node, operands.subList(1, operands.size()), Optional.of(node.first()))
-              : new Call(node, operands, Optional.empty());
-        })
+        .map(
+            node -> {
+              List<Node> operands =
+                  node.is(Kind.SUBSCRIPT)
+                      ? Stream.concat(Stream.of(node.first()), node.last().children().stream())
+                          .toList()
+                      : node.children();
+              return function.isMember()
+                  ? new Call(node, operands.subList(1, operands.size()), Optional.of(node.first()))
+                  : new Call(node, operands, Optional.empty());
+            })
         .toList();
   }
 }

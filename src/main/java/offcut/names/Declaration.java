@@ -2,11 +2,11 @@ package offcut.names;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import com.google.common.collect.Iterables;
-import offcut.syntax.Kind;
 import java.util.List;
-import offcut.syntax.Node;
 import java.util.Optional;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** A view of a declaration, parameter or type-id: specifiers, a type, and declarators. */
 public record Declaration(Node node) {
   public Optional<Node> type() {
@@ -51,12 +51,16 @@ public record Declaration(Node node) {
   /** The parameters of the innermost template head. */
   public List<Node> templateParameters() {
     List<Node> heads = node.children(Kind.TEMPLATE_HEAD);
-    return heads.isEmpty() ? List.of() : Iterables.getLast(heads).items(Kind.TEMPLATE_PARAMETERS);
+    return heads.isEmpty()
+        ? List.of()
+        : heads.get(heads.size() - 1).items(Kind.TEMPLATE_PARAMETERS);
   }
 
   /** The class definition that this is a member of. */
   public Optional<Node> owner() {
     Node outer = node.parent().parent();
-    return node.parent().is(Kind.MEMBERS) && outer.is(Kind.CLASS_TYPE) ? Optional.of(outer) : Optional.empty();
+    return node.parent().is(Kind.MEMBERS) && outer.is(Kind.CLASS_TYPE)
+        ? Optional.of(outer)
+        : Optional.empty();
   }
 }

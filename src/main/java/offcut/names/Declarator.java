@@ -1,8 +1,9 @@
 package offcut.names;
 
+import java.util.Optional;
 import offcut.syntax.Kind;
 import offcut.syntax.Node;
-import java.util.Optional;
+
 /** A view of a declarator: a name with its pointers, dimensions and parameters. */
 public record Declarator(Node node) {
   public Optional<Node> name() {
@@ -15,10 +16,13 @@ public record Declarator(Node node) {
     if (nested.isPresent() && nested.get().node.has(Kind.POINTER)) {
       return nested.get().parameters();
     }
-    return node.child(Kind.PARAMETERS).filter(list -> list.children().stream().noneMatch(Node::isExpression));
+    return node.child(Kind.PARAMETERS)
+        .filter(list -> list.children().stream().noneMatch(Node::isExpression));
   }
 
   private Optional<Declarator> nested() {
-    return node.child(Kind.NESTED).flatMap(group -> group.child(Kind.DECLARATOR)).map(Declarator::new);
+    return node.child(Kind.NESTED)
+        .flatMap(group -> group.child(Kind.DECLARATOR))
+        .map(Declarator::new);
   }
 }

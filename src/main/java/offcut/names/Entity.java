@@ -5,16 +5,20 @@ import java.util.Collections;
 import java.util.List;
 import offcut.syntax.Node;
 import org.jspecify.annotations.Nullable;
+
 /** A name in a scope, with all its declarations, overloads and specialisations, and its uses. */
 public final class Entity {
   private final String name;
   private final Scope scope;
   final List<Symbol> symbols = new ArrayList<>(1);
   final List<Node> uses = new ArrayList<>();
+
   /** One scope for a namespace, and one for each definition of a class. */
   final List<Scope> members = new ArrayList<>(0);
+
   /** The class that a typedef stands for, a variable has, or a function returns. */
   @Nullable Entity type;
+
   private @Nullable List<Node> outsideUses;
 
   Entity(String name, Scope scope) {
@@ -41,8 +45,12 @@ public final class Entity {
   /** The name parts that may mean this entity, outside its own declarations. */
   public List<Node> uses() {
     if (outsideUses == null) {
-      List<Node> own = role() == Role.NAMESPACE ? List.of() : symbols.stream().map(Symbol::extent).toList();
-      outsideUses = uses.stream().filter(use -> own.stream().noneMatch(extent -> extent.contains(use))).toList();
+      List<Node> own =
+          role() == Role.NAMESPACE ? List.of() : symbols.stream().map(Symbol::extent).toList();
+      outsideUses =
+          uses.stream()
+              .filter(use -> own.stream().noneMatch(extent -> extent.contains(use)))
+              .toList();
     }
     return outsideUses;
   }

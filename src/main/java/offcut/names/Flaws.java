@@ -1,27 +1,45 @@
 package offcut.names;
 
-import offcut.syntax.Kind;
-import java.util.List;
-import offcut.syntax.Node;
-import java.util.Set;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import java.util.List;
+import java.util.Set;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /**
  * What is visibly wrong with a program. An edit must add nothing to it: that spares tests that
  * cannot compile, and keeps code valid where a compiler would crash before it complains.
  */
 public record Flaws(
-    int opaqueTokens, int missingReturns, int missingTypes, Set<String> undeclared, Set<String> undefined, boolean lacksMain) {
+    int opaqueTokens,
+    int missingReturns,
+    int missingTypes,
+    Set<String> undeclared,
+    Set<String> undefined,
+    boolean lacksMain) {
 
   public static Flaws of(Program program) {
     boolean links = program.demands().links();
     List<Function> functions = program.functions().toList();
     return new Flaws(
-        (int) program.nodes(Kind.TOKEN).filter(token -> token.enclosing(Kind.DIRECTIVE).filter(line -> !line.word(1).equals("pragma")).isEmpty()).count(),
+        (int)
+            program
+                .nodes(Kind.TOKEN)
+                .filter(
+                    token ->
+                        token
+                            .enclosing(Kind.DIRECTIVE)
+                            .filter(line -> !line.word(1).equals("pragma"))
+                            .isEmpty())
+                .count(),
         (int) functions.stream().filter(Flaws::lacksReturn).count(),
         (int) program.nodes(Kind.DECLARATION).filter(node -> lacksType(node, program)).count(),
         program.names().undeclared(),
         links ? undefined(program) : Set.of(),
-        links && functions.stream().noneMatch(function -> function.isMain() && function.body().isPresent()));
+        links
+            && functions.stream()
+                .noneMatch(function -> function.isMain() && function.body().isPresent()));
   }
 
   public boolean addsNothingTo(Flaws base) {
@@ -34,7 +52,9 @@ public record Flaws(
   }
 
   private static boolean lacksReturn(Function function) {
-    return function.returnsValue() && !function.isMain() && function.body().filter(Flaws::fallsThrough).isPresent();
+    return function.returnsValue()
+        && !function.isMain()
+        && function.body().filter(Flaws::fallsThrough).isPresent();
   }
 
   private static boolean fallsThrough(Node statement) {
@@ -42,8 +62,11 @@ public record Flaws(
       case RETURN_STATEMENT -> statement.children().isEmpty();
       case OPAQUE -> false;
       case BLOCK -> statement.children().stream().allMatch(Flaws::fallsThrough);
-      case IF_STATEMENT -> statement.children().size() < 3 || statement.children().stream().skip(1).anyMatch(Flaws::fallsThrough);
-      case SWITCH_STATEMENT, TRY_STATEMENT -> statement.subtree(Kind.RETURN_STATEMENT).findAny().isEmpty();
+      case IF_STATEMENT ->
+          statement.children().size() < 3
+              || statement.children().stream().skip(1).anyMatch(Flaws::fallsThrough);
+      case SWITCH_STATEMENT, TRY_STATEMENT ->
+          statement.subtree(Kind.RETURN_STATEMENT).findAny().isEmpty();
       default -> !statement.startsWith("throw");
     };
   }
@@ -54,26 +77,43 @@ public record Flaws(
     }
     // Only constructors, conversions and deduction guides do without.
     return program.names().declaredBy(node).stream()
-        .noneMatch(symbol -> symbol.role() == Role.CONSTRUCTOR || symbol.part().has(Kind.TYPE_ID) || symbol.node().has(Kind.TRAILING_RETURN));
+        .noneMatch(
+            symbol ->
+                symbol.role() == Role.CONSTRUCTOR
+                    || symbol.part().has(Kind.TYPE_ID)
+                    || symbol.node().has(Kind.TRAILING_RETURN));
   }
 
   /** The used functions and variables that are declared and not defined. */
   private static Set<String> undefined(Program program) {
-    return program.entities(Role.FUNCTION, Role.CONSTRUCTOR, Role.VARIABLE)
+    return program
+        .entities(Role.FUNCTION, Role.CONSTRUCTOR, Role.VARIABLE)
         .filter(entity -> entity.isUsedUnnamed() || !entity.uses.isEmpty())
-        .flatMap(entity -> {
-          Set<String> defined = entity.symbols.stream().filter(Flaws::isDefinition).map(Flaws::linkName).collect(toImmutableSet());
-          return entity.symbols.stream().map(Flaws::linkName).filter(name -> !defined.contains(name));
-        })
+        .flatMap(
+            entity -> {
+              Set<String> defined =
+                  entity.symbols.stream()
+                      .filter(Flaws::isDefinition)
+                      .map(Flaws::linkName)
+                      .collect(toImmutableSet());
+              return entity.symbols.stream()
+                  .map(Flaws::linkName)
+                  .filter(name -> !defined.contains(name));
+            })
         .collect(toImmutableSet());
   }
 
   private static boolean isDefinition(Symbol symbol) {
     return symbol.initializer().isPresent()
-        || symbol.function().map(function -> function.body().isPresent()).orElse(!symbol.declaration().isAnyOf("extern"));
+        || symbol
+            .function()
+            .map(function -> function.body().isPresent())
+            .orElse(!symbol.declaration().isAnyOf("extern"));
   }
 
   private static String linkName(Symbol symbol) {
-    return symbol.entity().name() + "/" + symbol.function().map(function -> function.parameters().size()).orElse(-1);
+    return symbol.entity().name()
+        + "/"
+        + symbol.function().map(function -> function.parameters().size()).orElse(-1);
   }
 }

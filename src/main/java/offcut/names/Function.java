@@ -1,9 +1,10 @@
 package offcut.names;
 
-import offcut.syntax.Kind;
 import java.util.List;
-import offcut.syntax.Node;
 import java.util.Optional;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** A view of a function's declaration or definition, or of a lambda. */
 public record Function(Node node, Optional<Node> parameterList, Optional<Node> body) {
   public static Optional<Function> of(Node node) {
@@ -13,7 +14,8 @@ public record Function(Node node, Optional<Node> parameterList, Optional<Node> b
     if (!node.is(Kind.DECLARATION) || new Declaration(node).isAnyOf("typedef")) {
       return Optional.empty();
     }
-    Optional<Node> body = node.child(Kind.FUNCTION_BODY).flatMap(definition -> definition.child(Kind.BLOCK));
+    Optional<Node> body =
+        node.child(Kind.FUNCTION_BODY).flatMap(definition -> definition.child(Kind.BLOCK));
     return node.child(Kind.DECLARATOR)
         .flatMap(declarator -> new Declarator(declarator).parameters())
         .map(list -> new Function(node, Optional.of(list), body));
@@ -44,7 +46,10 @@ public record Function(Node node, Optional<Node> parameterList, Optional<Node> b
 
   /** None for {@code (void)}. */
   public List<Node> parameters() {
-    return parameterList.filter(list -> list.size() != 3 || !list.word(1).equals("void")).map(Node::children).orElse(List.of());
+    return parameterList
+        .filter(list -> list.size() != 3 || !list.word(1).equals("void"))
+        .map(Node::children)
+        .orElse(List.of());
   }
 
   /** Its own return statements, not those of lambdas inside it. */
@@ -61,7 +66,12 @@ public record Function(Node node, Optional<Node> parameterList, Optional<Node> b
 
   public boolean deducesReturnType() {
     return trailingReturn().isEmpty()
-        && (node.is(Kind.LAMBDA) || declaration().type().filter(type -> type.startsWith("auto") || type.spelling().equals("decltype ( auto )")).isPresent());
+        && (node.is(Kind.LAMBDA)
+            || declaration()
+                .type()
+                .filter(
+                    type -> type.startsWith("auto") || type.spelling().equals("decltype ( auto )"))
+                .isPresent());
   }
 
   /** Whether it is declared to return a value, so that its body needs a return statement. */
@@ -71,7 +81,8 @@ public record Function(Node node, Optional<Node> parameterList, Optional<Node> b
     if (result.type().isEmpty()) {
       return name().filter(name -> name.last().has(Kind.TYPE_ID)).isPresent();
     }
-    boolean pointer = typed.child(Kind.DECLARATOR).filter(declarator -> declarator.has(Kind.POINTER)).isPresent();
+    boolean pointer =
+        typed.child(Kind.DECLARATOR).filter(declarator -> declarator.has(Kind.POINTER)).isPresent();
     return !deducesReturnType() && (pointer || !result.hasType("void"));
   }
 }

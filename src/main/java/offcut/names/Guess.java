@@ -1,12 +1,14 @@
 package offcut.names;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import offcut.core.Source;
 import java.util.stream.Stream;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import offcut.core.Source;
+
 /**
  * A guess at what a failure needs.
  *
@@ -15,9 +17,14 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
  * @param names what to keep, bodies and all, since the compiler asked for it
  * @param pinned the origins of units to keep whatever the graph says
  */
-public record Guess(int depth, boolean guarded, ImmutableSet<String> names, ImmutableSet<Long> pinned) {
+public record Guess(
+    int depth, boolean guarded, ImmutableSet<String> names, ImmutableSet<Long> pinned) {
+  /** Like depth 0, but not even {@code constexpr} functions keep theirs. */
+  public static final int NO_BODIES = -1;
+
   public static final int ALL_BODIES = Integer.MAX_VALUE;
-  public static final Guess PLAIN = new Guess(ALL_BODIES, true, ImmutableSet.of(), ImmutableSet.of());
+  public static final Guess PLAIN =
+      new Guess(ALL_BODIES, true, ImmutableSet.of(), ImmutableSet.of());
 
   public Guess withDepth(int newDepth) {
     return new Guess(newDepth, guarded, names, pinned);
@@ -33,6 +40,7 @@ public record Guess(int depth, boolean guarded, ImmutableSet<String> names, Immu
 
   public Guess pinning(List<Unit> units, Source source) {
     Stream<Long> origins = units.stream().map(unit -> source.origin(unit.node.start()));
-    return new Guess(depth, guarded, names, Stream.concat(pinned.stream(), origins).collect(toImmutableSet()));
+    return new Guess(
+        depth, guarded, names, Stream.concat(pinned.stream(), origins).collect(toImmutableSet()));
   }
 }

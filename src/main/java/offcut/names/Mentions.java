@@ -1,8 +1,9 @@
 package offcut.names;
 
 import com.google.common.base.CharMatcher;
-import offcut.syntax.Node;
 import java.util.Set;
+import offcut.syntax.Node;
+
 /** What a piece of code asks for: by name, or through a rule of the language. */
 final class Mentions {
   private static final CharMatcher LITERAL_BODY = CharMatcher.anyOf("\"'.0123456789");
@@ -22,12 +23,21 @@ final class Mentions {
   void add(Node node, Set<Object> wants) {
     switch (node.kind()) {
       case PART, TOKEN -> named(node, wants);
-      case BINARY, ASSIGNMENT, UNARY, POSTFIX, COMMA, CALL, SUBSCRIPT, MEMBER -> operation(Call.operatorOf(node), wants);
-      case NEW_EXPRESSION -> implied(wants, "operatornew", "operatornew[]", "operatordelete", "operatordelete[]");
+      case BINARY, ASSIGNMENT, UNARY, POSTFIX, COMMA, CALL, SUBSCRIPT, MEMBER ->
+          operation(Call.operatorOf(node), wants);
+      case NEW_EXPRESSION ->
+          implied(wants, "operatornew", "operatornew[]", "operatordelete", "operatordelete[]");
       case INIT_LIST -> implied(wants, "initializer_list");
       case BINDINGS -> implied(wants, "get", "tuple_size", "tuple_element", "value", "type");
-      case LAUNCH -> implied(wants, "cudaConfigureCall", "__cudaPushCallConfiguration", "cudaLaunchKernel",
-          "hipConfigureCall", "__hipPushCallConfiguration", "hipLaunchKernel");
+      case LAUNCH ->
+          implied(
+              wants,
+              "cudaConfigureCall",
+              "__cudaPushCallConfiguration",
+              "cudaLaunchKernel",
+              "hipConfigureCall",
+              "__hipPushCallConfiguration",
+              "hipLaunchKernel");
       case INITIALIZER -> {
         if (node.startsWith(":")) {
           implied(wants, "begin", "end", "operator!=", "operator==", "operator++", "operator*");
@@ -42,10 +52,11 @@ final class Mentions {
   }
 
   private void named(Node part, Set<Object> wants) {
-    boolean qualified = switch (part.word(-1)) {
-      case "::", ".", "->", "template" -> true;
-      default -> false;
-    };
+    boolean qualified =
+        switch (part.word(-1)) {
+          case "::", ".", "->", "template" -> true;
+          default -> false;
+        };
     for (Entity entity : names.meanings(part)) {
       // Without types, a member may be any class's, and a call may go to any namespace.
       boolean callable = entity.role() == Role.FUNCTION || entity.role() == Role.USING;
@@ -66,8 +77,18 @@ final class Mentions {
       case "delete" -> implied(wants, "operatordelete", "operatordelete[]");
       case "!=" -> implied(wants, "operator!=", "operator==");
       case "<", ">", "<=", ">=" -> implied(wants, "operator" + operator, "operator<=>");
-      case "<=>" -> implied(wants, "operator<=>", "strong_ordering", "weak_ordering", "partial_ordering", "less",
-          "equal", "equivalent", "greater", "unordered");
+      case "<=>" ->
+          implied(
+              wants,
+              "operator<=>",
+              "strong_ordering",
+              "weak_ordering",
+              "partial_ordering",
+              "less",
+              "equal",
+              "equivalent",
+              "greater",
+              "unordered");
       default -> implied(wants, "operator" + operator);
     }
   }

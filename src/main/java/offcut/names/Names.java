@@ -1,15 +1,16 @@
 package offcut.names;
 
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Multimaps;
 import java.util.Collections;
 import java.util.EnumSet;
-import com.google.common.collect.ImmutableListMultimap;
-import offcut.syntax.Kind;
 import java.util.List;
-import com.google.common.collect.Multimaps;
-import offcut.syntax.Node;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** What a program declares, and what each of its names may mean. */
 public final class Names {
   private final List<Symbol> symbols;
@@ -28,7 +29,9 @@ public final class Names {
   }
 
   public Stream<Entity> entities(Role... roles) {
-    return symbols(roles).filter(symbol -> symbol.entity().first().part() == symbol.part()).map(Symbol::entity);
+    return symbols(roles)
+        .filter(symbol -> symbol.entity().first().part() == symbol.part())
+        .map(Symbol::entity);
   }
 
   /** The symbols of a declaration, parameter, enumerator, alias or namespace. */
@@ -43,10 +46,14 @@ public final class Names {
   /** What a name, named type or member access stands for, if that is one known thing. */
   public Optional<Entity> meaning(Node reference) {
     return switch (reference.kind()) {
-      case PART -> meanings(reference).size() == 1 ? Optional.of(meanings(reference).get(0)) : Optional.empty();
+      case PART ->
+          meanings(reference).size() == 1
+              ? Optional.of(meanings(reference).get(0))
+              : Optional.empty();
       case NAME, NAMED_TYPE, MEMBER -> meaning(reference.last());
       case CLASS_TYPE, ENUM_TYPE -> reference.child(Kind.NAME).flatMap(this::meaning);
-      case TYPE_ID, PARAMETER -> reference.children().size() == 1 ? meaning(reference.first()) : Optional.empty();
+      case TYPE_ID, PARAMETER ->
+          reference.children().size() == 1 ? meaning(reference.first()) : Optional.empty();
       default -> Optional.empty();
     };
   }
@@ -63,6 +70,9 @@ public final class Names {
       return part;
     }
     Node outer = name.parent();
-    return outer.is(Kind.NAMED_TYPE, Kind.CLASS_TYPE, Kind.ENUM_TYPE, Kind.MEMBER) && outer.last() == name ? outer : name;
+    return outer.is(Kind.NAMED_TYPE, Kind.CLASS_TYPE, Kind.ENUM_TYPE, Kind.MEMBER)
+            && outer.last() == name
+        ? outer
+        : name;
   }
 }

@@ -1,14 +1,14 @@
 package offcut.names;
 
-import java.util.ArrayList;
 import com.google.common.collect.ArrayListMultimap;
-import offcut.syntax.Kind;
-import java.util.List;
 import com.google.common.collect.ListMultimap;
-import offcut.syntax.Node;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import offcut.names.Unit.Reason;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+import org.jspecify.annotations.Nullable;
 
 /** The graph of which declaration needs which. */
 public final class Needs {
@@ -77,27 +77,57 @@ public final class Needs {
       // It is not known which specialisation of the class declares it.
       unit.wants.add(Mentions.bareName(entity));
     }
-    symbol.part().items(Kind.TEMPLATE_ARGUMENTS).forEach(argument -> guardBy(argument, unit));
-    symbol.function().ifPresent(function -> {
-      function.parameters().stream().filter(parameter -> !parameter.has(Kind.INITIALIZER)).forEach(parameter -> guardBy(parameter, unit));
-      unit.hasOptionalBody = function.body().isPresent()
-          && !function.deducesReturnType()
-          && !function.declaration().isAnyOf("constexpr", "consteval")
-          // A friend that is only declared may have no attribute.
-          && !(function.declaration().isAnyOf("friend") && function.node().has(Kind.ATTRIBUTE));
-    });
+    symbol
+        .part()
+        .items(Kind.TEMPLATE_ARGUMENTS)
+        .forEach(argument -> guardBy(argument, unit.guards));
+    symbol
+        .function()
+        .ifPresent(
+            function -> {
+              function.parameters().stream()
+                  .filter(parameter -> !parameter.has(Kind.INITIALIZER))
+                  .forEach(
+                      parameter ->
+                          guardBy(
+                              parameter,
+                              takesConversions(parameter) ? unit.weakGuards : unit.guards));
+              unit.isConstexpr = function.declaration().isAnyOf("constexpr");
+              unit.hasOptionalBody =
+                  function.body().isPresent()
+                      && !function.deducesReturnType()
+                      && !function.declaration().isAnyOf("consteval")
+                      // A friend that is only declared may have no attribute.
+                      && !(function.declaration().isAnyOf("friend")
+                          && function.node().has(Kind.ATTRIBUTE));
+            });
   }
 
-  private void guardBy(Node typed, Unit unit) {
+  private boolean takesConversions(Node parameter) {
+    boolean byValue =
+        parameter.items(Kind.DECLARATOR).stream().noneMatch(part -> part.is(Kind.POINTER));
+    return (byValue || new Declaration(parameter).isAnyOf("const"))
+        && parameter
+            .subtree(Kind.PART)
+            .flatMap(part -> names.meanings(part).stream())
+            .noneMatch(entity -> entity.role() == Role.TEMPLATE_PARAMETER);
+  }
+
+  private void guardBy(Node typed, List<Entity> guards) {
     Optional<Node> name = new Declaration(typed).type().flatMap(type -> type.child(Kind.NAME));
     Optional<Entity> entity = name.flatMap(names::meaning).filter(Entity::isGlobal);
-    if (entity.isEmpty() || (entity.get().role() == Role.TYPEDEF && entity.get().first().declaration().isTemplate())) {
+    if (entity.isEmpty()
+        || (entity.get().role() == Role.TYPEDEF
+            && entity.get().first().declaration().isTemplate())) {
       return;
     }
     Entity type = entity.get().underlying();
     if (!type.symbols.isEmpty() && (type.role() == Role.CLASS || type.role() == Role.ENUM)) {
-      unit.guards.add(type);
-      name.orElseThrow().last().items(Kind.TEMPLATE_ARGUMENTS).forEach(argument -> guardBy(argument, unit));
+      guards.add(type);
+      name.orElseThrow()
+          .last()
+          .items(Kind.TEMPLATE_ARGUMENTS)
+          .forEach(argument -> guardBy(argument, guards));
     }
   }
 
@@ -108,12 +138,19 @@ public final class Needs {
       case DECLARATION -> reasonForDeclaration(unit, library);
       case NAMESPACE, LINKAGE, ALIAS, CONCEPT -> Reason.WHEN_WANTED;
       case STATIC_ASSERT -> library ? Reason.WHEN_WANTED : Reason.WITH_OWNER;
-      case DIRECTIVE -> library && node.word(2).equals("GCC") ? Reason.WHEN_WANTED : Reason.WITH_OWNER;
+      case DIRECTIVE ->
+          library && node.word(2).equals("GCC") ? Reason.WHEN_WANTED : Reason.WITH_OWNER;
       case USING -> {
         if (node.word(1).equals("namespace")) {
-          unit.owner = names.meaning(node.first()).filter(used -> used.role() == Role.NAMESPACE).orElse(null);
+          unit.owner =
+              names
+                  .meaning(node.first())
+                  .filter(used -> used.role() == Role.NAMESPACE)
+                  .orElse(null);
         }
-        yield unit.declares.isEmpty() || unit.declares.get(0).isUsedUnnamed() ? Reason.WITH_OWNER : Reason.WHEN_WANTED;
+        yield unit.declares.isEmpty() || unit.declares.get(0).isUsedUnnamed()
+            ? Reason.WITH_OWNER
+            : Reason.WHEN_WANTED;
       }
       default -> Reason.WITH_OWNER;
     };
@@ -124,18 +161,23 @@ public final class Needs {
     List<Symbol> symbols = names.declaredBy(unit.node);
     if (declaration.isAnyOf("template")) {
       unit.wants.addAll(unit.provides);
- unit.provides.clear();
+      unit.provides.clear();
       return declaration.isAnyOf("extern") ? Reason.WHEN_WANTED : Reason.ALWAYS;
     }
     if (declaration.isAnyOf("friend") && !unit.node.has(Kind.DECLARATOR)) {
-      guardBy(unit.node, unit);
+      guardBy(unit.node, unit.guards);
       return Reason.WITH_OWNER;
     }
-    if (declaration.owner().isEmpty() && symbols.stream().anyMatch(symbol -> isEmitted(symbol, library))) {
+    if (declaration.owner().isEmpty()
+        && symbols.stream().anyMatch(symbol -> isEmitted(symbol, library))) {
       return Reason.ALWAYS;
     }
-    boolean anonymousUnion = symbols.isEmpty() && unit.node.has(Kind.CLASS_TYPE);
-    return anonymousUnion || symbols.stream().anyMatch(Needs::isPartOfItsClass) ? Reason.WITH_OWNER : Reason.WHEN_WANTED;
+    // An anonymous union, or a semicolon that may belong to opaque code before it.
+    boolean nameless =
+        symbols.isEmpty() && (unit.node.has(Kind.CLASS_TYPE) || unit.node.size() == 1);
+    return nameless || symbols.stream().anyMatch(Needs::isPartOfItsClass)
+        ? Reason.WITH_OWNER
+        : Reason.WHEN_WANTED;
   }
 
   private static boolean isEmitted(Symbol symbol, boolean library) {
@@ -143,8 +185,13 @@ public final class Needs {
     if (declaration.isTemplate() || declaration.isInline() || declaration.isAnyOf("static")) {
       return false;
     }
-    return symbol.function().map(function -> function.body().isPresent())
-        .orElse(symbol.role() == Role.VARIABLE && !library && (!declaration.isAnyOf("extern") || symbol.initializer().isPresent()));
+    return symbol
+        .function()
+        .map(function -> function.body().isPresent())
+        .orElse(
+            symbol.role() == Role.VARIABLE
+                && !library
+                && (!declaration.isAnyOf("extern") || symbol.initializer().isPresent()));
   }
 
   private static boolean isPartOfItsClass(Symbol symbol) {
@@ -157,6 +204,7 @@ public final class Needs {
   }
 
   private static boolean isVirtual(Symbol symbol) {
-    return symbol.declaration().isAnyOf("virtual") || new Declaration(symbol.node()).isAnyOf("override", "final");
+    return symbol.declaration().isAnyOf("virtual")
+        || new Declaration(symbol.node()).isAnyOf("override", "final");
   }
 }

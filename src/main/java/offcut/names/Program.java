@@ -1,22 +1,23 @@
 package offcut.names;
 
+import com.google.common.base.Suppliers;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.EnumMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Arrays;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import offcut.core.Edit;
-import offcut.syntax.Kind;
-import offcut.syntax.Node;
 import offcut.core.Source;
 import offcut.core.Span;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
 import offcut.syntax.Tokens;
 import offcut.syntax.Tree;
+
 /** A source with its tree and names: all that a pass may ask. Not for use from several threads. */
 public final class Program {
   private final Source source;
@@ -24,8 +25,8 @@ public final class Program {
   private final Tree tree;
   private final Supplier<Names> names;
   private final Supplier<Needs> needs;
- private final Optional<BitSet> ownTokens;
- private final Map<Kind, List<Node>> listed = new EnumMap<>(Kind.class);
+  private final Optional<BitSet> ownTokens;
+  private final Map<Kind, List<Node>> listed = new EnumMap<>(Kind.class);
 
   public Program(Source source, Demands demands) {
     this.source = source;
@@ -52,7 +53,9 @@ public final class Program {
   /** The same program, listing only the nodes and symbols that did not come from headers. */
   public Program ownCode() {
     BitSet own = new BitSet();
-    IntStream.range(0, tokens().count()).filter(i -> !source.isLibrary(tokens().span(i))).forEach(own::set);
+    IntStream.range(0, tokens().count())
+        .filter(i -> !source.isLibrary(tokens().span(i)))
+        .forEach(own::set);
     return new Program(this, demands, Optional.of(own));
   }
 
@@ -81,7 +84,13 @@ public final class Program {
   }
 
   public Stream<Node> nodes(Kind... kinds) {
-    return Arrays.stream(kinds).flatMap(kind -> listed.computeIfAbsent(kind, key -> tree.nodes(key).stream().filter(this::lists).toList()).stream());
+    return Arrays.stream(kinds)
+        .flatMap(
+            kind ->
+                listed
+                    .computeIfAbsent(
+                        kind, key -> tree.nodes(key).stream().filter(this::lists).toList())
+                    .stream());
   }
 
   public Stream<Node> expressions() {

@@ -1,18 +1,20 @@
 package offcut.names;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import offcut.syntax.Kind;
-import java.util.List;
-import com.google.common.collect.ListMultimap;
-import java.util.Map;
 import offcut.syntax.Node;
-import java.util.Set;
-import static java.util.stream.Collectors.joining;
+
 /** Finds what each use of a name may mean. Where types would be needed to know, it guesses wide. */
 final class Resolver {
   private final Scope global;
@@ -36,7 +38,9 @@ final class Resolver {
       return part.word(0);
     }
     int end = part.child(Kind.TEMPLATE_ARGUMENTS).map(Node::firstToken).orElse(part.endToken());
-    return IntStream.range(part.firstToken(), end).mapToObj(part.tokens()::spelling).collect(joining());
+    return IntStream.range(part.firstToken(), end)
+        .mapToObj(part.tokens()::spelling)
+        .collect(joining());
   }
 
   List<Entity> meanings(Node part) {
@@ -58,7 +62,10 @@ final class Resolver {
     List<Entity> found = List.of();
     for (int i = 0; i < count; i++) {
       Node part = name.children().get(i);
-      found = i > 0 ? resolveIn(found, part) : resolveUnqualified(part, name.startsWith("::") ? global : scope);
+      found =
+          i > 0
+              ? resolveIn(found, part)
+              : resolveUnqualified(part, name.startsWith("::") ? global : scope);
     }
     return found;
   }
@@ -77,7 +84,8 @@ final class Resolver {
     if (name.children().size() > 1 || name.startsWith("~")) {
       resolve(name, name.children().size(), scope);
     } else {
-      resolveIn(classOf(access.first(), name.word(-1).equals("->") ? "operator->" : ""), name.first());
+      resolveIn(
+          classOf(access.first(), name.word(-1).equals("->") ? "operator->" : ""), name.first());
     }
   }
 
@@ -103,14 +111,20 @@ final class Resolver {
         }
       }
     }
-    return found.isEmpty() ? defer(part, inNamespace ? unknownNames : unknownMembers) : bind(part, found);
+    return found.isEmpty()
+        ? defer(part, inNamespace ? unknownNames : unknownMembers)
+        : bind(part, found);
   }
 
   /** Gives each name that was not found every declaration that it might mean. */
   void finish() {
     Map<String, List<Entity>> members = new HashMap<>();
     for (Node part : unknownMembers) {
-      bind(part, members.computeIfAbsent(nameOf(part), name -> nonLocals.get(name).stream().filter(Entity::isMember).toList()));
+      bind(
+          part,
+          members.computeIfAbsent(
+              nameOf(part),
+              name -> nonLocals.get(name).stream().filter(Entity::isMember).toList()));
       if (meanings(part).isEmpty()) {
         undeclared.add(nameOf(part));
       }
@@ -118,8 +132,13 @@ final class Resolver {
     for (Node part : unknownNames) {
       List<Entity> candidates = bind(part, List.copyOf(nonLocals.get(nameOf(part))));
       // Bases that are not known, and the namespaces of a call's arguments, may still hold it.
-      boolean excused = candidates.stream()
-          .anyMatch(entity -> entity.isMember() ? part.enclosing(Kind.CLASS_TYPE).isPresent() : entity.role() == Role.FUNCTION);
+      boolean excused =
+          candidates.stream()
+              .anyMatch(
+                  entity ->
+                      entity.isMember()
+                          ? part.enclosing(Kind.CLASS_TYPE).isPresent()
+                          : entity.role() == Role.FUNCTION);
       if (part.is(Kind.PART) && !excused) {
         undeclared.add(nameOf(part));
       }
@@ -134,11 +153,18 @@ final class Resolver {
           case MEMBER -> meanings(expression.last().last());
           case CALL -> classOf(expression.first(), "operator()");
           case SUBSCRIPT -> classOf(expression.first(), "operator[]");
-          case UNARY -> expression.children().isEmpty() ? List.of() : classOf(expression.first(), "operator" + expression.word(0));
-          case PARENTHESES -> expression.children().isEmpty() ? List.of() : classOf(expression.first(), "");
+          case UNARY ->
+              expression.children().isEmpty()
+                  ? List.of()
+                  : classOf(expression.first(), "operator" + expression.word(0));
+          case PARENTHESES ->
+              expression.children().isEmpty() ? List.of() : classOf(expression.first(), "");
           default -> List.of();
         };
-    boolean overloaded = types.stream().flatMap(type -> type.underlying().members.stream()).anyMatch(scope -> scope.find(throughOperator) != null);
+    boolean overloaded =
+        types.stream()
+            .flatMap(type -> type.underlying().members.stream())
+            .anyMatch(scope -> scope.find(throughOperator) != null);
     return overloaded ? List.of() : types;
   }
 

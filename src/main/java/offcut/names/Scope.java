@@ -5,10 +5,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /** The names declared in one namespace, class, block or template head. */
 final class Scope {
   /** What opened a scope. */
-  enum Level { NAMESPACE, CLASS, TEMPLATE, LOCAL }
+  enum Level {
+    NAMESPACE,
+    CLASS,
+    TEMPLATE,
+    LOCAL
+  }
 
   private final Level level;
   private final @Nullable Scope parent;
@@ -71,7 +77,8 @@ final class Scope {
     }
     lastSearch = search;
     for (int i = 0; entity == null && i < imports.size(); i++) {
-      entity = imports.get(i).find(name, search); }
+      entity = imports.get(i).find(name, search);
+    }
     return entity;
   }
 

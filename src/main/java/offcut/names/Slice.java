@@ -1,19 +1,19 @@
 package offcut.names;
 
+import com.google.common.collect.ListMultimap;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import offcut.core.Edit;
 import java.util.HashSet;
-import offcut.syntax.KeptLines;
 import java.util.LinkedHashSet;
 import java.util.List;
-import com.google.common.collect.ListMultimap;
-import offcut.syntax.Node;
 import java.util.Set;
+import java.util.stream.Stream;
+import offcut.core.Edit;
 import offcut.core.Source;
 import offcut.core.Span;
-import java.util.stream.Stream;
 import offcut.names.Unit.Reason;
+import offcut.syntax.KeptLines;
+import offcut.syntax.Node;
 
 /** The units that a guess reaches, grown outwards from what the compiler must emit. */
 public final class Slice {
@@ -38,7 +38,9 @@ public final class Slice {
     knowsHeaders = source.hasLibrary();
     List<Span> keptLines = KeptLines.in(source.text());
     for (Unit unit : units) {
-      if (unit.reason == Reason.ALWAYS || isPinned(unit) || keptLines.stream().anyMatch(unit.node::overlaps)) {
+      if (unit.reason == Reason.ALWAYS
+          || isPinned(unit)
+          || keptLines.stream().anyMatch(unit.node::overlaps)) {
         keep(unit);
       } else if (unit.reason == Reason.WITH_OWNER || unit.isNamedAnyOf(guess.names())) {
         waiting.add(unit);
@@ -64,13 +66,20 @@ public final class Slice {
 
   public Edit edit() {
     // A member cannot be declared a second time outside its class.
-    Stream<Edit> bodies = withoutBody.stream()
-        .map(unit -> unit.owner != null ? Edit.delete(unit.node) : Edit.replace(unit.node.last(), ";"));
+    Stream<Edit> bodies =
+        withoutBody.stream()
+            .map(
+                unit ->
+                    unit.owner != null
+                        ? Edit.delete(unit.node)
+                        : Edit.replace(unit.node.last(), ";"));
     return Edit.all(Stream.concat(outermostDropped().map(Edit::delete), bodies));
   }
 
   private Stream<Node> outermostDropped() {
-    return dropped().stream().filter(unit -> unit.parent == null || live.contains(unit.parent)).map(Unit::node);
+    return dropped().stream()
+        .filter(unit -> unit.parent == null || live.contains(unit.parent))
+        .map(Unit::node);
   }
 
   private void grow() {
@@ -78,7 +87,8 @@ public final class Slice {
       while (!unexplored.isEmpty()) {
         explore(unexplored.remove());
       }
-      List<Unit> ready = waiting.stream().filter(unit -> hasOwner(unit) && passesGuards(unit)).toList();
+      List<Unit> ready =
+          waiting.stream().filter(unit -> hasOwner(unit) && passesGuards(unit)).toList();
       (ready.isEmpty() ? lastCandidates() : ready).forEach(this::keep);
     } while (!unexplored.isEmpty());
   }
@@ -86,8 +96,13 @@ public final class Slice {
   /** Where guards rule out every function of a called name, an argument must be converted. */
   private List<Unit> lastCandidates() {
     return waiting.stream()
-        .filter(unit -> hasOwner(unit) && !unit.declares.isEmpty() && !unit.declares.get(0).isUsedUnnamed())
-        .filter(unit -> unit.provides.stream().anyMatch(key -> wanted.contains(key) && !provided.contains(key)))
+        .filter(
+            unit ->
+                hasOwner(unit) && !unit.declares.isEmpty() && !unit.declares.get(0).isUsedUnnamed())
+        .filter(
+            unit ->
+                unit.provides.stream()
+                    .anyMatch(key -> wanted.contains(key) && !provided.contains(key)))
         .toList();
   }
 
@@ -105,11 +120,13 @@ public final class Slice {
 
   private void explore(Unit unit) {
     want(unit.wants);
-    boolean keepsBody = guess.depth() == Guess.ALL_BODIES
-        || !unit.hasOptionalBody
-        || unit.reason == Reason.ALWAYS
-        || (knowsHeaders && !source.isLibrary(unit.node))
-        || unit.isNamedAnyOf(guess.names());
+    boolean keepsBody =
+        guess.depth() == Guess.ALL_BODIES
+            || !unit.hasOptionalBody
+            || (unit.isConstexpr && guess.depth() != Guess.NO_BODIES)
+            || unit.reason == Reason.ALWAYS
+            || (knowsHeaders && !source.isLibrary(unit.node))
+            || unit.isNamedAnyOf(guess.names());
     if (keepsBody) {
       want(unit.bodyWants);
     } else {
@@ -131,7 +148,13 @@ public final class Slice {
   }
 
   private boolean passesGuards(Unit unit) {
-    return !guess.guarded() || declared.containsAll(unit.guards) || unit.isNamedAnyOf(guess.names());
+    boolean anyInUse =
+        unit.weakGuards.isEmpty()
+            || !unit.guards.isEmpty()
+            || unit.weakGuards.stream().anyMatch(declared::contains);
+    return !guess.guarded()
+        || (anyInUse && declared.containsAll(unit.guards))
+        || unit.isNamedAnyOf(guess.names());
   }
 
   private boolean isPinned(Unit unit) {

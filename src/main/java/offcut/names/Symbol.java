@@ -1,8 +1,9 @@
 package offcut.names;
 
+import java.util.Optional;
 import offcut.syntax.Kind;
 import offcut.syntax.Node;
-import java.util.Optional;
+
 /**
  * One declaration of a name.
  *
@@ -20,12 +21,15 @@ public record Symbol(Entity entity, Role role, Node part, Node node) {
   public Node extent() {
     Node whole = declaration().node();
     int declarators = whole.children(Kind.DECLARATOR).size();
-    boolean shared = node.is(Kind.DECLARATOR) ? declarators > 1 || declaration().definesType() : declarators > 0;
+    boolean shared =
+        node.is(Kind.DECLARATOR) ? declarators > 1 || declaration().definesType() : declarators > 0;
     return shared ? node : whole;
   }
 
   public Optional<Function> function() {
-    return role == Role.FUNCTION || role == Role.CONSTRUCTOR ? Function.of(node.parent()) : Optional.empty();
+    return role == Role.FUNCTION || role == Role.CONSTRUCTOR
+        ? Function.of(node.parent())
+        : Optional.empty();
   }
 
   public Optional<Node> initializer() {

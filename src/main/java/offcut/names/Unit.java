@@ -2,11 +2,12 @@ package offcut.names;
 
 import java.util.ArrayList;
 import java.util.HashSet;
-import offcut.syntax.Kind;
 import java.util.List;
+import java.util.Set;
+import offcut.syntax.Kind;
 import offcut.syntax.Node;
 import org.jspecify.annotations.Nullable;
-import java.util.Set;
+
 /** A declaration outside any function: what a slice keeps or drops as a whole. */
 public final class Unit {
   /** Why a unit would be kept. */
@@ -22,16 +23,27 @@ public final class Unit {
   final @Nullable Unit parent;
   Reason reason = Reason.WHEN_WANTED;
   final List<Entity> declares = new ArrayList<>(1);
+
   /** Keys, each an entity or a bare name, by which other units ask for this one. */
   final List<Object> provides = new ArrayList<>(2);
+
   final Set<Object> wants = new HashSet<>();
   final Set<Object> bodyWants = new HashSet<>();
+
   /** The types without which it cannot be chosen: those of its parameters or specialisation. */
   final List<Entity> guards = new ArrayList<>(0);
+
+  /** Guards that a conversion could satisfy, so that one guard in use is enough. */
+  final List<Entity> weakGuards = new ArrayList<>(0);
+
   /** The class of a member that is defined outside it, or the namespace that it uses. */
   @Nullable Entity owner;
+
   /** Whether the code round it compiles without its body. */
   boolean hasOptionalBody;
+
+  /** Whether that holds only as long as no constant expression calls it. */
+  boolean isConstexpr;
 
   Unit(Node node, @Nullable Unit parent) {
     this.node = node;
@@ -47,6 +59,9 @@ public final class Unit {
   }
 
   boolean isNamedAnyOf(Set<String> names) {
-    return !names.isEmpty() && !isContainer() && declares.stream().anyMatch(entity -> names.contains(Resolver.nameOf(entity.first().part())));
+    return !names.isEmpty()
+        && !isContainer()
+        && declares.stream()
+            .anyMatch(entity -> names.contains(Resolver.nameOf(entity.first().part())));
   }
 }

@@ -1,14 +1,15 @@
 package offcut.names;
 
-import offcut.core.Source;
-import offcut.core.Edit;
 import java.util.HashMap;
+import java.util.Map;
+import offcut.core.Edit;
+import offcut.core.Source;
+import offcut.core.Splice;
 import offcut.syntax.Kind;
 import offcut.syntax.Lexer;
-import java.util.Map;
 import offcut.syntax.Node;
-import offcut.core.Splice;
 import offcut.syntax.Tokens;
+
 /**
  * Estimates how many tokens an edit frees. Each use of a name carries an equal share of the
  * declarations behind it, so one word of the user's may be worth a whole library.
@@ -17,27 +18,37 @@ public final class Worth {
   private static final double LEAST = 0.25;
 
   private final Tokens tokens;
- private final Source source;
+  private final Source source;
+
   /** The worth of all the tokens before each index. */
   private final double[] before;
 
   public Worth(Program program) {
     tokens = program.tokens();
- source = program.source();
+    source = program.source();
     before = new double[tokens.count() + 1];
     Map<Entity, Double> inHeaders = new HashMap<>();
- Map<Entity, Double> inOwnCode = new HashMap<>();
+    Map<Entity, Double> inOwnCode = new HashMap<>();
     int filled = 0;
     for (Node part : program.tree().nodes(Kind.PART)) {
       for (; filled <= part.firstToken(); filled++) {
         before[filled + 1] = before[filled] + 1;
       }
       boolean library = source.isLibrary(part);
-      before[filled] += program.names().meaning(part)
-          .filter(entity -> entity.role() != Role.NAMESPACE && (!library || entity.isGlobal() || entity.role() == Role.FUNCTION))
-          .filter(entity -> !entity.uses().isEmpty() && !entity.first().extent().contains(part))
-          .map(entity -> (library ? inHeaders : inOwnCode).computeIfAbsent(entity, key -> share(key, part.firstToken(), library)))
-          .orElse(0.0);
+      before[filled] +=
+          program
+              .names()
+              .meaning(part)
+              .filter(
+                  entity ->
+                      entity.role() != Role.NAMESPACE
+                          && (!library || entity.isGlobal() || entity.role() == Role.FUNCTION))
+              .filter(entity -> !entity.uses().isEmpty() && !entity.first().extent().contains(part))
+              .map(
+                  entity ->
+                      (library ? inHeaders : inOwnCode)
+                          .computeIfAbsent(entity, key -> share(key, part.firstToken(), library)))
+              .orElse(0.0);
     }
     for (; filled < tokens.count(); filled++) {
       before[filled + 1] = before[filled] + 1;
@@ -54,12 +65,20 @@ public final class Worth {
   }
 
   private double share(Entity entity, int firstUse, boolean library) {
-    double total = entity.symbols.stream()
-        .map(symbol -> symbol.declaration().node())
-        .mapToDouble(node -> node.endToken() <= firstUse ? before[node.endToken()] - before[node.firstToken()] : node.size())
-        .sum();
+    double total =
+        entity.symbols.stream()
+            .map(symbol -> symbol.declaration().node())
+            .mapToDouble(
+                node ->
+                    node.endToken() <= firstUse
+                        ? before[node.endToken()] - before[node.firstToken()]
+                        : node.size())
+            .sum();
     // The uses within headers are there only for the sake of the user's.
-    long sharers = library ? entity.uses().size() : entity.uses().stream().filter(use -> !source.isLibrary(use)).count();
+    long sharers =
+        library
+            ? entity.uses().size()
+            : entity.uses().stream().filter(use -> !source.isLibrary(use)).count();
     return Math.min(total, tokens.count()) / Math.max(1, sharers);
   }
 }

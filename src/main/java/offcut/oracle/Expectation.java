@@ -1,10 +1,12 @@
 package offcut.oracle;
 
-import offcut.toolchain.Failure;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import offcut.exec.Observation;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.regex.Pattern;
+import offcut.exec.Observation;
+import offcut.toolchain.Failure;
+
 /** What a test's steps must do for a candidate to count. */
 public sealed interface Expectation {
   boolean isMetBy(Observation observation);
@@ -16,7 +18,8 @@ public sealed interface Expectation {
   record SameFailure(Failure original) implements Expectation {
     @Override
     public boolean isMetBy(Observation observation) {
-      return !observation.succeeded() && Failure.of(observation.output(), observation.status()).isSameAs(original);
+      return !observation.succeeded()
+          && Failure.of(observation.output(), observation.status()).isSameAs(original);
     }
 
     @Override
@@ -31,7 +34,9 @@ public sealed interface Expectation {
     public boolean isMetBy(Observation observation) {
       return !observation.succeeded()
           && text.matcher(new String(observation.output().getBytes(ISO_8859_1), UTF_8)).find()
-          && original.errors().containsAll(Failure.of(observation.output(), observation.status()).errors());
+          && original
+              .errors()
+              .containsAll(Failure.of(observation.output(), observation.status()).errors());
     }
 
     @Override

@@ -1,18 +1,20 @@
 package offcut.oracle;
 
-import offcut.toolchain.Diagnostics;
-import java.time.Duration;
+import com.google.common.collect.Streams;
 import java.io.IOException;
-import com.google.common.collect.Iterables;
+import java.time.Duration;
 import java.util.List;
-import offcut.exec.Observation;
 import offcut.core.Oracle;
+import offcut.core.Verdict;
+import offcut.exec.Observation;
 import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
-import offcut.core.Verdict;
+import offcut.toolchain.Diagnostics;
+
 /** All of a failure but the source's text: the file's name, the steps, and what they must do. */
-public record Reproducer(String fileName, List<Step> steps, Expectation expectation, Duration timeout) {
+public record Reproducer(
+    String fileName, List<Step> steps, Expectation expectation, Duration timeout) {
   private static final int CANNOT_EXECUTE = 126;
   private static final int NOT_FOUND = 127;
 
@@ -32,15 +34,17 @@ public record Reproducer(String fileName, List<Step> steps, Expectation expectat
 
   private Verdict judge(Observation observation) {
     if (observation.timedOut()) {
-      return Verdict.REJECTED;
+      return new Verdict.Rejected();
     }
     if (expectation.isMetBy(observation)) {
-      return Verdict.REPRODUCES;
+      return new Verdict.Reproduces();
     }
     String output = observation.output();
-    boolean didNotStart = (observation.status() == CANNOT_EXECUTE || observation.status() == NOT_FOUND) && output.startsWith("setsid: ");
+    boolean didNotStart =
+        (observation.status() == CANNOT_EXECUTE || observation.status() == NOT_FOUND)
+            && output.startsWith("setsid: ");
     if (didNotStart || output.contains(": No space left on device")) {
-      return new Verdict.Inconclusive(Iterables.getLast(output.lines().toList()));
+      return new Verdict.Inconclusive(Streams.findLast(output.lines()).orElseThrow());
     }
     return new Verdict.Rejected(Diagnostics.essentials(output));
   }

@@ -1,20 +1,22 @@
 package offcut.passes;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
-import offcut.core.Edit;
-import offcut.names.Entity;
 import java.util.HashSet;
-import offcut.syntax.Kind;
 import java.util.List;
-import offcut.names.Names;
-import offcut.syntax.Node;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.core.Span;
+import offcut.names.Entity;
+import offcut.names.Names;
 import offcut.names.Program;
 import offcut.names.Role;
-import java.util.Set;
-import offcut.core.Span;
-import com.google.common.collect.Streams;
 import offcut.names.Symbol;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** What the parameters of a function or template stand for at one of its uses. */
 final class Bindings {
   private final Program program;
@@ -40,19 +42,37 @@ final class Bindings {
   Bindings template(Symbol symbol, Node use) {
     List<Node> arguments = use.items(Kind.TEMPLATE_ARGUMENTS);
     if (symbol.isSpecialization()) {
-      Streams.forEachPair(symbol.part().items(Kind.TEMPLATE_ARGUMENTS).stream(), arguments.stream(), this::unify);
+      Streams.forEachPair(
+          symbol.part().items(Kind.TEMPLATE_ARGUMENTS).stream(), arguments.stream(), this::unify);
       return this;
     }
-    return use.has(Kind.TEMPLATE_ARGUMENTS) ? positional(symbol.declaration().templateParameters(), arguments) : this;
+    if (!use.has(Kind.TEMPLATE_ARGUMENTS)) {
+      return this;
+    }
+    // The defaults may stand on an earlier declaration.
+    Stream<Node> defaults =
+        symbol.entity().first().declaration().templateParameters().stream()
+            .skip(arguments.size())
+            .takeWhile(parameter -> symbol.entity().first().part() != symbol.part())
+            .flatMap(parameter -> parameter.items(Kind.INITIALIZER).stream());
+    return positional(
+        symbol.declaration().templateParameters(),
+        Stream.concat(arguments.stream(), defaults).toList());
   }
 
   /** Binds each parameter to the argument in its position, or else to its default. */
   Bindings positional(List<Node> parameters, List<Node> arguments) {
     for (int i = 0; i < parameters.size(); i++) {
-      Optional<Node> value = i < arguments.size() ? Optional.of(arguments.get(i)) : parameters.get(i).items(Kind.INITIALIZER).stream().findFirst();
+      Optional<Node> value =
+          i < arguments.size()
+              ? Optional.of(arguments.get(i))
+              : parameters.get(i).items(Kind.INITIALIZER).stream().findFirst();
       Optional<Entity> entity = Slots.entityOf(parameters.get(i), program);
       if (value.isPresent() && entity.isPresent()) {
-        bind(entity.get(), value.get(), i < arguments.size() ? value.get().text() : text(value.get()));
+        bind(
+            entity.get(),
+            value.get(),
+            i < arguments.size() ? value.get().text() : text(value.get()));
       }
     }
     return this;
@@ -60,7 +80,9 @@ final class Bindings {
 
   /** Stands in for the template parameters that a use left to be deduced. */
   Bindings orElse(List<Node> parameters, String guess) {
-    parameters.stream().flatMap(parameter -> Slots.entityOf(parameter, program).stream()).filter(bound::add)
+    parameters.stream()
+        .flatMap(parameter -> Slots.entityOf(parameter, program).stream())
+        .filter(bound::add)
         .forEach(entity -> edits.add(Code.replaceUses(entity, guess)));
     return this;
   }
@@ -75,7 +97,8 @@ final class Bindings {
   }
 
   private void unify(Node pattern, Node actual) {
-    Optional<Entity> parameter = program.names().meaning(pattern).filter(entity -> entity.role() == Role.TEMPLATE_PARAMETER);
+    Optional<Entity> parameter =
+        program.names().meaning(pattern).filter(entity -> entity.role() == Role.TEMPLATE_PARAMETER);
     if (parameter.isPresent()) {
       bind(parameter.get(), actual, actual.text());
     } else {
@@ -85,7 +108,11 @@ final class Bindings {
 
   private void bind(Entity parameter, Node value, String text) {
     if (bound.add(parameter)) {
-      parameter.allUses().forEach(use -> edits.add(Code.replaceUse(use, Code.fitted(text, value, Names.reference(use)))));
+      parameter
+          .allUses()
+          .forEach(
+              use ->
+                  edits.add(Code.replaceUse(use, Code.fitted(text, value, Names.reference(use)))));
     }
   }
 }

@@ -1,25 +1,26 @@
 package offcut.passes;
 
-import java.util.stream.IntStream;
-import offcut.syntax.Tokens;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import java.util.List;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
 import static java.util.stream.Collectors.joining;
-import offcut.names.Declaration;
-import offcut.core.Edit;
-import offcut.names.Entity;
-import com.google.common.collect.Iterables;
-import offcut.syntax.Kind;
-import offcut.names.Names;
-import offcut.syntax.Node;
+
+import com.google.common.collect.Streams;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import offcut.names.Program;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import offcut.core.Edit;
 import offcut.core.Span;
+import offcut.names.Declaration;
+import offcut.names.Entity;
+import offcut.names.Names;
+import offcut.names.Program;
 import offcut.names.Symbol;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+import offcut.syntax.Tokens;
+
 /** Small questions about code, and pieces of it, that many passes share. */
 final class Code {
   private Code() {}
@@ -29,7 +30,8 @@ final class Code {
     boolean loose = expression.is(Kind.COMMA, Kind.CONDITIONAL, Kind.ASSIGNMENT, Kind.BINARY);
     boolean prefixed = expression.is(Kind.UNARY, Kind.CAST, Kind.NEW_EXPRESSION);
     Node outer = place.parent();
-    boolean underPostfix = outer.is(Kind.CALL, Kind.MEMBER, Kind.SUBSCRIPT, Kind.POSTFIX) && outer.first() == place;
+    boolean underPostfix =
+        outer.is(Kind.CALL, Kind.MEMBER, Kind.SUBSCRIPT, Kind.POSTFIX) && outer.first() == place;
     boolean underOperator = underPostfix || outer.is(Kind.BINARY, Kind.UNARY, Kind.CAST);
     return (loose && underOperator) || (prefixed && underPostfix) ? "(" + text + ")" : text;
   }
@@ -46,9 +48,14 @@ final class Code {
   static Edit replaceUse(Node use, String text) {
     Node reference = Names.reference(use);
     if (reference.is(Kind.PART)) {
-      return Edit.replace(Span.of(use.parent().start(), use.end()), text.replaceFirst("^typename\\s+", ""));
+      return Edit.replace(
+          Span.of(use.parent().start(), use.end()), text.replaceFirst("^typename\\s+", ""));
     }
-    return Edit.replace(reference, reference.parent().is(Kind.BASE, Kind.MEMBER_INITIALIZER) ? text.replaceFirst("^typename\\s+", "") : text);
+    return Edit.replace(
+        reference,
+        reference.parent().is(Kind.BASE, Kind.MEMBER_INITIALIZER)
+            ? text.replaceFirst("^typename\\s+", "")
+            : text);
   }
 
   /** Gives what a use of a type declares the type of {@code model}, array dimensions and all. */
@@ -56,21 +63,46 @@ final class Code {
     Node first = model.declaration().node().child(Kind.DECLARATOR).orElseThrow();
     List<Node> dimensions = model.node().children(Kind.DIMENSION);
     String suffix = dimensions.stream().map(bindings::text).collect(joining());
-    List<Node> declared = dimensions.isEmpty() ? List.of() : Names.reference(use).parent().children(Kind.DECLARATOR);
-    Edit arrays = Edit.all(declared.stream().map(declarator -> Edit.insert(declarator.child(Kind.INITIALIZER).map(Node::start).orElse(declarator.end()), suffix)));
-    bindings.and(Edit.delete(model.part())).and(Removal.of(Streams.concat(
-        model.declaration().specifiers("typedef", "__extension__", "mutable").stream(),
-        model.initializer().stream(),
-        declared.isEmpty() ? Stream.empty() : dimensions.stream())));
-    String type = bindings.text(Span.of(model.declaration().node().start(), first.start())) + bindings.text(model.node());
+    List<Node> declared =
+        dimensions.isEmpty() ? List.of() : Names.reference(use).parent().children(Kind.DECLARATOR);
+    Edit arrays =
+        Edit.all(
+            declared.stream()
+                .map(
+                    declarator ->
+                        Edit.insert(
+                            declarator
+                                .child(Kind.INITIALIZER)
+                                .map(Node::start)
+                                .orElse(declarator.end()),
+                            suffix)));
+    bindings
+        .and(Edit.delete(model.part()))
+        .and(
+            Removal.of(
+                Streams.concat(
+                    model.declaration().specifiers("typedef", "__extension__", "mutable").stream(),
+                    model.initializer().stream(),
+                    declared.isEmpty() ? Stream.empty() : dimensions.stream())));
+    String type =
+        bindings.text(Span.of(model.declaration().node().start(), first.start()))
+            + bindings.text(model.node());
     return replaceUse(use, type.strip()).and(arrays);
   }
 
   /** A name that the program does not spell: the stem, or the stem with a number. */
   static String freshName(String stem, Program program) {
     Tokens tokens = program.tokens();
-    Set<String> taken = IntStream.range(0, tokens.count()).mapToObj(tokens::spelling).filter(word -> word.startsWith(stem)).collect(toImmutableSet());
-    return Stream.iterate(1, i -> i + 1).map(i -> i == 1 ? stem : stem + i).filter(name -> !taken.contains(name)).findFirst().orElseThrow();
+    Set<String> taken =
+        IntStream.range(0, tokens.count())
+            .mapToObj(tokens::spelling)
+            .filter(word -> word.startsWith(stem))
+            .collect(toImmutableSet());
+    return Stream.iterate(1, i -> i + 1)
+        .map(i -> i == 1 ? stem : stem + i)
+        .filter(name -> !taken.contains(name))
+        .findFirst()
+        .orElseThrow();
   }
 
   static Edit removeDeclarations(Entity entity) {
@@ -90,8 +122,11 @@ final class Code {
 
   /** The statement or local declaration that a node is part of. */
   static Optional<Node> statementAround(Node inner) {
-    for (Node node = inner; !node.isRoot() && !node.is(Kind.FUNCTION_BODY, Kind.MEMBERS); node = node.parent()) {
-      if ((node.kind().isStatement() && !node.parent().is(Kind.LAMBDA, Kind.FUNCTION_BODY)) || node.parent().is(Kind.BLOCK)) {
+    for (Node node = inner;
+        !node.isRoot() && !node.is(Kind.FUNCTION_BODY, Kind.MEMBERS);
+        node = node.parent()) {
+      if ((node.kind().isStatement() && !node.parent().is(Kind.LAMBDA, Kind.FUNCTION_BODY))
+          || node.parent().is(Kind.BLOCK)) {
         return Optional.of(node);
       }
     }
@@ -109,22 +144,40 @@ final class Code {
 
   /** The type of a declaration with its declarator's pointers: all that goes before the name. */
   static Optional<Span> typeWithPointers(Symbol symbol) {
-    return symbol.declaration().type()
-        .map(type -> Span.of(type.start(), Iterables.getLast(symbol.node().children(Kind.POINTER), type).end()));
+    return symbol
+        .declaration()
+        .type()
+        .map(
+            type ->
+                Span.of(
+                    type.start(),
+                    Streams.findLast(symbol.node().children(Kind.POINTER).stream())
+                        .orElse(type)
+                        .end()));
   }
 
   /** A variable, field or parameter declared by itself, with no initial value and no qualifier. */
   static String bareDeclaration(Symbol symbol, Program program) {
     Declaration declaration = symbol.declaration();
-    Edit plainer = Edit.all(symbol.node().subtree()
-        .filter(node -> node.is(Kind.INITIALIZER, Kind.SPECIFIER) || (node.is(Kind.POINTER) && node.startsWith("&")))
-        .map(Edit::delete));
-    String type = declaration.hasType("auto") ? "int" : declaration.type().map(Node::text).orElse("int");
+    Edit plainer =
+        Edit.all(
+            symbol
+                .node()
+                .subtree()
+                .filter(
+                    node ->
+                        node.is(Kind.INITIALIZER, Kind.SPECIFIER)
+                            || (node.is(Kind.POINTER) && node.startsWith("&")))
+                .map(Edit::delete));
+    String type =
+        declaration.hasType("auto") ? "int" : declaration.type().map(Node::text).orElse("int");
     return type + " " + program.text(symbol.node(), plainer).strip();
   }
 
   /** Whether a node uses an entity that satisfies the condition. */
   static boolean mentions(Node node, Program program, Predicate<Entity> condition) {
-    return node.subtree(Kind.PART).flatMap(part -> program.names().meanings(part).stream()).anyMatch(condition);
+    return node.subtree(Kind.PART)
+        .flatMap(part -> program.names().meanings(part).stream())
+        .anyMatch(condition);
   }
 }

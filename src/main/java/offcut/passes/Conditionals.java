@@ -1,20 +1,21 @@
 package offcut.passes;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import offcut.core.Edit;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
-import offcut.syntax.Kind;
 import java.util.List;
-import offcut.syntax.Node;
-import java.util.regex.Pattern;
-import offcut.names.Program;
 import java.util.Set;
-import offcut.core.Span;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import offcut.core.Edit;
+import offcut.core.Span;
+import offcut.names.Program;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** The {@code #if} groups of a program, and edits that resolve them. */
 public final class Conditionals {
   private static final String MARK = "#pragma offcut_branch ";
@@ -25,17 +26,21 @@ public final class Conditionals {
 
   public Conditionals(Program program) {
     Deque<List<Node>> open = new ArrayDeque<>();
-    program.nodes(Kind.DIRECTIVE).filter(Conditionals::isConditional).forEach(line -> {
-      if (line.word(1).startsWith("if")) {
-        open.push(new ArrayList<>());
-      }
-      if (!open.isEmpty()) {
-        open.element().add(line);
-        if (line.word(1).equals("endif")) {
-          groups.add(open.pop());
-        }
-      }
-    });
+    program
+        .nodes(Kind.DIRECTIVE)
+        .filter(Conditionals::isConditional)
+        .forEach(
+            line -> {
+              if (line.word(1).startsWith("if")) {
+                open.push(new ArrayList<>());
+              }
+              if (!open.isEmpty()) {
+                open.element().add(line);
+                if (line.word(1).equals("endif")) {
+                  groups.add(open.pop());
+                }
+              }
+            });
   }
 
   static boolean isConditional(Node line) {
@@ -47,25 +52,50 @@ public final class Conditionals {
 
   /** For each group, each of its branches alone, and none. */
   static Stream<Edit> edits(Program program) {
-    return new Conditionals(program).groups.stream().flatMap(group -> IntStream.range(0, group.size()).mapToObj(branch -> choose(group, branch)));
+    return new Conditionals(program)
+        .groups.stream()
+            .flatMap(
+                group ->
+                    IntStream.range(0, group.size()).mapToObj(branch -> choose(group, branch)));
   }
 
   /** Starts each branch with a line that the preprocessor passes on if it takes the branch. */
   public Edit markBranches() {
-    return Edit.all(groups.stream().flatMap(group -> branches(group).stream()).map(line -> Edit.insert(line.end(), MARK + line.start() + "\n")));
+    return Edit.all(
+        groups.stream()
+            .flatMap(group -> branches(group).stream())
+            .map(line -> Edit.insert(line.end(), MARK + line.start() + "\n")));
   }
 
   /** Resolves each group on which all the preprocessed views of the marked source agree. */
   public Edit resolve(List<String> views) {
-    List<Set<Integer>> taken = views.stream()
-        .<Set<Integer>>map(view -> MARKED.matcher(view).results().map(mark -> Integer.valueOf(mark.group(1))).collect(toImmutableSet()))
-        .toList();
-    return Edit.all(groups.stream().flatMap(group -> {
-      Set<Integer> choices = taken.stream()
-          .map(lines -> (int) branches(group).stream().takeWhile(line -> !lines.contains(line.start())).count())
-          .collect(toImmutableSet());
-      return choices.size() == 1 ? Stream.of(choose(group, Iterables.getOnlyElement(choices))) : Stream.empty();
-    }));
+    List<Set<Integer>> taken =
+        views.stream()
+            .<Set<Integer>>map(
+                view ->
+                    MARKED
+                        .matcher(view)
+                        .results()
+                        .map(mark -> Integer.valueOf(mark.group(1)))
+                        .collect(toImmutableSet()))
+            .toList();
+    return Edit.all(
+        groups.stream()
+            .flatMap(
+                group -> {
+                  Set<Integer> choices =
+                      taken.stream()
+                          .map(
+                              lines ->
+                                  (int)
+                                      branches(group).stream()
+                                          .takeWhile(line -> !lines.contains(line.start()))
+                                          .count())
+                          .collect(toImmutableSet());
+                  return choices.size() == 1
+                      ? Stream.of(choose(group, choices.iterator().next()))
+                      : Stream.empty();
+                }));
   }
 
   private static List<Node> branches(List<Node> group) {
@@ -74,7 +104,9 @@ public final class Conditionals {
 
   /** The branch after the last one stands for none. */
   private static Edit choose(List<Node> group, int branch) {
-    Span whole = Span.of(group.get(0).start(), Iterables.getLast(group).end());
-    return branch == group.size() - 1 ? Edit.delete(whole) : Edit.hoist(Span.of(group.get(branch).end(), group.get(branch + 1).start()), whole);
+    Span whole = Span.of(group.get(0).start(), group.get(group.size() - 1).end());
+    return branch == group.size() - 1
+        ? Edit.delete(whole)
+        : Edit.hoist(Span.between(group.get(branch), group.get(branch + 1)), whole);
   }
 }

@@ -1,14 +1,15 @@
 package offcut.passes;
 
+import com.google.common.collect.Streams;
+import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.names.Entity;
-import offcut.syntax.Kind;
-import offcut.syntax.Node;
 import offcut.names.Program;
 import offcut.names.Role;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
 import offcut.names.Symbol;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** Deletes a declaration that code can do without. */
 final class DeleteDeclaration {
   private DeleteDeclaration() {}
@@ -22,28 +23,57 @@ final class DeleteDeclaration {
   static Stream<Edit> spare(Program program) {
     return declarations(program)
         .filter(node -> !isUnused(node, program))
-        .filter(node -> !program.demands().compiles() || symbols(node, program).allMatch(symbol -> hasStandIn(symbol, program)))
+        .filter(
+            node ->
+                !program.demands().compiles()
+                    || symbols(node, program).allMatch(symbol -> hasStandIn(symbol, program)))
         .map(Removal::of);
   }
 
   private static Stream<Node> declarations(Program program) {
-    Stream<Node> whole = program.nodes(Kind.DECLARATION, Kind.ALIAS, Kind.USING, Kind.STATIC_ASSERT, Kind.CONCEPT, Kind.ENUMERATOR, Kind.LABEL, Kind.ASM_STATEMENT, Kind.OPAQUE)
-        .filter(node -> node.parent().is(Kind.FILE, Kind.MEMBERS, Kind.BLOCK, Kind.ENUMERATORS, Kind.CONDITION));
-    Stream<Node> empty = program.nodes(Kind.NAMESPACE, Kind.LINKAGE).filter(node -> node.last().children().isEmpty());
-    Stream<Node> shared = program.symbols(Role.values()).map(Symbol::extent).filter(extent -> extent.is(Kind.DECLARATOR) && extent.parent().is(Kind.DECLARATION));
+    Stream<Node> whole =
+        program
+            .nodes(
+                Kind.DECLARATION,
+                Kind.ALIAS,
+                Kind.USING,
+                Kind.STATIC_ASSERT,
+                Kind.CONCEPT,
+                Kind.ENUMERATOR,
+                Kind.LABEL,
+                Kind.ASM_STATEMENT,
+                Kind.OPAQUE)
+            .filter(
+                node ->
+                    node.parent()
+                        .is(Kind.FILE, Kind.MEMBERS, Kind.BLOCK, Kind.ENUMERATORS, Kind.CONDITION));
+    Stream<Node> empty =
+        program
+            .nodes(Kind.NAMESPACE, Kind.LINKAGE)
+            .filter(node -> node.last().children().isEmpty());
+    Stream<Node> shared =
+        program
+            .symbols(Role.values())
+            .map(Symbol::extent)
+            .filter(extent -> extent.is(Kind.DECLARATOR) && extent.parent().is(Kind.DECLARATION));
     return Streams.concat(whole, empty, shared);
   }
 
   private static Stream<Symbol> symbols(Node node, Program program) {
     if (node.is(Kind.DECLARATOR)) {
-      return program.names().declaredBy(node.parent()).stream().filter(symbol -> symbol.node() == node);
+      return program.names().declaredBy(node.parent()).stream()
+          .filter(symbol -> symbol.node() == node);
     }
-    Stream<Node> enumerators = node.child(Kind.ENUM_TYPE).stream().flatMap(type -> type.items(Kind.ENUMERATORS).stream());
-    return Stream.concat(Stream.of(node), enumerators).flatMap(declaration -> program.names().declaredBy(declaration).stream());
+    Stream<Node> enumerators =
+        node.child(Kind.ENUM_TYPE).stream().flatMap(type -> type.items(Kind.ENUMERATORS).stream());
+    return Stream.concat(Stream.of(node), enumerators)
+        .flatMap(declaration -> program.names().declaredBy(declaration).stream());
   }
 
   private static boolean isUnused(Node node, Program program) {
-    return symbols(node, program).map(Symbol::entity).allMatch(entity -> entity.uses().isEmpty() && !entity.isUsedUnnamed());
+    return symbols(node, program)
+        .map(Symbol::entity)
+        .allMatch(entity -> entity.uses().isEmpty() && !entity.isUsedUnnamed());
   }
 
   private static boolean hasStandIn(Symbol symbol, Program program) {

@@ -1,20 +1,22 @@
 package offcut.passes;
 
-import offcut.core.Edit;
-import java.util.stream.IntStream;
-import offcut.syntax.Kind;
-import java.util.List;
 import com.google.common.collect.Lists;
-import offcut.syntax.Node;
-import offcut.names.Program;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.names.Program;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** Deletes a half, a quarter and so on of a list, for neighbours that can only go together. */
 final class DeleteRun implements Pass {
   @Override
   public Stream<Edit> edits(Program program) {
-    Stream<Node> lists = program.demands().compiles()
-        ? program.nodes(Kind.BLOCK, Kind.INIT_LIST)
-        : program.nodes(Kind.BLOCK, Kind.INIT_LIST, Kind.MEMBERS, Kind.FILE);
+    Stream<Node> lists =
+        program.demands().compiles()
+            ? program.nodes(Kind.BLOCK, Kind.INIT_LIST)
+            : program.nodes(Kind.BLOCK, Kind.INIT_LIST, Kind.MEMBERS, Kind.FILE);
     return lists.flatMap(list -> runs(list.children(), 2)).map(run -> Removal.of(run.stream()));
   }
 

@@ -1,17 +1,19 @@
 package offcut.passes;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.names.Function;
+import offcut.names.Program;
 import offcut.syntax.Kind;
 import offcut.syntax.Node;
-import offcut.names.Program;
-import java.util.stream.Stream;
+
 /** Deletes one statement. */
 final class DeleteStatement implements Pass {
   @Override
   public Stream<Edit> edits(Program program) {
-    return program.nodes(Arrays.stream(Kind.values()).filter(Kind::isStatement).toArray(Kind[]::new))
+    return program
+        .nodes(Arrays.stream(Kind.values()).filter(Kind::isStatement).toArray(Kind[]::new))
         .filter(statement -> statement.parent().kind().isStatement())
         .filter(statement -> !program.demands().compiles() || !isFinalReturn(statement))
         .map(Removal::of);
@@ -20,6 +22,8 @@ final class DeleteStatement implements Pass {
   private static boolean isFinalReturn(Node statement) {
     return statement.is(Kind.RETURN_STATEMENT)
         && statement.parent().last() == statement
-        && Function.of(statement.parent().parent().parent()).filter(function -> function.returnsValue() && !function.isMain()).isPresent();
+        && Function.of(statement.parent().parent().parent())
+            .filter(function -> function.returnsValue() && !function.isMain())
+            .isPresent();
   }
 }

@@ -2,18 +2,19 @@ package offcut.passes;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import offcut.core.Edit;
-import offcut.names.Entity;
 import java.util.HashSet;
-import offcut.syntax.Kind;
 import java.util.LinkedHashSet;
-import offcut.syntax.Node;
 import java.util.Optional;
-import offcut.names.Program;
-import offcut.names.Role;
 import java.util.Set;
 import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.names.Entity;
+import offcut.names.Program;
+import offcut.names.Role;
 import offcut.names.Symbol;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** Deletes a declaration with the statements and declarations that use it, and so on outwards. */
 final class DeleteWithUses implements Pass {
   /** Beyond this many, a deletion takes the failure with it, and is slow to work out. */
@@ -21,7 +22,8 @@ final class DeleteWithUses implements Pass {
 
   @Override
   public Stream<Edit> edits(Program program) {
-    return program.entities(Role.VARIABLE, Role.FIELD, Role.FUNCTION, Role.CLASS, Role.TYPEDEF, Role.ENUM)
+    return program
+        .entities(Role.VARIABLE, Role.FIELD, Role.FUNCTION, Role.CLASS, Role.TYPEDEF, Role.ENUM)
         .filter(entity -> !entity.uses().isEmpty() && entity.uses().size() <= MOST_NODES)
         .flatMap(entity -> closure(entity, program).stream());
   }
@@ -50,13 +52,20 @@ final class DeleteWithUses implements Pass {
 
   /** A library does not mean the user's member of the same name, nor the other way round. */
   private static boolean isSure(Node use, Entity entity, Program program) {
-    return program.names().meanings(use).size() == 1 || program.source().isLibrary(use) == program.source().isLibrary(entity.first().part());
+    return program.names().meanings(use).size() == 1
+        || program.source().isLibrary(use) == program.source().isLibrary(entity.first().part());
   }
 
   /** The smallest thing round a use that can be taken out. */
   static Node holder(Node use) {
     Node node = use;
-    while (!node.is(Kind.CLAUSE_ITEM, Kind.CAPTURE, Kind.MEMBER_INITIALIZER, Kind.BASE, Kind.ENUMERATOR, Kind.DESIGNATED)
+    while (!node.is(
+            Kind.CLAUSE_ITEM,
+            Kind.CAPTURE,
+            Kind.MEMBER_INITIALIZER,
+            Kind.BASE,
+            Kind.ENUMERATOR,
+            Kind.DESIGNATED)
         && !(node.is(Kind.DECLARATOR) && node.parent().children(Kind.DECLARATOR).size() > 1)
         && !(node.kind().isStatement() && !node.is(Kind.BLOCK))
         && !node.parent().is(Kind.FILE, Kind.MEMBERS, Kind.BLOCK)
@@ -67,7 +76,10 @@ final class DeleteWithUses implements Pass {
   }
 
   private static Stream<Entity> declaredIn(Node holder, Program program) {
-    return program.names().declaredBy(holder.is(Kind.DECLARATOR) ? holder.parent() : holder).stream()
+    return program
+        .names()
+        .declaredBy(holder.is(Kind.DECLARATOR) ? holder.parent() : holder)
+        .stream()
         .filter(symbol -> holder.contains(symbol.node()) && symbol.entity().symbols().size() == 1)
         .map(Symbol::entity);
   }

@@ -1,66 +1,130 @@
 package offcut.passes;
 
-import offcut.names.Call;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import offcut.core.Edit;
+import offcut.names.Call;
 import offcut.names.Entity;
 import offcut.names.Function;
-import java.util.stream.IntStream;
-import offcut.syntax.Kind;
-import java.util.List;
-import com.google.common.collect.Multimaps;
 import offcut.names.Names;
-import offcut.syntax.Node;
-import java.util.Optional;
 import offcut.names.Program;
 import offcut.names.Role;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
 import offcut.names.Symbol;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** Drops a parameter with its argument at every call. If it is used, something takes its place. */
 final class DropParameter implements Pass {
   @Override
   public Stream<Edit> edits(Program program) {
-    Stream<Edit> named = program.entities(Role.FUNCTION, Role.CONSTRUCTOR)
-        .filter(entity -> entity.role() == Role.CONSTRUCTOR || !entity.isUsedUnnamed() || entity.name().equals("operator()"))
-        .flatMap(entity -> Multimaps.index(entity.symbols().stream().flatMap(symbol -> symbol.function().stream()).iterator(),
-                function -> function.parameters().size())
-            .asMap().values().stream()
-            .flatMap(alike -> drop(List.copyOf(alike), Call.to(entity, program), entity.symbols().size() == alike.size(), program)));
-    Stream<Edit> lambdas = program.nodes(Kind.LAMBDA)
-        .flatMap(lambda -> drop(Function.of(lambda).stream().toList(), Call.indirect(program), false, program));
+    Stream<Edit> named =
+        program
+            .entities(Role.FUNCTION, Role.CONSTRUCTOR)
+            .filter(
+                entity ->
+                    entity.role() == Role.CONSTRUCTOR
+                        || !entity.isUsedUnnamed()
+                        || entity.name().equals("operator()"))
+            .flatMap(
+                entity ->
+                    Multimaps.index(
+                            entity.symbols().stream()
+                                .flatMap(symbol -> symbol.function().stream())
+                                .iterator(),
+                            function -> function.parameters().size())
+                        .asMap()
+                        .values()
+                        .stream()
+                        .flatMap(
+                            alike ->
+                                drop(
+                                    List.copyOf(alike),
+                                    Call.to(entity, program),
+                                    entity.symbols().size() == alike.size(),
+                                    program)));
+    Stream<Edit> lambdas =
+        program
+            .nodes(Kind.LAMBDA)
+            .flatMap(
+                lambda ->
+                    drop(
+                        Function.of(lambda).stream().toList(),
+                        Call.indirect(program),
+                        false,
+                        program));
     return Stream.concat(named, lambdas);
   }
 
-  private static Stream<Edit> drop(List<Function> functions, List<Call> calls, boolean allAreOurs, Program program) {
+  private static Stream<Edit> drop(
+      List<Function> functions, List<Call> calls, boolean allAreOurs, Program program) {
     int count = functions.get(0).parameters().size();
-    return IntStream.range(0, count).boxed().flatMap(index -> {
-      List<Node> parameters = Slots.at(index, false, functions.stream().map(Function::parameters));
-      List<Node> arguments = Slots.at(index, Slots.isPack(parameters.get(0)),
-          calls.stream().map(Call::arguments).filter(list -> allAreOurs || list.size() == count));
-      Edit dropped = Removal.of(Streams.concat(parameters.stream(), arguments.stream(), parameters.stream().flatMap(parameter -> deducedFrom(parameter, program))));
-      Optional<Entity> used = parameters.stream().flatMap(parameter -> Slots.entityOf(parameter, program).stream())
-          .filter(entity -> !entity.uses().isEmpty()).findFirst();
-      return used.isEmpty() ? Stream.of(dropped) : standIns(used.get(), arguments, program).map(dropped::and);
-    });
+    return IntStream.range(0, count)
+        .boxed()
+        .flatMap(
+            index -> {
+              List<Node> parameters =
+                  Slots.at(index, false, functions.stream().map(Function::parameters));
+              List<Node> arguments =
+                  Slots.at(
+                      index,
+                      Slots.isPack(parameters.get(0)),
+                      calls.stream()
+                          .map(Call::arguments)
+                          .filter(list -> allAreOurs || list.size() == count));
+              Edit dropped =
+                  Removal.of(
+                      Streams.concat(
+                          parameters.stream(),
+                          arguments.stream(),
+                          parameters.stream()
+                              .flatMap(parameter -> deducedFrom(parameter, program))));
+              Optional<Entity> used =
+                  parameters.stream()
+                      .flatMap(parameter -> Slots.entityOf(parameter, program).stream())
+                      .filter(entity -> !entity.uses().isEmpty())
+                      .findFirst();
+              return used.isEmpty()
+                  ? Stream.of(dropped)
+                  : standIns(used.get(), arguments, program).map(dropped::and);
+            });
   }
 
   /** The template parameters that only this parameter mentions, and that could not be deduced. */
   private static Stream<Node> deducedFrom(Node parameter, Program program) {
     return Function.around(parameter).stream()
         .flatMap(function -> function.declaration().templateParameters().stream())
-        .filter(typeParameter -> !Slots.usesOf(typeParameter, program).isEmpty() && Slots.usesOf(typeParameter, program).stream().allMatch(parameter::contains));
+        .filter(
+            typeParameter ->
+                !Slots.usesOf(typeParameter, program).isEmpty()
+                    && Slots.usesOf(typeParameter, program).stream().allMatch(parameter::contains));
   }
 
-  /** A global variable, a local one, the argument, or nothing at all for the statements that use it. */
+  /**
+   * A global variable, a local one, the argument, or nothing at all for the statements that use it.
+   */
   private static Stream<Edit> standIns(Entity parameter, List<Node> arguments, Program program) {
     Symbol symbol = parameter.first();
     String variable = Code.bareDeclaration(symbol, program) + ";\n";
-    Stream<Edit> global = Stream.of(Edit.insert(Code.topLevelAround(symbol.node()).start(), variable));
-    Stream<Edit> local = Function.around(symbol.node()).flatMap(Function::body).stream().map(body -> Edit.insert(body.inside().start(), variable));
-    Stream<Edit> argument = arguments.stream().limit(1)
-        .filter(value -> !Code.mentions(value, program, Entity::isLocal))
-        .map(value -> Edit.all(parameter.uses().stream().map(use -> Code.replaceBy(Names.reference(use), value))));
-    Stream<Edit> nothing = Stream.of(Removal.of(parameter.uses().stream().map(DeleteWithUses::holder)));
+    Stream<Edit> global =
+        Stream.of(Edit.insert(Code.topLevelAround(symbol.node()).start(), variable));
+    Stream<Edit> local =
+        Function.around(symbol.node()).flatMap(Function::body).stream()
+            .map(body -> Edit.insert(body.inside().start(), variable));
+    Stream<Edit> argument =
+        arguments.stream()
+            .limit(1)
+            .filter(value -> !Code.mentions(value, program, Entity::isLocal))
+            .map(
+                value ->
+                    Edit.all(
+                        parameter.uses().stream()
+                            .map(use -> Code.replaceBy(Names.reference(use), value))));
+    Stream<Edit> nothing =
+        Stream.of(Removal.of(parameter.uses().stream().map(DeleteWithUses::holder)));
     return Streams.concat(global, local, argument, nothing);
   }
 }

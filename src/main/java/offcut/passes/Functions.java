@@ -1,71 +1,143 @@
 package offcut.passes;
 
-import offcut.names.Call;
-import offcut.core.Edit;
-import offcut.names.Function;
-import offcut.syntax.Kind;
 import java.util.List;
-import offcut.syntax.Node;
+import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.core.Span;
+import offcut.names.Call;
+import offcut.names.Function;
 import offcut.names.Program;
 import offcut.names.Role;
-import offcut.core.Span;
-import java.util.stream.Stream;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** Small rewrites of whole functions. */
 final class Functions {
   private Functions() {}
 
   /** Makes the return type {@code void}, keeping or dropping what was returned. */
   static Stream<Edit> returnVoid(Program program) {
-    Stream<List<Function>> named = program.entities(Role.FUNCTION)
-        .map(entity -> entity.symbols().stream().flatMap(symbol -> symbol.function().stream()).toList());
-    Stream<List<Function>> lambdas = program.nodes(Kind.LAMBDA).map(lambda -> Function.of(lambda).stream().toList());
+    Stream<List<Function>> named =
+        program
+            .entities(Role.FUNCTION)
+            .map(
+                entity ->
+                    entity.symbols().stream()
+                        .flatMap(symbol -> symbol.function().stream())
+                        .toList());
+    Stream<List<Function>> lambdas =
+        program.nodes(Kind.LAMBDA).map(lambda -> Function.of(lambda).stream().toList());
     return Stream.concat(named, lambdas)
-        .filter(functions -> functions.stream().anyMatch(function -> !function.returns().isEmpty() && !function.isMain()))
-        .flatMap(functions -> {
-          Edit types = Edit.all(functions.stream().map(function -> voidType(function, program)));
-          List<Node> exits = functions.stream().flatMap(function -> function.returns().stream()).toList();
-          Edit evaluated = Edit.all(exits.stream().map(exit -> Edit.delete(exit.tokens().span(exit.firstToken()))));
-          return Stream.of(types.and(evaluated), types.and(Removal.of(exits.stream())));
-        });
+        .filter(
+            functions ->
+                functions.stream()
+                    .anyMatch(function -> !function.returns().isEmpty() && !function.isMain()))
+        .flatMap(
+            functions -> {
+              Edit types =
+                  Edit.all(functions.stream().map(function -> voidType(function, program)));
+              List<Node> exits =
+                  functions.stream().flatMap(function -> function.returns().stream()).toList();
+              Edit evaluated =
+                  Edit.all(
+                      exits.stream()
+                          .map(exit -> Edit.delete(exit.tokens().span(exit.firstToken()))));
+              return Stream.of(types.and(evaluated), types.and(Removal.of(exits.stream())));
+            });
   }
 
   /** Moves a definition to where the function was first declared. */
   static Stream<Edit> mergeDefinition(Program program) {
-    return program.entities(Role.FUNCTION, Role.CONSTRUCTOR).flatMap(entity -> entity.symbols().stream()
-        .flatMap(symbol -> symbol.function().filter(function -> function.body().isPresent()).stream())
-        .flatMap(definition -> entity.symbols().stream()
-            .flatMap(symbol -> symbol.function().stream())
-            .filter(prototype -> prototype.body().isEmpty() && prototype.node().end() <= definition.node().start())
-            .filter(prototype -> prototype.parameters().size() == definition.parameters().size())
-            .map(prototype -> Edit.delete(definition.node()).and(Edit.replace(
-                Span.of(prototype.parameterList().orElseThrow().start(), prototype.node().end()),
-                program.source().text(Span.of(definition.parameterList().orElseThrow().start(), definition.node().end())))))));
+    return program
+        .entities(Role.FUNCTION, Role.CONSTRUCTOR)
+        .flatMap(
+            entity ->
+                entity.symbols().stream()
+                    .flatMap(
+                        symbol ->
+                            symbol
+                                .function()
+                                .filter(function -> function.body().isPresent())
+                                .stream())
+                    .flatMap(
+                        definition ->
+                            entity.symbols().stream()
+                                .flatMap(symbol -> symbol.function().stream())
+                                .filter(
+                                    prototype ->
+                                        prototype.body().isEmpty()
+                                            && prototype.node().end() <= definition.node().start())
+                                .filter(
+                                    prototype ->
+                                        prototype.parameters().size()
+                                            == definition.parameters().size())
+                                .map(
+                                    prototype ->
+                                        Edit.delete(definition.node())
+                                            .and(
+                                                Edit.replace(
+                                                    Span.of(
+                                                        prototype
+                                                            .parameterList()
+                                                            .orElseThrow()
+                                                            .start(),
+                                                        prototype.node().end()),
+                                                    program
+                                                        .source()
+                                                        .text(
+                                                            Span.of(
+                                                                definition
+                                                                    .parameterList()
+                                                                    .orElseThrow()
+                                                                    .start(),
+                                                                definition.node().end())))))));
   }
 
   /** Makes a function one that the compiler must emit, so that nothing needs to call it. */
   static Stream<Edit> detach(Program program) {
-    return program.symbols(Role.FUNCTION)
-        .filter(symbol -> symbol.entity().isGlobal() && !symbol.entity().uses().isEmpty() && !symbol.declaration().isTemplate())
+    return program
+        .symbols(Role.FUNCTION)
+        .filter(
+            symbol ->
+                symbol.entity().isGlobal()
+                    && !symbol.entity().uses().isEmpty()
+                    && !symbol.declaration().isTemplate())
         .filter(symbol -> symbol.function().flatMap(Function::body).isPresent())
-        .map(symbol -> Removal.of(Stream.concat(
-            symbol.declaration().specifiers("static", "inline", "constexpr").stream(),
-            symbol.entity().uses().stream().map(Code::topLevelAround))));
+        .map(
+            symbol ->
+                Removal.of(
+                    Stream.concat(
+                        symbol.declaration().specifiers("static", "inline", "constexpr").stream(),
+                        symbol.entity().uses().stream().map(Code::topLevelAround))));
   }
 
   /** Adds a last parameter, for which each call passes 0. */
   static Edit addParameter(Function function, String parameter, Program program) {
     boolean first = function.parameters().isEmpty();
-    Edit arguments = Edit.all(program.names().declaredBy(function.node()).stream()
-        .flatMap(symbol -> Call.to(symbol.entity(), program).stream()).filter(call -> call.node().is(Kind.CALL))
-        .map(call -> Edit.insert(call.node().end() - 1, first ? "0" : ", 0")));
-    return function.parameterList()
-        .map(list -> first ? Edit.replace(list.inside(), parameter) : Edit.insert(list.end() - 1, ", " + parameter))
-        .orElse(Edit.NONE).and(arguments);
+    Edit arguments =
+        Edit.all(
+            program.names().declaredBy(function.node()).stream()
+                .flatMap(symbol -> Call.to(symbol.entity(), program).stream())
+                .filter(call -> call.node().is(Kind.CALL))
+                .map(call -> Edit.insert(call.node().end() - 1, first ? "0" : ", 0")));
+    return function
+        .parameterList()
+        .map(
+            list ->
+                first
+                    ? Edit.replace(list.inside(), parameter)
+                    : Edit.insert(list.end() - 1, ", " + parameter))
+        .orElse(Edit.NONE)
+        .and(arguments);
   }
 
   private static Edit voidType(Function function, Program program) {
     Edit trailing = function.trailingReturn().map(Edit::delete).orElse(Edit.NONE);
-    return program.names().declaredBy(function.node()).stream().findFirst()
-        .flatMap(Code::typeWithPointers).map(type -> Edit.replace(type, "void")).orElse(Edit.NONE).and(trailing);
+    return program.names().declaredBy(function.node()).stream()
+        .findFirst()
+        .flatMap(Code::typeWithPointers)
+        .map(type -> Edit.replace(type, "void"))
+        .orElse(Edit.NONE)
+        .and(trailing);
   }
 }

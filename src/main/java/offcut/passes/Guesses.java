@@ -1,16 +1,18 @@
 package offcut.passes;
 
+import static java.util.Comparator.comparingInt;
+
+import com.google.common.collect.Lists;
+import java.util.List;
+import java.util.stream.Stream;
 import offcut.names.Declaration;
 import offcut.names.Entity;
-import offcut.syntax.Kind;
-import java.util.List;
-import com.google.common.collect.Lists;
-import offcut.syntax.Node;
 import offcut.names.Program;
 import offcut.names.Role;
-import java.util.stream.Stream;
 import offcut.names.Symbol;
-import static java.util.Comparator.comparingInt;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** The types and variables that a program offers as stand-ins. */
 final class Guesses {
   private static final int MOST = 4;
@@ -22,10 +24,22 @@ final class Guesses {
 
   Guesses(Program program) {
     this.program = program;
-    builtins = Stream.concat(Stream.of("int"), program.nodes(Kind.BUILTIN_TYPE).map(Node::spelling))
-        .filter(type -> !type.equals("void") && !type.equals("auto")).distinct().limit(MOST).toList();
-    classes = program.entities(Role.CLASS).filter(type -> !type.isLocal() && !type.first().declaration().isTemplate()).toList();
-    variables = program.symbols(Role.VARIABLE, Role.PARAMETER).sorted(comparingInt(symbol -> symbol.part().start())).toList();
+    builtins =
+        Stream.concat(Stream.of("int"), program.nodes(Kind.BUILTIN_TYPE).map(Node::spelling))
+            .filter(type -> !type.equals("void") && !type.equals("auto"))
+            .distinct()
+            .limit(MOST)
+            .toList();
+    classes =
+        program
+            .entities(Role.CLASS)
+            .filter(type -> !type.isLocal() && !type.first().declaration().isTemplate())
+            .toList();
+    variables =
+        program
+            .symbols(Role.VARIABLE, Role.PARAMETER)
+            .sorted(comparingInt(symbol -> symbol.part().start()))
+            .toList();
   }
 
   List<String> builtins() {
@@ -37,7 +51,11 @@ final class Guesses {
     return Lists.reverse(classes).stream()
         .filter(type -> type.first().extent().end() <= place.start())
         .limit(MOST)
-        .map(type -> program.demands().cpp() ? type.name() : type.first().node().word(0) + " " + type.name());
+        .map(
+            type ->
+                program.demands().cpp()
+                    ? type.name()
+                    : type.first().node().word(0) + " " + type.name());
   }
 
   /** The type parameters of the templates round a place, innermost first. */
@@ -58,11 +76,13 @@ final class Guesses {
 
   private static boolean isVisible(Symbol variable, Node place) {
     Node list = variable.declaration().node().parent();
-    Node scope = switch (list.kind()) {
-      case PARAMETERS -> list.parent().is(Kind.DECLARATOR) ? list.parent().parent() : list.parent();
-      case CONDITION -> list.parent();
-      default -> list;
-    };
+    Node scope =
+        switch (list.kind()) {
+          case PARAMETERS ->
+              list.parent().is(Kind.DECLARATOR) ? list.parent().parent() : list.parent();
+          case CONDITION -> list.parent();
+          default -> list;
+        };
     return scope.contains(place);
   }
 }

@@ -1,28 +1,41 @@
 package offcut.passes;
 
+import java.util.stream.Stream;
 import offcut.core.Edit;
+import offcut.names.Program;
 import offcut.syntax.Kind;
 import offcut.syntax.Node;
-import offcut.names.Program;
-import java.util.stream.Stream;
+
 /** Puts an operand or an argument in the place of its expression. */
 final class HoistExpression implements Pass {
   @Override
   public Stream<Edit> edits(Program program) {
-    return program.expressions().flatMap(outer -> operands(outer, program).map(operand -> Edit.hoist(operand, outer)));
+    return program
+        .expressions()
+        .flatMap(outer -> operands(outer, program).map(operand -> Edit.hoist(operand, outer)));
   }
 
   private static Stream<Node> operands(Node outer, Program program) {
-    return outer.children().stream().flatMap(child -> {
-      if (outer.is(Kind.CALL, Kind.LAUNCH) && child == outer.first()) {
-        // A function's name is no value, but the object of a member call is.
-        return child.is(Kind.MEMBER) ? Stream.of(child.first())
-            : program.names().meaning(child).filter(callee -> callee.role().isValue()).stream().map(callee -> child);
-      }
-      if (child.isExpression()) {
-        return Stream.of(child);
-      }
-      return child.is(Kind.ARGUMENTS, Kind.INDEX, Kind.PARENTHESES, Kind.INIT_LIST) ? child.children().stream().filter(Node::isExpression) : Stream.empty();
-    });
+    return outer.children().stream()
+        .flatMap(
+            child -> {
+              if (outer.is(Kind.CALL, Kind.LAUNCH) && child == outer.first()) {
+                // A function's name is no value, but the object of a member call is.
+                return child.is(Kind.MEMBER)
+                    ? Stream.of(child.first())
+                    : program
+                        .names()
+                        .meaning(child)
+                        .filter(callee -> callee.role().isValue())
+                        .stream()
+                        .map(callee -> child);
+              }
+              if (child.isExpression()) {
+                return Stream.of(child);
+              }
+              return child.is(Kind.ARGUMENTS, Kind.INDEX, Kind.PARENTHESES, Kind.INIT_LIST)
+                  ? child.children().stream().filter(Node::isExpression)
+                  : Stream.empty();
+            });
   }
 }

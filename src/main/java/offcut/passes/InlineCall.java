@@ -1,59 +1,106 @@
 package offcut.passes;
 
-import offcut.names.Call;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Streams;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import offcut.core.Edit;
+import offcut.core.Span;
+import offcut.names.Call;
 import offcut.names.Entity;
 import offcut.names.Function;
-import offcut.syntax.Kind;
-import java.util.List;
-import offcut.syntax.Node;
-import java.util.Optional;
 import offcut.names.Program;
 import offcut.names.Role;
-import offcut.core.Span;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
 import offcut.names.Symbol;
-import static java.util.stream.Collectors.joining;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** Puts a function's body in the place of its calls, and deletes it if no call is left. */
 final class InlineCall implements Pass {
   private static final int MOST_CALLS = 4;
 
   @Override
   public Stream<Edit> edits(Program program) {
-    Stream<Edit> named = program.symbols(Role.FUNCTION).flatMap(symbol -> symbol.function().filter(function -> function.body().isPresent()).stream()
-        .flatMap(function -> inline(function, Call.to(symbol.entity(), program), removal(symbol), program)));
-    Stream<Edit> lambdas = program.nodes(Kind.LAMBDA).flatMap(lambda -> {
-      Function function = Function.of(lambda).orElseThrow();
-      Optional<Entity> variable = program.names().declaredBy(lambda.parent().parent().parent()).stream()
-          .filter(symbol -> symbol.node() == lambda.parent().parent()).map(Symbol::entity).findFirst();
-      return variable.isPresent()
-          ? inline(function, Call.to(variable.get(), program), Code.removeDeclarations(variable.get()), program)
-          : inline(function, Call.through(lambda).stream().toList(), Edit.NONE, program);
-    });
+    Stream<Edit> named =
+        program
+            .symbols(Role.FUNCTION)
+            .flatMap(
+                symbol ->
+                    symbol.function().filter(function -> function.body().isPresent()).stream()
+                        .flatMap(
+                            function ->
+                                inline(
+                                    function,
+                                    Call.to(symbol.entity(), program),
+                                    removal(symbol),
+                                    program)));
+    Stream<Edit> lambdas =
+        program
+            .nodes(Kind.LAMBDA)
+            .flatMap(
+                lambda -> {
+                  Function function = Function.of(lambda).orElseThrow();
+                  Optional<Entity> variable =
+                      program.names().declaredBy(lambda.parent().parent().parent()).stream()
+                          .filter(symbol -> symbol.node() == lambda.parent().parent())
+                          .map(Symbol::entity)
+                          .findFirst();
+                  return variable.isPresent()
+                      ? inline(
+                          function,
+                          Call.to(variable.get(), program),
+                          Code.removeDeclarations(variable.get()),
+                          program)
+                      : inline(
+                          function, Call.through(lambda).stream().toList(), Edit.NONE, program);
+                });
     return Stream.concat(named, lambdas);
   }
 
   /** A function goes with its prototypes, but not with its overloads. */
   private static Edit removal(Symbol definition) {
-    boolean overloaded = definition.entity().symbols().stream().flatMap(symbol -> symbol.function().flatMap(Function::body).stream()).count() > 1;
-    return overloaded ? Removal.of(definition.extent()) : Code.removeDeclarations(definition.entity());
+    boolean overloaded =
+        definition.entity().symbols().stream()
+                .flatMap(symbol -> symbol.function().flatMap(Function::body).stream())
+                .count()
+            > 1;
+    return overloaded
+        ? Removal.of(definition.extent())
+        : Code.removeDeclarations(definition.entity());
   }
 
-  private static Stream<Edit> inline(Function function, List<Call> all, Edit removal, Program program) {
-    List<Call> calls = all.stream()
-        .filter(call -> call.arguments().size() <= function.parameters().size())
-        .filter(call -> function.node().is(Kind.LAMBDA) || !function.node().contains(call.node()))
-        .toList();
-    if (calls.isEmpty() || calls.size() > MOST_CALLS || function.returns().stream().anyMatch(exit -> exit != function.body().orElseThrow().last())) {
+  private static Stream<Edit> inline(
+      Function function, List<Call> all, Edit removal, Program program) {
+    List<Call> calls =
+        all.stream()
+            .filter(call -> call.arguments().size() <= function.parameters().size())
+            .filter(
+                call -> function.node().is(Kind.LAMBDA) || !function.node().contains(call.node()))
+            .toList();
+    if (calls.isEmpty()
+        || calls.size() > MOST_CALLS
+        || function.returns().stream()
+            .anyMatch(exit -> exit != function.body().orElseThrow().last())) {
       return Stream.empty();
     }
-    return Stream.of(false, true).flatMap(copies -> {
-      List<Edit> each = calls.stream().flatMap(call -> new Site(function, call, program).inline(copies).stream()).toList();
-      // Where calls are matched by form, any one of them may be the only real one.
-      Stream<Edit> some = each.size() > 1 && !copies ? each.stream() : Stream.empty();
-      return Stream.concat(each.size() == calls.size() ? Stream.of(Edit.all(each.stream())) : Stream.empty(), some).map(removal::and);
-    });
+    return Stream.of(false, true)
+        .flatMap(
+            copies -> {
+              List<Edit> each =
+                  calls.stream()
+                      .flatMap(call -> new Site(function, call, program).inline(copies).stream())
+                      .toList();
+              // Where calls are matched by form, any one of them may be the only real one.
+              Stream<Edit> some = each.size() > 1 && !copies ? each.stream() : Stream.empty();
+              return Stream.concat(
+                      each.size() == calls.size()
+                          ? Stream.of(Edit.all(each.stream()))
+                          : Stream.empty(),
+                      some)
+                  .map(removal::and);
+            });
   }
 
   private record Site(Function function, Call call, Program program) {
@@ -63,24 +110,53 @@ final class InlineCall implements Pass {
       Bindings bindings = bindings(copies);
       Optional<Node> exit = function.returns().stream().findFirst();
       Optional<Node> result = exit.flatMap(statement -> statement.children().stream().findFirst());
-      String variables = !copies ? "" : Streams.zip(function.parameters().stream(), call.arguments().stream(),
-              (parameter, argument) -> Slots.usesOf(parameter, program).isEmpty() ? "" : variable(parameter, bindings) + " = " + argument.text() + ";\n")
-          .collect(joining());
-      String statements = (variables + bindings.text(Span.of(body.inside().start(), exit.map(Node::start).orElse(body.inside().end())))).stripLeading();
-      Edit value = Edit.replace(call.node(), result.map(expression -> Code.fitted(bindings.text(expression), expression, call.node())).orElse(""));
+      String variables =
+          !copies
+              ? ""
+              : Streams.zip(
+                      function.parameters().stream(),
+                      call.arguments().stream(),
+                      (parameter, argument) ->
+                          Slots.usesOf(parameter, program).isEmpty()
+                              ? ""
+                              : variable(parameter, bindings) + " = " + argument.text() + ";\n")
+                  .collect(joining());
+      String statements =
+          (variables
+                  + bindings.text(
+                      Span.of(
+                          body.inside().start(),
+                          exit.map(Node::start).orElse(body.inside().end()))))
+              .stripLeading();
+      Edit value =
+          Edit.replace(
+              call.node(),
+              result
+                  .map(
+                      expression -> Code.fitted(bindings.text(expression), expression, call.node()))
+                  .orElse(""));
       if (statements.isEmpty()) {
         return Optional.of(value);
       }
-      return Code.statementAround(call.node()).map(statement -> {
-        boolean alone = statement.is(Kind.EXPRESSION_STATEMENT) && statement.first() == call.node() && result.isEmpty();
-        String text = statements + (alone ? "" : program.text(statement, value));
-        return Edit.replace(statement, statement.parent().is(Kind.BLOCK) ? text : "{\n" + text + "}");
-      });
+      return Code.statementAround(call.node())
+          .map(
+              statement -> {
+                boolean alone =
+                    statement.is(Kind.EXPRESSION_STATEMENT)
+                        && statement.first() == call.node()
+                        && result.isEmpty();
+                String text = statements + (alone ? "" : program.text(statement, value));
+                return Edit.replace(
+                    statement, statement.parent().is(Kind.BLOCK) ? text : "{\n" + text + "}");
+              });
     }
 
     private String variable(Node parameter, Bindings bindings) {
-      boolean deduced = Code.mentions(parameter, program, entity -> entity.role() == Role.TEMPLATE_PARAMETER);
-      return deduced ? "auto " + Slots.entityOf(parameter, program).orElseThrow().name() : bindings.text(parameter);
+      boolean deduced =
+          Code.mentions(parameter, program, entity -> entity.role() == Role.TEMPLATE_PARAMETER);
+      return deduced
+          ? "auto " + Slots.entityOf(parameter, program).orElseThrow().name()
+          : bindings.text(parameter);
     }
 
     private Bindings bindings(boolean copies) {
@@ -88,7 +164,11 @@ final class InlineCall implements Pass {
       Node callee = call.node().first();
       if (callee.is(Kind.NAME, Kind.MEMBER)) {
         Node part = callee.is(Kind.NAME) ? callee.last() : callee.last().last();
-        bindings = program.names().declaredBy(function.node()).stream().findFirst().map(symbol -> Bindings.at(part, symbol, program)).orElse(bindings);
+        bindings =
+            program.names().declaredBy(function.node()).stream()
+                .findFirst()
+                .map(symbol -> Bindings.at(part, symbol, program))
+                .orElse(bindings);
       }
       bindings.orElse(function.declaration().templateParameters(), "int");
       if (call.object().isPresent() && !function.node().is(Kind.LAMBDA)) {
@@ -100,15 +180,37 @@ final class InlineCall implements Pass {
     /** Makes the object explicit wherever the body names a member or {@code this}. */
     private Edit throughObject(Node object) {
       boolean pointer = object.wordAfter().equals("->");
-      String prefix = (object.is(Kind.NAME, Kind.CALL, Kind.MEMBER, Kind.SUBSCRIPT) ? object.text() : "(" + object.text() + ")") + (pointer ? "->" : ".");
-      return Edit.all(function.body().orElseThrow().subtree().filter(Node::isExpression).map(node -> {
-        if (node.is(Kind.LITERAL) && node.startsWith("this")) {
-          return Edit.replace(node, pointer ? object.text() : "(&" + object.text() + ")");
-        }
-        boolean member = node.is(Kind.NAME) && node.children().size() == 1
-            && program.names().meaning(node).filter(entity -> entity.isMember() && (entity.role() == Role.FIELD || entity.role() == Role.FUNCTION)).isPresent();
-        return member ? Edit.insert(node.start(), prefix) : Edit.NONE;
-      }));
+      String prefix =
+          (object.is(Kind.NAME, Kind.CALL, Kind.MEMBER, Kind.SUBSCRIPT)
+                  ? object.text()
+                  : "(" + object.text() + ")")
+              + (pointer ? "->" : ".");
+      return Edit.all(
+          function
+              .body()
+              .orElseThrow()
+              .subtree()
+              .filter(Node::isExpression)
+              .map(
+                  node -> {
+                    if (node.is(Kind.LITERAL) && node.startsWith("this")) {
+                      return Edit.replace(
+                          node, pointer ? object.text() : "(&" + object.text() + ")");
+                    }
+                    boolean member =
+                        node.is(Kind.NAME)
+                            && node.children().size() == 1
+                            && program
+                                .names()
+                                .meaning(node)
+                                .filter(
+                                    entity ->
+                                        entity.isMember()
+                                            && (entity.role() == Role.FIELD
+                                                || entity.role() == Role.FUNCTION))
+                                .isPresent();
+                    return member ? Edit.insert(node.start(), prefix) : Edit.NONE;
+                  }));
     }
   }
 }

@@ -1,31 +1,34 @@
 package offcut.passes;
 
 import com.google.common.base.CharMatcher;
-import offcut.core.Source;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.BiFunction;
 import java.util.BitSet;
-import offcut.core.Edit;
 import java.util.HashMap;
-import offcut.syntax.KeptLines;
-import offcut.syntax.Kind;
 import java.util.List;
 import java.util.Map;
-import offcut.syntax.Node;
-import offcut.names.Program;
+import java.util.function.BiFunction;
+import offcut.core.Edit;
+import offcut.core.Source;
 import offcut.core.Span;
 import offcut.core.Splice;
+import offcut.names.Program;
+import offcut.syntax.KeptLines;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
 import offcut.syntax.Tokens;
+
 /** Edits that change only what lies between tokens. Kept lines stay as they are. */
 public final class Layout {
   private static final String SYSTEM_HEADER = "# 1 \"<headers>\" 3\n";
- private static final String INDENT = "  ";
- private static final CharMatcher BLANK = CharMatcher.anyOf(" \t\n");
+  private static final String INDENT = "  ";
+  private static final CharMatcher BLANK = CharMatcher.anyOf(" \t\n");
 
   private final Tokens tokens;
+
   /** For each token, the innermost node that holds it. */
   private final Node[] owners;
+
   /** For each token that starts a line, its depth. */
   private final Map<Integer, Integer> lineStarts = new HashMap<>();
 
@@ -40,17 +43,21 @@ public final class Layout {
     Tokens tokens = new Tokens(source.text());
     BitSet inDirective = new BitSet();
     for (int i = 0; i < tokens.count(); i++) {
-      inDirective.set(i + 1, tokens.startsDirective(i) || (inDirective.get(i) && !tokens.endsDirective(i)));
+      inDirective.set(
+          i + 1, tokens.startsDirective(i) || (inDirective.get(i) && !tokens.endsDirective(i)));
     }
-    return gaps(source, tokens, (next, gap) -> {
-      if (BLANK.matchesAllOf(gap)) {
-        return gap;
-      }
-      if (next == 0 || tokens.endsDirective(next) || tokens.endsDirective(next - 1)) {
-        return "";
-      }
-      return gap.contains("\n") && !inDirective.get(next) ? "\n" : " ";
-    });
+    return gaps(
+        source,
+        tokens,
+        (next, gap) -> {
+          if (BLANK.matchesAllOf(gap)) {
+            return gap;
+          }
+          if (next == 0 || tokens.endsDirective(next) || tokens.endsDirective(next - 1)) {
+            return "";
+          }
+          return gap.contains("\n") && !inDirective.get(next) ? "\n" : " ";
+        });
   }
 
   /** Marks the whole file as a system header, in which a compiler is lenient. */
@@ -68,15 +75,25 @@ public final class Layout {
   public static Edit readable(Program program) {
     Layout layout = new Layout(program);
     BitSet verbatim = new BitSet();
-    program.nodes(Kind.DIRECTIVE).filter(line -> !line.has(Kind.CONSTRUCT)).forEach(line -> verbatim.set(line.firstToken() + 1, line.endToken()));
-    return gaps(program.source(), program.tokens(), (next, gap) -> verbatim.get(next) || (next == 0 && gap.contains("#")) ? gap : layout.before(next, gap));
+    program
+        .nodes(Kind.DIRECTIVE)
+        .filter(line -> !line.has(Kind.CONSTRUCT))
+        .forEach(line -> verbatim.set(line.firstToken() + 1, line.endToken()));
+    return gaps(
+        program.source(),
+        program.tokens(),
+        (next, gap) ->
+            verbatim.get(next) || (next == 0 && gap.contains("#"))
+                ? gap
+                : layout.before(next, gap));
   }
 
-  private static Edit gaps(Source source, Tokens tokens, BiFunction<Integer, String, String> rewrite) {
+  private static Edit gaps(
+      Source source, Tokens tokens, BiFunction<Integer, String, String> rewrite) {
     List<Span> kept = KeptLines.in(source.text());
     List<Splice> splices = new ArrayList<>();
     for (int next = 0; next <= tokens.count(); next++) {
-      Span gap = Span.of(tokens.end(next - 1), tokens.start(next));
+      Span gap = Span.between(tokens.span(next - 1), tokens.span(next));
       String old = source.text(gap);
       String text = rewrite.apply(next, old);
       if (!text.equals(old) && kept.stream().noneMatch(gap::overlaps)) {
@@ -93,7 +110,11 @@ public final class Layout {
       lineStarts.put(node.endToken() - 1, depth);
     }
     for (Node child : node.children()) {
-      boolean isBranch = node.kind().isStatement() && child.kind().isStatement() && !child.is(Kind.BLOCK) && !(child.is(Kind.IF_STATEMENT) && child.word(-1).equals("else"));
+      boolean isBranch =
+          node.kind().isStatement()
+              && child.kind().isStatement()
+              && !child.is(Kind.BLOCK)
+              && !(child.is(Kind.IF_STATEMENT) && child.word(-1).equals("else"));
       int inner = isBody || (isBranch && !node.is(Kind.DIRECTED)) ? depth + 1 : depth;
       if (isBody || isBranch || node.isRoot() || child.word(-1).equals("\n")) {
         lineStarts.put(child.firstToken(), inner);
@@ -107,7 +128,8 @@ public final class Layout {
       return "";
     }
     String newline = tokens.endsDirective(next - 1) ? "" : "\n";
-    if (next == tokens.count() || (tokens.spelling(next).equals("#") && owners[next].is(Kind.DIRECTIVE))) {
+    if (next == tokens.count()
+        || (tokens.spelling(next).equals("#") && owners[next].is(Kind.DIRECTIVE))) {
       return newline;
     }
     Integer depth = lineStarts.get(next);
@@ -129,7 +151,8 @@ public final class Layout {
       case "<" -> !owner.is(Kind.BINARY);
       case ">" -> tokens.spelling(token + 1).equals(">");
       case "->" -> owner.is(Kind.MEMBER);
-      case "*", "&", "&&", "-", "+", "!", "~", "++", "--" -> owner.is(Kind.UNARY, Kind.POINTER, Kind.PART, Kind.CAPTURE);
+      case "*", "&", "&&", "-", "+", "!", "~", "++", "--" ->
+          owner.is(Kind.UNARY, Kind.POINTER, Kind.PART, Kind.CAPTURE);
       default -> false;
     };
   }

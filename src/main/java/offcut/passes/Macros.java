@@ -1,38 +1,45 @@
 package offcut.passes;
 
-import java.util.ArrayList;
 import com.google.common.collect.ArrayListMultimap;
-import java.util.BitSet;
-import offcut.core.Edit;
-import java.util.HashMap;
-import offcut.syntax.Kind;
-import java.util.List;
 import com.google.common.collect.ListMultimap;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import offcut.syntax.Node;
-import offcut.names.Program;
-import offcut.core.Span;
 import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.core.Span;
+import offcut.names.Program;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
 import offcut.syntax.Tokens;
+
 /** The macros of a program, and edits that expand or drop them. */
 public final class Macros {
   private final Tokens tokens;
   private final ListMultimap<String, Node> definitions = ArrayListMultimap.create();
   private final ListMultimap<String, Node> undefinitions = ArrayListMultimap.create();
   private final ListMultimap<String, Integer> uses = ArrayListMultimap.create();
+
   /** The tokens of lines, such as conditions and other macros, in which nothing is expanded. */
   private final BitSet unexpanded = new BitSet();
 
   public Macros(Program program) {
     tokens = program.tokens();
     BitSet naming = new BitSet();
-    program.nodes(Kind.DIRECTIVE).filter(line -> !line.word(1).equals("pragma")).forEach(line -> {
-      unexpanded.set(line.firstToken(), line.endToken());
-      if (line.word(1).equals("define") || line.word(1).equals("undef")) {
-        (line.word(1).equals("define") ? definitions : undefinitions).put(line.word(2), line);
-        naming.set(line.firstToken() + 2);
-      }
-    });
+    program
+        .nodes(Kind.DIRECTIVE)
+        .filter(line -> !line.word(1).equals("pragma"))
+        .forEach(
+            line -> {
+              unexpanded.set(line.firstToken(), line.endToken());
+              if (line.word(1).equals("define") || line.word(1).equals("undef")) {
+                (line.word(1).equals("define") ? definitions : undefinitions)
+                    .put(line.word(2), line);
+                naming.set(line.firstToken() + 2);
+              }
+            });
     for (int i = 0; i < tokens.count() && !definitions.isEmpty(); i++) {
       if (!naming.get(i) && definitions.containsKey(tokens.spelling(i))) {
         uses.put(tokens.spelling(i), i);
@@ -46,31 +53,58 @@ public final class Macros {
 
   static Stream<Edit> expand(Program program) {
     Macros macros = new Macros(program);
-    return macros.definitions.values().stream().filter(line -> macros.uses.containsKey(line.word(2))).map(line -> macros.expandUses(line).and(Edit.delete(line)));
+    return macros.definitions.values().stream()
+        .filter(line -> macros.uses.containsKey(line.word(2)))
+        .map(line -> macros.expandUses(line).and(Edit.delete(line)));
   }
 
   /** Expands each macro that has one definition by one step, and drops those with no use left. */
   public Edit expandAll() {
-    return Edit.all(definitions.keySet().stream().map(name -> {
-      if (!uses.containsKey(name)) {
-        return Edit.all(Stream.concat(definitions.get(name).stream(), undefinitions.get(name).stream()).map(Edit::delete));
-      }
-      return definitions.get(name).size() == 1 ? expandUses(definitions.get(name).get(0)) : Edit.NONE;
-    }));
+    return Edit.all(
+        definitions.keySet().stream()
+            .map(
+                name -> {
+                  if (!uses.containsKey(name)) {
+                    return Edit.all(
+                        Stream.concat(
+                                definitions.get(name).stream(), undefinitions.get(name).stream())
+                            .map(Edit::delete));
+                  }
+                  return definitions.get(name).size() == 1
+                      ? expandUses(definitions.get(name).get(0))
+                      : Edit.NONE;
+                }));
   }
 
   private Edit expandUses(Node line) {
     int name = line.firstToken() + 2;
-    boolean takesArguments = tokens.spelling(name + 1).equals("(") && tokens.start(name + 1) == tokens.end(name);
+    boolean takesArguments =
+        tokens.spelling(name + 1).equals("(") && tokens.start(name + 1) == tokens.end(name);
     int body = takesArguments ? tokens.next(name + 1) : name + 1;
     List<String> parameters = takesArguments ? arguments(name + 1) : List.of();
-    int undefined = undefinitions.get(line.word(2)).stream().mapToInt(Node::firstToken).filter(undef -> undef > name).min().orElse(tokens.count());
-    return Edit.all(uses.get(line.word(2)).stream()
-        .filter(use -> use > name && use < undefined && !unexpanded.get(use))
-        .filter(use -> !takesArguments || (tokens.spelling(use + 1).equals("(") && tokens.opensGroup(use + 1)))
-        .map(use -> Edit.replace(
-            Span.of(tokens.start(use), tokens.end(takesArguments ? tokens.next(use + 1) - 1 : use)),
-            substitute(body, line.endToken() - 1, bind(parameters, takesArguments ? arguments(use + 1) : List.of())))));
+    int undefined =
+        undefinitions.get(line.word(2)).stream()
+            .mapToInt(Node::firstToken)
+            .filter(undef -> undef > name)
+            .min()
+            .orElse(tokens.count());
+    return Edit.all(
+        uses.get(line.word(2)).stream()
+            .filter(use -> use > name && use < undefined && !unexpanded.get(use))
+            .filter(
+                use ->
+                    !takesArguments
+                        || (tokens.spelling(use + 1).equals("(") && tokens.opensGroup(use + 1)))
+            .map(
+                use ->
+                    Edit.replace(
+                        Span.of(
+                            tokens.start(use),
+                            tokens.end(takesArguments ? tokens.next(use + 1) - 1 : use)),
+                        substitute(
+                            body,
+                            line.endToken() - 1,
+                            bind(parameters, takesArguments ? arguments(use + 1) : List.of())))));
   }
 
   /** Splits at the commas outside parentheses: no other bracket protects a macro's argument. */
@@ -98,7 +132,9 @@ public final class Macros {
       String name = parameters.get(i).replace("...", "").strip();
       List<String> rest = arguments.subList(Math.min(i, arguments.size()), arguments.size());
       boolean variadic = parameters.get(i).endsWith("...");
-      values.put(variadic && name.isEmpty() ? "__VA_ARGS__" : name, variadic ? String.join(", ", rest) : rest.stream().findFirst().orElse(""));
+      values.put(
+          variadic && name.isEmpty() ? "__VA_ARGS__" : name,
+          variadic ? String.join(", ", rest) : rest.stream().findFirst().orElse(""));
     }
     return values;
   }
@@ -112,8 +148,16 @@ public final class Macros {
       if (word.equals("##") || (word.equals("#") && values.containsKey(tokens.spelling(i + 1)))) {
         continue;
       }
-      boolean adjacent = before.equals("##") || (tokens.end(i - 1) == tokens.start(i) && !values.containsKey(word) && !values.containsKey(before));
-      text.append(adjacent ? "" : " ").append(before.equals("#") ? '"' + value.replace("\\", "\\\\").replace("\"", "\\\"") + '"' : value);
+      boolean adjacent =
+          before.equals("##")
+              || (tokens.end(i - 1) == tokens.start(i)
+                  && !values.containsKey(word)
+                  && !values.containsKey(before));
+      text.append(adjacent ? "" : " ")
+          .append(
+              before.equals("#")
+                  ? '"' + value.replace("\\", "\\\\").replace("\"", "\\\"") + '"'
+                  : value);
     }
     return text.toString().strip();
   }

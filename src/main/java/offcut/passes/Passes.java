@@ -1,10 +1,11 @@
 package offcut.passes;
 
-import offcut.names.Guess;
 import com.google.common.collect.ImmutableList;
-import java.util.Set;
 import com.google.common.collect.Sets;
+import java.util.Set;
 import java.util.stream.Stream;
+import offcut.names.Guess;
+
 /** The table of all passes. */
 public final class Passes {
   /** When a pass is used. */
@@ -28,69 +29,202 @@ public final class Passes {
 
   public static final ImmutableList<Listing> ALL =
       ImmutableList.of(
-          bulk("slice", 0.9, program -> Stream.of(program.needs().slice(Guess.PLAIN).edit()), "Delete all that emitted code does not reach."),
-          bulk("delete-unused", 0.8, DeleteDeclaration::unused, "Delete a declaration that nothing names."),
-          bulk("delete-spare", 0.6, DeleteDeclaration::spare, "Delete an overload or specialisation."),
+          bulk(
+              "slice",
+              0.9,
+              program -> Stream.of(program.needs().slice(Guess.PLAIN).edit()),
+              "Delete all that emitted code does not reach."),
+          bulk(
+              "delete-unused",
+              0.8,
+              DeleteDeclaration::unused,
+              "Delete a declaration that nothing names."),
+          bulk(
+              "delete-spare",
+              0.6,
+              DeleteDeclaration::spare,
+              "Delete an overload or specialisation."),
           bulk("delete-statement", 0.5, new DeleteStatement(), "Delete a statement."),
           bulk("drop-body", 0.5, Bodies::drop, "Turn a definition into a declaration."),
           bulk("empty-body", 0.2, Bodies::empty, "Empty a function, class or initialiser list."),
-          bulk("drop-directive", 0.3, Directives::drop, "Drop a pragma, include or other directive."),
+          bulk(
+              "drop-directive",
+              0.3,
+              Directives::drop,
+              "Drop a pragma, include or other directive."),
           bulk("drop-macro", 0.5, Macros::drop, "Drop a macro's definition."),
-          bulk("resolve-conditional", 0.3, Conditionals::edits, "Keep one branch of an #if, or none."),
-          bulk("delete-opaque", 0.05, new DeleteOpaque(), "Delete tokens that the grammar does not cover."),
-          fine("delete-with-uses", 0.3, new DeleteWithUses(), "Delete a declaration and all that uses it."),
+          bulk(
+              "resolve-conditional",
+              0.3,
+              Conditionals::edits,
+              "Keep one branch of an #if, or none."),
+          bulk(
+              "delete-opaque",
+              0.05,
+              new DeleteOpaque(),
+              "Delete tokens that the grammar does not cover."),
+          fine(
+              "delete-with-uses",
+              0.3,
+              new DeleteWithUses(),
+              "Delete a declaration and all that uses it."),
           fine("delete-run", 0.1, new DeleteRun(), "Delete a run of statements or elements."),
           fine("delete-item", 0.2, new DeleteItem(), "Delete an argument, element or capture."),
-          fine("hoist-statement", 0.3, new HoistStatement(), "Pick a branch, or unroll a loop to its body."),
-          fine("hoist-expression", 0.3, new HoistExpression(), "Replace an expression by an operand."),
-          fine("drop-specifier", 0.6, Drops::specifiers, "Drop a qualifier, attribute or unused name."),
+          fine(
+              "hoist-statement",
+              0.3,
+              new HoistStatement(),
+              "Pick a branch, or unroll a loop to its body."),
+          fine(
+              "hoist-expression",
+              0.3,
+              new HoistExpression(),
+              "Replace an expression by an operand."),
+          fine(
+              "drop-specifier",
+              0.6,
+              Drops::specifiers,
+              "Drop a qualifier, attribute or unused name."),
           fine("drop-initializer", 0.3, Drops::initializers, "Drop an initial value or a default."),
           fine("drop-base", 0.4, Drops::bases, "Drop a base class."),
           fine("drop-constraint", 0.7, Drops::constraints, "Drop a requires clause."),
           fine("drop-scope", 0.1, Drops::qualifiers, "Drop the scope before a name."),
-          fine("drop-template-arguments", 0.2, Drops::templateArguments, "Drop arguments that can be deduced."),
+          fine(
+              "drop-template-arguments",
+              0.2,
+              Drops::templateArguments,
+              "Drop arguments that can be deduced."),
           fine("drop-clause", 0.6, Directives::dropClause, "Drop an OpenMP or OpenACC clause."),
           fine("drop-clause-item", 0.6, Directives::dropClauseItem, "Drop an item of a clause."),
-          fine("simplify-clause", 0.4, Directives::simplifyClause, "Drop a map type, modifier or section bound."),
-          fine("shorten-construct", 0.3, Directives::shortenConstruct, "Shorten a combined construct."),
-          fine("drop-directive-pair", 0.4, Directives::dropPair, "Drop a declare target or variant pair."),
-          fine("launch-to-call", 0.3, Directives::launchToCall, "Turn a kernel launch into a call."),
+          fine(
+              "simplify-clause",
+              0.4,
+              Directives::simplifyClause,
+              "Drop a map type, modifier or section bound."),
+          fine(
+              "shorten-construct",
+              0.3,
+              Directives::shortenConstruct,
+              "Shorten a combined construct."),
+          fine(
+              "drop-directive-pair",
+              0.4,
+              Directives::dropPair,
+              "Drop a declare target or variant pair."),
+          fine(
+              "launch-to-call", 0.3, Directives::launchToCall, "Turn a kernel launch into a call."),
           fine("drop-parameter", 0.3, new DropParameter(), "Drop a parameter with its arguments."),
           fine("return-void", 0.3, Functions::returnVoid, "Make a return type void."),
-          fine("merge-definition", 0.6, Functions::mergeDefinition, "Merge a definition with its declaration."),
-          fine("drop-callers", 0.2, Functions::detach, "Make a function external and delete its callers."),
+          fine(
+              "merge-definition",
+              0.6,
+              Functions::mergeDefinition,
+              "Merge a definition with its declaration."),
+          fine(
+              "drop-callers",
+              0.2,
+              Functions::detach,
+              "Make a function external and delete its callers."),
           fine("dissolve-class", 0.1, Members::dissolve, "Make all of a class's members global."),
           fine("make-public", 0.9, Members::makePublic, "Turn a class into a struct."),
           fine("type-to-int", 0.2, Types::toInt, "Replace a type by int."),
-          fine("replace-type", 0.15, Types::replaceEverywhere, "Replace a class or typedef everywhere."),
+          fine(
+              "replace-type",
+              0.15,
+              Types::replaceEverywhere,
+              "Replace a class or typedef everywhere."),
           fine("hoist-type", 0.2, Types::hoistArgument, "Replace a type by one of its arguments."),
           fine("guess-type", 0.1, Types::guess, "Replace a dependent type by a guess."),
-          fine("drop-indirection", 0.15, Types::dropIndirection, "Drop a pointer level or array dimension."),
+          fine(
+              "drop-indirection",
+              0.15,
+              Types::dropIndirection,
+              "Drop a pointer level or array dimension."),
           fine("enum-to-constants", 0.5, Types::enumToConstants, "Replace an enum by its numbers."),
-          fine("drop-template-parameter", 0.6, TemplateParameters::drop, "Drop an unused template parameter."),
-          fine("promote-specialization", 0.2, TemplateParameters::promoteSpecialization, "Let a specialisation replace its template."),
-          fine("unwrap-namespace", 0.7, new UnwrapNamespace(), "Unwrap a namespace, with its qualifiers."),
+          fine(
+              "drop-template-parameter",
+              0.6,
+              TemplateParameters::drop,
+              "Drop an unused template parameter."),
+          fine(
+              "promote-specialization",
+              0.2,
+              TemplateParameters::promoteSpecialization,
+              "Let a specialisation replace its template."),
+          fine(
+              "unwrap-namespace",
+              0.7,
+              new UnwrapNamespace(),
+              "Unwrap a namespace, with its qualifiers."),
           fine("value-to-constant", 0.2, Values::toConstant, "Replace an expression by 0 or 1."),
-          fine("value-to-variable", 0.1, Values::toVariable, "Replace an expression by a variable in scope."),
+          fine(
+              "value-to-variable",
+              0.1,
+              Values::toVariable,
+              "Replace an expression by a variable in scope."),
           fine("value-to-braces", 0.1, Values::toEmptyBraces, "Replace an object by {}."),
-          fine("shrink-literal", 0.3, Values::shrinkLiteral, "Shrink a literal or an array's size."),
-          fine("forward-assignment", 0.2, Variables::forward, "Move an assigned value to its next use."),
-          fine("variable-to-constant", 0.15, Variables::toConstant, "Replace a variable or function by 0 or 1."),
+          fine(
+              "shrink-literal", 0.3, Values::shrinkLiteral, "Shrink a literal or an array's size."),
+          fine(
+              "forward-assignment",
+              0.2,
+              Variables::forward,
+              "Move an assigned value to its next use."),
+          fine(
+              "variable-to-constant",
+              0.15,
+              Variables::toConstant,
+              "Replace a variable or function by 0 or 1."),
           fine("merge-names", 0.1, Variables::merge, "Let one variable or function stand for two."),
-          fine("join-declarations", 0.1, Variables::join, "Declare neighbouring variables together."),
+          fine(
+              "join-declarations",
+              0.1,
+              Variables::join,
+              "Declare neighbouring variables together."),
           rewrite("expand-macro", 0.6, Macros::expand, "Expand a macro."),
-          rewrite("inline-call", 0.3, new InlineCall(), "Inline a function, lambda or device function."),
-          rewrite("lift-member", 0.2, Members::lift, "Turn a member into a free function or variable."),
+          rewrite(
+              "inline-call",
+              0.3,
+              new InlineCall(),
+              "Inline a function, lambda or device function."),
+          rewrite(
+              "lift-member", 0.2, Members::lift, "Turn a member into a free function or variable."),
           rewrite("merge-base", 0.3, Members::mergeBase, "Merge a base into its derived class."),
           rewrite("inline-alias", 0.5, new InlineAlias(), "Inline a typedef or alias."),
-          rewrite("unwrap-struct", 0.2, Types::unwrapField, "Replace a struct by one of its fields."),
-          rewrite("substitute-template", 0.2, TemplateParameters::substitute, "Fix a template parameter to one argument."),
-          rewrite("value-to-parameter", 0.1, Values::toParameter, "Replace an expression by a new parameter."),
- rewrite("escape-variable", 0.2, new Escape(), "Replace a statement by an opaque use of a variable."),
- rewrite("propagate", 0.4, Variables::propagate, "Propagate a copy or a constant."),
-          rewrite("local-to-global", 0.3, Variables::toGlobal, "Move a local variable to global scope."),
-          rewrite("variable-to-parameter", 0.3, Variables::toParameter, "Turn a variable into a parameter."),
-          new Listing("edit-tokens", Tier.LAST_RESORT, 0.02, new TokenEdits(), "Delete a few tokens or a pair of brackets."));
+          rewrite(
+              "unwrap-struct", 0.2, Types::unwrapField, "Replace a struct by one of its fields."),
+          rewrite(
+              "substitute-template",
+              0.2,
+              TemplateParameters::substitute,
+              "Fix a template parameter to one argument."),
+          rewrite(
+              "value-to-parameter",
+              0.1,
+              Values::toParameter,
+              "Replace an expression by a new parameter."),
+          rewrite(
+              "escape-variable",
+              0.2,
+              new Escape(),
+              "Replace a statement by an opaque use of a variable."),
+          rewrite("propagate", 0.4, Variables::propagate, "Propagate a copy or a constant."),
+          rewrite(
+              "local-to-global",
+              0.3,
+              Variables::toGlobal,
+              "Move a local variable to global scope."),
+          rewrite(
+              "variable-to-parameter",
+              0.3,
+              Variables::toParameter,
+              "Turn a variable into a parameter."),
+          new Listing(
+              "edit-tokens",
+              Tier.LAST_RESORT,
+              0.02,
+              new TokenEdits(),
+              "Delete a few tokens or a pair of brackets."));
 
   private Passes() {}
 

@@ -1,19 +1,22 @@
 package offcut.passes;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayDeque;
-import java.util.stream.Collectors;
-import offcut.names.Declaration;
 import java.util.Deque;
-import offcut.core.Edit;
-import offcut.syntax.Kind;
 import java.util.LinkedHashSet;
 import java.util.List;
-import com.google.common.collect.Lists;
-import offcut.syntax.Node;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.names.Declaration;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
 import offcut.syntax.Tokens;
-/** Removes nodes so that what is left still parses: commas, emptied lists and required statements. */
+
+/**
+ * Removes nodes so that what is left still parses: commas, emptied lists and required statements.
+ */
 final class Removal {
   private Removal() {}
 
@@ -27,7 +30,10 @@ final class Removal {
     while (!unchecked.isEmpty()) {
       Node node = unchecked.remove();
       if (needsOneOf(node) && doomed.containsAll(peers(node))) {
-        Node whole = node.parent().is(Kind.CLAUSE_ARGUMENTS, Kind.TEMPLATE_PARAMETERS, Kind.ATTRIBUTE_LIST) ? node.parent().parent() : node.parent();
+        Node whole =
+            node.parent().is(Kind.CLAUSE_ARGUMENTS, Kind.TEMPLATE_PARAMETERS, Kind.ATTRIBUTE_LIST)
+                ? node.parent().parent()
+                : node.parent();
         if (doomed.add(whole)) {
           unchecked.add(whole);
         }
@@ -48,7 +54,9 @@ final class Removal {
   }
 
   private static List<Node> peers(Node node) {
-    return node.parent().is(Kind.CLAUSE_ARGUMENTS, Kind.DIRECTIVE, Kind.DECLARATION) ? node.parent().children(node.kind()) : node.parent().children();
+    return node.parent().is(Kind.CLAUSE_ARGUMENTS, Kind.DIRECTIVE, Kind.DECLARATION)
+        ? node.parent().children(node.kind())
+        : node.parent().children();
   }
 
   private static Edit cut(Node node, Set<Node> doomed) {
@@ -57,17 +65,30 @@ final class Removal {
     if (node.word(-1).equals("else")) {
       return Edit.delete(tokens.start(node.firstToken() - 1), node.end());
     }
-    if (parent.is(Kind.IF_STATEMENT, Kind.LOOP, Kind.SWITCH_STATEMENT, Kind.DIRECTED) && !node.is(Kind.DIRECTIVE)) {
+    if (parent.is(Kind.IF_STATEMENT, Kind.LOOP, Kind.SWITCH_STATEMENT, Kind.DIRECTED)
+        && !node.is(Kind.DIRECTIVE)) {
       return Edit.replace(node, ";");
     }
-    if (node.is(Kind.MODIFIERS) || (node.wordAfter().equals(",") && isItem(node) && hasSurvivorAfter(node, doomed))) {
+    if (node.is(Kind.MODIFIERS)
+        || (node.wordAfter().equals(",") && isItem(node) && hasSurvivorAfter(node, doomed))) {
       return Edit.delete(node.start(), tokens.end(node.endToken()));
     }
-    return Edit.delete(node.word(-1).equals(",") && isItem(node) ? tokens.start(node.firstToken() - 1) : node.start(), node.end());
+    return Edit.delete(
+        node.word(-1).equals(",") && isItem(node)
+            ? tokens.start(node.firstToken() - 1)
+            : node.start(),
+        node.end());
   }
 
   private static boolean isItem(Node node) {
-    return !node.is(Kind.INITIALIZER, Kind.SPECIFIER, Kind.ATTRIBUTE, Kind.POINTER, Kind.DIMENSION, Kind.TEMPLATE_ARGUMENTS, Kind.TOKEN);
+    return !node.is(
+        Kind.INITIALIZER,
+        Kind.SPECIFIER,
+        Kind.ATTRIBUTE,
+        Kind.POINTER,
+        Kind.DIMENSION,
+        Kind.TEMPLATE_ARGUMENTS,
+        Kind.TOKEN);
   }
 
   private static boolean hasSurvivorAfter(Node node, Set<Node> doomed) {

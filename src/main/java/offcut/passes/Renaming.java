@@ -1,22 +1,23 @@
 package offcut.passes;
 
-import java.util.ArrayList;
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.base.Ascii;
-import offcut.core.Edit;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import offcut.syntax.Kind;
-import java.util.List;
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import offcut.core.Edit;
 import offcut.names.Program;
 import offcut.names.Role;
-import java.util.Set;
-import java.util.stream.Stream;
 import offcut.names.Symbol;
+import offcut.syntax.Kind;
 import offcut.syntax.Tokens;
 import offcut.syntax.Tree;
+
 /** Gives declared names short plain ones. */
 public final class Renaming {
   private static final Pattern RESERVED = Pattern.compile("_[_A-Z].*");
@@ -30,13 +31,26 @@ public final class Renaming {
     ListMultimap<String, Integer> places = ArrayListMultimap.create();
     IntStream.range(0, tokens.count()).forEach(i -> places.put(tokens.spelling(i), i));
     Set<String> taken = new HashSet<>(places.keySet());
-    Stream<String> macros = program.nodes(Kind.DIRECTIVE).filter(line -> line.word(1).equals("define")).map(line -> line.word(2));
-    Stream<String> declared = program.symbols(Role.values()).map(Symbol::part).filter(part -> tokens.isIdentifier(part.firstToken())).map(part -> part.word(0));
+    Stream<String> macros =
+        program
+            .nodes(Kind.DIRECTIVE)
+            .filter(line -> line.word(1).equals("define"))
+            .map(line -> line.word(2));
+    Stream<String> declared =
+        program
+            .symbols(Role.values())
+            .map(Symbol::part)
+            .filter(part -> tokens.isIdentifier(part.firstToken()))
+            .map(part -> part.word(0));
     List<Edit> edits = new ArrayList<>();
     for (String name : Stream.concat(declared, macros).distinct().toList()) {
       if (all ? name.length() > 1 && !name.equals("main") : RESERVED.matcher(name).matches()) {
         String fresh = candidates(name, all).filter(taken::add).findFirst().orElseThrow();
-        edits.add(Edit.all(places.get(name).stream().filter(tokens::isIdentifier).map(i -> Edit.replace(tokens.span(i), fresh))));
+        edits.add(
+            Edit.all(
+                places.get(name).stream()
+                    .filter(tokens::isIdentifier)
+                    .map(i -> Edit.replace(tokens.span(i), fresh))));
       }
     }
     return edits;
@@ -46,10 +60,18 @@ public final class Renaming {
   private static Stream<String> candidates(String name, boolean anonymous) {
     String plain = name.replaceFirst("^_+([MS]_+)?", "").replaceFirst("_+$", "");
     boolean upper = !plain.isEmpty() && Character.isUpperCase(plain.charAt(0));
-    Stream<String> letters = IntStream.iterate(0, i -> i + 1)
-        .mapToObj(i -> LETTERS.charAt(i % LETTERS.length()) + (i < LETTERS.length() ? "" : Integer.toString(i / LETTERS.length())))
-        .map(letter -> upper ? Ascii.toUpperCase(letter) : letter);
-    boolean usable = !anonymous && plain.length() <= 10 && Tree.parse(plain).tokens().count() == 1 && Tree.parse(plain).tokens().isIdentifier(0);
+    Stream<String> letters =
+        IntStream.iterate(0, i -> i + 1)
+            .mapToObj(
+                i ->
+                    LETTERS.charAt(i % LETTERS.length())
+                        + (i < LETTERS.length() ? "" : Integer.toString(i / LETTERS.length())))
+            .map(letter -> upper ? Ascii.toUpperCase(letter) : letter);
+    boolean usable =
+        !anonymous
+            && plain.length() <= 10
+            && Tree.parse(plain).tokens().count() == 1
+            && Tree.parse(plain).tokens().isIdentifier(0);
     return usable ? Stream.concat(Stream.of(plain), letters) : letters;
   }
 }

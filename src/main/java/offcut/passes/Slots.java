@@ -1,27 +1,32 @@
 package offcut.passes;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import offcut.names.Call;
 import offcut.names.Entity;
-import java.util.stream.IntStream;
-import offcut.syntax.Kind;
-import java.util.List;
-import offcut.syntax.Node;
-import java.util.Optional;
 import offcut.names.Program;
 import offcut.names.Role;
-import java.util.stream.Stream;
 import offcut.names.Symbol;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** Drops item <i>i</i> from a declaration's list, and from the lists of all its uses. */
 final class Slots {
   private Slots() {}
 
   /** Item {@code index} of each list that has one; for a pack, the items after it too. */
   static List<Node> at(int index, boolean pack, Stream<List<Node>> lists) {
-    return lists.filter(list -> index < list.size()).flatMap(list -> list.subList(index, pack ? list.size() : index + 1).stream()).toList();
+    return lists
+        .filter(list -> index < list.size())
+        .flatMap(list -> list.subList(index, pack ? list.size() : index + 1).stream())
+        .toList();
   }
 
   static boolean isPack(Node parameter) {
-    return IntStream.range(0, parameter.size()).anyMatch(offset -> parameter.word(offset).equals("..."));
+    return IntStream.range(0, parameter.size())
+        .anyMatch(offset -> parameter.word(offset).equals("..."));
   }
 
   /** The entity that a parameter declares, if it has a name. */
@@ -35,7 +40,8 @@ final class Slots {
 
   /** The elements of braced lists that initialise a field by its position. */
   static List<Node> initializers(Entity field, Program program) {
-    Optional<Node> owner = field.first().declaration().owner().filter(type -> field.role() == Role.FIELD);
+    Optional<Node> owner =
+        field.first().declaration().owner().filter(type -> field.role() == Role.FIELD);
     if (owner.isEmpty()) {
       return List.of();
     }
@@ -43,16 +49,22 @@ final class Slots {
     if (members.stream().anyMatch(member -> member.role() == Role.CONSTRUCTOR)) {
       return List.of();
     }
-    int index = members.stream().filter(member -> member.role() == Role.FIELD).toList().indexOf(field.first());
-    Stream<List<Node>> lists = program.names().declaredBy(owner.get().parent()).stream()
-        .flatMap(type -> type.entity().allUses().stream())
-        .flatMap(Call::construction)
-        .map(Call::arguments)
-        .filter(list -> list.stream().noneMatch(element -> element.is(Kind.DESIGNATED)));
+    int index =
+        members.stream()
+            .filter(member -> member.role() == Role.FIELD)
+            .toList()
+            .indexOf(field.first());
+    Stream<List<Node>> lists =
+        program.names().declaredBy(owner.get().parent()).stream()
+            .flatMap(type -> type.entity().allUses().stream())
+            .flatMap(Call::construction)
+            .map(Call::arguments)
+            .filter(list -> list.stream().noneMatch(element -> element.is(Kind.DESIGNATED)));
     return at(index, false, lists);
   }
 
   static Stream<Symbol> membersOf(Node classType, Program program) {
-    return classType.items(Kind.MEMBERS).stream().flatMap(member -> program.names().declaredBy(member).stream());
+    return classType.items(Kind.MEMBERS).stream()
+        .flatMap(member -> program.names().declaredBy(member).stream());
   }
 }

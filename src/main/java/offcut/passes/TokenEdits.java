@@ -1,10 +1,11 @@
 package offcut.passes;
 
-import offcut.core.Edit;
 import java.util.stream.IntStream;
-import offcut.names.Program;
 import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.names.Program;
 import offcut.syntax.Tokens;
+
 /** The last resort: small edits that pay no heed to the tree. */
 final class TokenEdits implements Pass {
   private static final int LONGEST_RUN = 4;
@@ -12,17 +13,25 @@ final class TokenEdits implements Pass {
   @Override
   public Stream<Edit> edits(Program program) {
     Tokens tokens = program.tokens();
-    return IntStream.range(0, tokens.count()).filter(i -> !tokens.endsDirective(i)).boxed().flatMap(first -> {
-      Stream.Builder<Edit> edits = Stream.builder();
-      int end = first;
-      for (int length = 1; length <= LONGEST_RUN && end < tokens.count() && !tokens.endsDirective(end); length++) {
-        end = tokens.next(end);
-        edits.add(Edit.delete(tokens.start(first), tokens.end(end - 1)));
-      }
-      if (tokens.opensGroup(first) && !tokens.spelling(first).equals("#")) {
-        edits.add(Edit.delete(tokens.span(first)).and(Edit.delete(tokens.span(tokens.next(first) - 1))));
-      }
-      return edits.build();
-    });
+    return IntStream.range(0, tokens.count())
+        .filter(i -> !tokens.endsDirective(i))
+        .boxed()
+        .flatMap(
+            first -> {
+              Stream.Builder<Edit> edits = Stream.builder();
+              int end = first;
+              for (int length = 1;
+                  length <= LONGEST_RUN && end < tokens.count() && !tokens.endsDirective(end);
+                  length++) {
+                end = tokens.next(end);
+                edits.add(Edit.delete(tokens.start(first), tokens.end(end - 1)));
+              }
+              if (tokens.opensGroup(first) && !tokens.spelling(first).equals("#")) {
+                edits.add(
+                    Edit.delete(tokens.span(first))
+                        .and(Edit.delete(tokens.span(tokens.next(first) - 1))));
+              }
+              return edits.build();
+            });
   }
 }

@@ -1,20 +1,35 @@
 package offcut.passes;
 
+import java.util.stream.Stream;
 import offcut.core.Edit;
-import offcut.syntax.Kind;
-import offcut.syntax.Node;
 import offcut.names.Program;
 import offcut.names.Role;
-import java.util.stream.Stream;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
 import offcut.syntax.Tokens;
+
 /** Moves a namespace's members out of it, and drops it from their names. */
 final class UnwrapNamespace implements Pass {
   @Override
   public Stream<Edit> edits(Program program) {
-    Stream<Edit> nameless = program.nodes(Kind.NAMESPACE, Kind.LINKAGE).filter(block -> !block.has(Kind.NAME)).map(UnwrapNamespace::unwrap);
-    Stream<Edit> named = program.entities(Role.NAMESPACE).map(namespace ->
-        Edit.all(namespace.symbols().stream().map(block -> block.part().parent().children().size() == 1 ? unwrap(block.node()) : dropPart(block.part())))
-            .and(Edit.all(namespace.allUses().stream().map(UnwrapNamespace::dropUse))));
+    Stream<Edit> nameless =
+        program
+            .nodes(Kind.NAMESPACE, Kind.LINKAGE)
+            .filter(block -> !block.has(Kind.NAME))
+            .map(UnwrapNamespace::unwrap);
+    Stream<Edit> named =
+        program
+            .entities(Role.NAMESPACE)
+            .map(
+                namespace ->
+                    Edit.all(
+                            namespace.symbols().stream()
+                                .map(
+                                    block ->
+                                        block.part().parent().children().size() == 1
+                                            ? unwrap(block.node())
+                                            : dropPart(block.part())))
+                        .and(Edit.all(namespace.allUses().stream().map(UnwrapNamespace::dropUse))));
     return Stream.concat(nameless, named);
   }
 
@@ -24,12 +39,16 @@ final class UnwrapNamespace implements Pass {
 
   private static Edit dropUse(Node use) {
     Node holder = use.parent().parent();
-    boolean pointless = holder.is(Kind.USING) && (use.parent().last() == use || use.parent().children().size() == 2);
+    boolean pointless =
+        holder.is(Kind.USING)
+            && (use.parent().last() == use || use.parent().children().size() == 2);
     return pointless ? Edit.delete(holder) : dropPart(use);
   }
 
   private static Edit dropPart(Node part) {
     Tokens tokens = part.tokens();
-    return part.wordAfter().equals("::") ? Edit.delete(part.start(), tokens.end(part.endToken())) : Edit.delete(tokens.start(Math.max(0, part.firstToken() - 1)), part.end());
+    return part.wordAfter().equals("::")
+        ? Edit.delete(part.start(), tokens.end(part.endToken()))
+        : Edit.delete(tokens.start(Math.max(0, part.firstToken() - 1)), part.end());
   }
 }

@@ -1,105 +1,222 @@
 package offcut.passes;
 
-import offcut.names.Call;
-import java.util.stream.Collectors;
-import offcut.core.Edit;
-import offcut.names.Function;
-import offcut.syntax.Kind;
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Map;
-import offcut.names.Names;
-import offcut.syntax.Node;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.core.Span;
+import offcut.names.Call;
+import offcut.names.Function;
+import offcut.names.Names;
 import offcut.names.Program;
 import offcut.names.Role;
-import offcut.core.Span;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
 import offcut.names.Symbol;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
+
 /** Rewrites that take a variable away, or move it. */
 final class Variables {
   private Variables() {}
 
   /** Puts a variable's initial value in the place of its uses. */
   static Stream<Edit> propagate(Program program) {
-    return program.symbols(Role.VARIABLE, Role.FIELD, Role.ENUMERATOR).filter(symbol -> !symbol.entity().uses().isEmpty()).flatMap(symbol ->
-        symbol.initializer().stream().flatMap(initializer -> initializer.children().stream().limit(1)).flatMap(given -> {
-          Node value = given.is(Kind.ARGUMENTS, Kind.INIT_LIST) && given.children().size() == 1 ? given.first() : given;
-          List<Edit> each = symbol.entity().uses().stream().map(use -> {
-            Node holder = DeleteWithUses.holder(use);
-            return holder.is(Kind.CLAUSE_ITEM, Kind.CAPTURE) ? Removal.of(holder)
-                : Code.replaceUse(use, Code.fitted(Bindings.at(use, symbol, program).text(value), value, Names.reference(use)));
-          }).toList();
-          Stream<Edit> all = Stream.of(Edit.all(each.stream()).and(Removal.of(symbol.extent())));
-          return symbol.entity().isMember() && each.size() <= 8 ? Stream.concat(all, each.stream()) : all;
-        }));
+    return program
+        .symbols(Role.VARIABLE, Role.FIELD, Role.ENUMERATOR)
+        .filter(symbol -> !symbol.entity().uses().isEmpty())
+        .flatMap(
+            symbol ->
+                symbol.initializer().stream()
+                    .flatMap(initializer -> initializer.children().stream().limit(1))
+                    .flatMap(
+                        given -> {
+                          Node value =
+                              given.is(Kind.ARGUMENTS, Kind.INIT_LIST)
+                                      && given.children().size() == 1
+                                  ? given.first()
+                                  : given;
+                          List<Edit> each =
+                              symbol.entity().uses().stream()
+                                  .map(
+                                      use -> {
+                                        Node holder = DeleteWithUses.holder(use);
+                                        return holder.is(Kind.CLAUSE_ITEM, Kind.CAPTURE)
+                                            ? Removal.of(holder)
+                                            : Code.replaceUse(
+                                                use,
+                                                Code.fitted(
+                                                    Bindings.at(use, symbol, program).text(value),
+                                                    value,
+                                                    Names.reference(use)));
+                                      })
+                                  .toList();
+                          Stream<Edit> all =
+                              Stream.of(Edit.all(each.stream()).and(Removal.of(symbol.extent())));
+                          return symbol.entity().isMember() && each.size() <= 8
+                              ? Stream.concat(all, each.stream())
+                              : all;
+                        }));
   }
 
   /** Puts the value of an assignment in the place of the next use of its variable. */
   static Stream<Edit> forward(Program program) {
-    return program.nodes(Kind.ASSIGNMENT).filter(assignment -> assignment.parent().is(Kind.EXPRESSION_STATEMENT)).flatMap(assignment ->
-        program.names().meaning(assignment.first()).stream()
-            .flatMap(variable -> variable.uses().stream().filter(use -> use.start() >= assignment.end()).limit(1))
-            .map(use -> Code.replaceBy(Names.reference(use), assignment.last()).and(Removal.of(assignment.parent()))));
+    return program
+        .nodes(Kind.ASSIGNMENT)
+        .filter(assignment -> assignment.parent().is(Kind.EXPRESSION_STATEMENT))
+        .flatMap(
+            assignment ->
+                program.names().meaning(assignment.first()).stream()
+                    .flatMap(
+                        variable ->
+                            variable.uses().stream()
+                                .filter(use -> use.start() >= assignment.end())
+                                .limit(1))
+                    .map(
+                        use ->
+                            Code.replaceBy(Names.reference(use), assignment.last())
+                                .and(Removal.of(assignment.parent()))));
   }
 
   /** Replaces every use of a variable, or every call of a function, by a constant. */
   static Stream<Edit> toConstant(Program program) {
-    return program.entities(Role.VARIABLE, Role.FIELD, Role.FUNCTION).filter(entity -> !entity.uses().isEmpty()).flatMap(entity ->
-        Stream.of("0", "1").map(constant -> {
-          Map<Boolean, List<Node>> uses = entity.uses().stream().map(Names::reference)
-              .map(use -> Call.through(use).map(Call::node).orElse(use))
-              .collect(Collectors.partitioningBy(Code::needsObject));
-          Stream<Node> gone = Stream.concat(entity.symbols().stream().map(Symbol::extent), uses.getOrDefault(true, List.of()).stream().map(DeleteWithUses::holder));
-          return Removal.of(gone).and(Edit.all(uses.getOrDefault(false, List.of()).stream().map(use -> Edit.replace(use, constant))));
-        }));
+    return program
+        .entities(Role.VARIABLE, Role.FIELD, Role.FUNCTION)
+        .filter(entity -> !entity.uses().isEmpty())
+        .flatMap(
+            entity ->
+                Stream.of("0", "1")
+                    .map(
+                        constant -> {
+                          Map<Boolean, List<Node>> uses =
+                              entity.uses().stream()
+                                  .map(Names::reference)
+                                  .map(use -> Call.through(use).map(Call::node).orElse(use))
+                                  .collect(Collectors.partitioningBy(Code::needsObject));
+                          Stream<Node> gone =
+                              Stream.concat(
+                                  entity.symbols().stream().map(Symbol::extent),
+                                  uses.getOrDefault(true, List.of()).stream()
+                                      .map(DeleteWithUses::holder));
+                          return Removal.of(gone)
+                              .and(
+                                  Edit.all(
+                                      uses.getOrDefault(false, List.of()).stream()
+                                          .map(use -> Edit.replace(use, constant))));
+                        }));
   }
 
   /** Lets an earlier variable, field or function do the work of another. */
   static Stream<Edit> merge(Program program) {
     Guesses guesses = new Guesses(program);
-    Stream<Edit> variables = program.symbols(Role.VARIABLE, Role.PARAMETER).filter(symbol -> !symbol.entity().uses().isEmpty()).flatMap(symbol ->
-        guesses.variablesAt(symbol.entity().uses().get(0)).filter(other -> other.entity() != symbol.entity()).map(other -> rename(symbol, other)));
-    Stream<Edit> neighbours = program.symbols(Role.FIELD, Role.FUNCTION).filter(symbol -> !symbol.entity().uses().isEmpty()).flatMap(symbol ->
-        symbol.declaration().node().parent().children().stream()
-            .flatMap(sibling -> program.names().declaredBy(sibling).stream())
-            .filter(other -> other.role() == symbol.role() && other.entity() != symbol.entity() && !other.entity().isUsedUnnamed() && arity(other) == arity(symbol))
-            .limit(2).map(other -> rename(symbol, other)));
+    Stream<Edit> variables =
+        program
+            .symbols(Role.VARIABLE, Role.PARAMETER)
+            .filter(symbol -> !symbol.entity().uses().isEmpty())
+            .flatMap(
+                symbol ->
+                    guesses
+                        .variablesAt(symbol.entity().uses().get(0))
+                        .filter(other -> other.entity() != symbol.entity())
+                        .map(other -> rename(symbol, other)));
+    Stream<Edit> neighbours =
+        program
+            .symbols(Role.FIELD, Role.FUNCTION)
+            .filter(symbol -> !symbol.entity().uses().isEmpty())
+            .flatMap(
+                symbol ->
+                    symbol.declaration().node().parent().children().stream()
+                        .flatMap(sibling -> program.names().declaredBy(sibling).stream())
+                        .filter(
+                            other ->
+                                other.role() == symbol.role()
+                                    && other.entity() != symbol.entity()
+                                    && !other.entity().isUsedUnnamed()
+                                    && arity(other) == arity(symbol))
+                        .limit(2)
+                        .map(other -> rename(symbol, other)));
     return Stream.concat(variables, neighbours);
   }
 
   /** Makes a local variable global, where its value is unknown to the optimiser. */
   static Stream<Edit> toGlobal(Program program) {
-    return locals(program).map(local -> Removal.of(local.extent())
-        .and(Edit.insert(Code.topLevelAround(local.node()).start(), Code.bareDeclaration(local, program) + ";\n")));
+    return locals(program)
+        .map(
+            local ->
+                Removal.of(local.extent())
+                    .and(
+                        Edit.insert(
+                            Code.topLevelAround(local.node()).start(),
+                            Code.bareDeclaration(local, program) + ";\n")));
   }
 
   /** Makes a variable a parameter of the one function that uses it. */
   static Stream<Edit> toParameter(Program program) {
-    return program.symbols(Role.VARIABLE).filter(variable -> !variable.entity().uses().isEmpty() && variable.node().is(Kind.DECLARATOR)).flatMap(variable -> {
-      Node holder = Code.topLevelAround(variable.entity().uses().get(0));
-      Optional<Function> user = Function.of(holder).or(() -> Function.around(variable.node())).filter(function -> !function.isMain());
-      return user.filter(function -> variable.entity().uses().stream().allMatch(function.node()::contains)).stream()
-          .map(function -> Removal.of(variable.extent()).and(Functions.addParameter(function, Code.bareDeclaration(variable, program), program)));
-    });
+    return program
+        .symbols(Role.VARIABLE)
+        .filter(
+            variable -> !variable.entity().uses().isEmpty() && variable.node().is(Kind.DECLARATOR))
+        .flatMap(
+            variable -> {
+              Node holder = Code.topLevelAround(variable.entity().uses().get(0));
+              Optional<Function> user =
+                  Function.of(holder)
+                      .or(() -> Function.around(variable.node()))
+                      .filter(function -> !function.isMain());
+              return user
+                  .filter(
+                      function ->
+                          variable.entity().uses().stream().allMatch(function.node()::contains))
+                  .stream()
+                  .map(
+                      function ->
+                          Removal.of(variable.extent())
+                              .and(
+                                  Functions.addParameter(
+                                      function, Code.bareDeclaration(variable, program), program)));
+            });
   }
 
   /** Joins neighbouring declarations of the same type into one. */
   static Stream<Edit> join(Program program) {
-    return program.nodes(Kind.FILE, Kind.BLOCK, Kind.MEMBERS).flatMap(list -> Streams.zip(list.children().stream(), list.children().stream().skip(1), (one, next) ->
-        prefix(one, program).filter(prefix -> prefix(next, program).equals(Optional.of(prefix)))
-            .map(prefix -> Edit.replace(Span.of(one.end() - 1, next.child(Kind.DECLARATOR).orElseThrow().start()), ", ")).orElse(Edit.NONE)));
+    return program
+        .nodes(Kind.FILE, Kind.BLOCK, Kind.MEMBERS)
+        .flatMap(
+            list ->
+                Streams.zip(
+                    list.children().stream(),
+                    list.children().stream().skip(1),
+                    (one, next) ->
+                        prefix(one, program)
+                            .filter(prefix -> prefix(next, program).equals(Optional.of(prefix)))
+                            .map(
+                                prefix ->
+                                    Edit.replace(
+                                        Span.of(
+                                            one.end() - 1,
+                                            next.child(Kind.DECLARATOR).orElseThrow().start()),
+                                        ", "))
+                            .orElse(Edit.NONE)));
   }
 
   private static Optional<String> prefix(Node declaration, Program program) {
-    return declaration.child(Kind.DECLARATOR)
-        .filter(declarator -> declaration.is(Kind.DECLARATION) && Function.of(declaration).isEmpty())
-        .map(declarator -> program.source().text(Span.of(declaration.start(), declarator.start())).strip());
+    return declaration
+        .child(Kind.DECLARATOR)
+        .filter(
+            declarator -> declaration.is(Kind.DECLARATION) && Function.of(declaration).isEmpty())
+        .map(
+            declarator ->
+                program.source().text(Span.of(declaration.start(), declarator.start())).strip());
   }
 
   private static Stream<Symbol> locals(Program program) {
-    return program.symbols(Role.VARIABLE)
-        .filter(variable -> variable.declaration().node().parent().is(Kind.BLOCK) && !variable.entity().uses().isEmpty());
+    return program
+        .symbols(Role.VARIABLE)
+        .filter(
+            variable ->
+                variable.declaration().node().parent().is(Kind.BLOCK)
+                    && !variable.entity().uses().isEmpty());
   }
 
   private static int arity(Symbol symbol) {
@@ -107,6 +224,13 @@ final class Variables {
   }
 
   private static Edit rename(Symbol gone, Symbol other) {
-    return Removal.of(gone.extent()).and(Edit.all(gone.entity().uses().stream().map(use -> Edit.replace(use.tokens().span(use.firstToken()), other.entity().name()))));
+    return Removal.of(gone.extent())
+        .and(
+            Edit.all(
+                gone.entity().uses().stream()
+                    .map(
+                        use ->
+                            Edit.replace(
+                                use.tokens().span(use.firstToken()), other.entity().name()))));
   }
 }

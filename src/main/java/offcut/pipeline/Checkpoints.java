@@ -3,8 +3,9 @@ package offcut.pipeline;
 import java.io.IOException;
 import java.util.List;
 import offcut.core.Oracle;
-import offcut.search.Search;
 import offcut.core.Source;
+import offcut.search.Search;
+
 /** Uses a faster form of the test for as long as the user's own test agrees with it. */
 final class Checkpoints {
   private final Search search;
@@ -34,7 +35,8 @@ final class Checkpoints {
   void run(Stage stage) throws IOException, InterruptedException {
     stage.run();
     if (!confirm()) {
-      progress.note("A faster form of the command misled the search; going back and using the command itself.");
+      progress.note(
+          "A faster form of the command misled the search; going back and using the command itself.");
       stage.run();
       confirm();
     }
@@ -42,7 +44,9 @@ final class Checkpoints {
 
   /** Returns whether the best source stands. If not, the last one that did is the best again. */
   boolean confirm() throws InterruptedException {
-    if (!onShortcut || confirmed.equals(search.best()) || search.tester().ask(users, "checkpoint", search.best()).reproduces()) {
+    if (!onShortcut
+        || confirmed.equals(search.best())
+        || search.tester().ask(users, "checkpoint", search.best()).reproduces()) {
       confirmed = search.best();
       return true;
     }

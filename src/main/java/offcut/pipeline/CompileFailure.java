@@ -1,21 +1,22 @@
 package offcut.pipeline;
 
-import java.util.ArrayList;
-import offcut.toolchain.Command;
-import offcut.names.Demands;
-import offcut.toolchain.Driver;
-import offcut.oracle.Expectation;
-import offcut.toolchain.Failure;
 import java.io.IOException;
-import offcut.toolchain.Language;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import offcut.core.Refusal;
-import offcut.oracle.Reproducer;
-import offcut.search.Search;
 import offcut.core.Source;
 import offcut.exec.Step;
+import offcut.names.Demands;
+import offcut.oracle.Expectation;
+import offcut.oracle.Reproducer;
+import offcut.search.Search;
+import offcut.toolchain.Command;
+import offcut.toolchain.Driver;
+import offcut.toolchain.Failure;
+import offcut.toolchain.Language;
+
 /** A compile that has been seen to fail: how to isolate its source and speed up its test. */
 final class CompileFailure implements Subject.Confirmed {
   private final Compiler compiler;
@@ -41,9 +42,20 @@ final class CompileFailure implements Subject.Confirmed {
   }
 
   @Override
-  public Demands isolate(Search search, Predicate<Source> admissible, Progress progress) throws IOException, InterruptedException {
+  public Demands isolate(Search search, Predicate<Source> admissible, Progress progress)
+      throws IOException, InterruptedException {
     if (search.tester().test("probe", Source.of("")).reproduces()) {
-      throw Refusal.nothingToReduce("The command fails in the same way on an empty file, so " + command.fileName() + " is not the cause.");
+      throw Refusal.nothingToReduce(
+          "The command fails in the same way on an empty file, so "
+              + command.fileName()
+              + " is not the cause.");
+    }
+    if (reproducer.expectation() instanceof Expectation.SameFailure && failure.isMissingHeader()) {
+      throw Refusal.nothingToReduce(
+          command.fileName()
+              + " cannot be preprocessed ("
+              + failure.signature()
+              + "); check the command's include paths.");
     }
     Demands demands = new Demands(command.language() == Language.CPP, true, command.links());
     Reproducer alone = reproducer.withSteps(compiler.plainSteps(compiler.command()));
@@ -52,7 +64,8 @@ final class CompileFailure implements Subject.Confirmed {
       command = compiler.command();
       reproducer = alone;
     } else {
-      progress.note("The failure goes away when the headers are expanded, so the result keeps its includes.");
+      progress.note(
+          "The failure goes away when the headers are expanded, so the result keeps its includes.");
       search.tester().use(reproducer.on(compiler.runner()));
     }
     return demands;
@@ -70,10 +83,15 @@ final class CompileFailure implements Subject.Confirmed {
       }
       forms.add(List.of(form.arguments()));
     }
-    Optional<String> decisive = Optional.of(Failure.DECISIVE_LINE).filter(line -> reproducer.expectation() instanceof Expectation.SameFailure);
+    Optional<String> decisive =
+        Optional.of(Failure.DECISIVE_LINE)
+            .filter(line -> reproducer.expectation() instanceof Expectation.SameFailure);
     return forms.stream()
         .filter(jobs -> !jobs.isEmpty())
-        .map(jobs -> reproducer.withSteps(jobs.stream().map(job -> new Step(job, Driver.ENVIRONMENT, decisive)).toList()))
+        .map(
+            jobs ->
+                reproducer.withSteps(
+                    jobs.stream().map(job -> new Step(job, Driver.ENVIRONMENT, decisive)).toList()))
         .toList();
   }
 }

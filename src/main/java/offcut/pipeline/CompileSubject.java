@@ -1,25 +1,29 @@
 package offcut.pipeline;
 
-import offcut.toolchain.Command;
-import java.util.function.Consumer;
-import offcut.exec.Executables;
-import offcut.oracle.Expectation;
-import offcut.toolchain.Failure;
 import java.io.IOException;
-import java.util.List;
-import offcut.exec.Observation;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
 import offcut.core.Refusal;
-import offcut.oracle.Reproducer;
+import offcut.core.Source;
+import offcut.exec.Executables;
+import offcut.exec.Observation;
 import offcut.exec.Request;
 import offcut.exec.Runner;
-import offcut.core.Source;
 import offcut.exec.Step;
+import offcut.oracle.Expectation;
+import offcut.oracle.Reproducer;
+import offcut.toolchain.Command;
+import offcut.toolchain.Failure;
+
 /** A compiler command that fails, with no test script. The user's file is only read. */
 public record CompileSubject(Command command) implements Subject {
   public static CompileSubject of(List<String> typed) {
     if (Executables.find(typed.get(0)).isEmpty()) {
-      throw Refusal.badInput("Cannot find the compiler " + typed.get(0) + (typed.get(0).contains("/") ? "." : " on PATH."));
+      throw Refusal.badInput(
+          "Cannot find the compiler "
+              + typed.get(0)
+              + (typed.get(0).contains("/") ? "." : " on PATH."));
     }
     return new CompileSubject(Command.parse(typed));
   }
@@ -30,10 +34,12 @@ public record CompileSubject(Command command) implements Subject {
   }
 
   @Override
-  public Confirmed confirm(Source original, Runner runner, Settings settings) throws IOException, InterruptedException {
+  public Confirmed confirm(Source original, Runner runner, Settings settings)
+      throws IOException, InterruptedException {
     Compiler compiler = Compiler.ask(command, runner, settings.firstTimeout());
     List<Step> steps = compiler.plainSteps(command.besideSource());
-    Observation observed = runner.run(new Request(command.fileName(), original, steps, settings.firstTimeout()));
+    Observation observed =
+        runner.run(new Request(command.fileName(), original, steps, settings.firstTimeout()));
     if (observed.timedOut()) {
       throw Refusal.nothingToReduce("The command did not end within --timeout.");
     }
@@ -41,16 +47,26 @@ public record CompileSubject(Command command) implements Subject {
       throw Refusal.nothingToReduce("The command succeeds, so there is no failure to reduce.");
     }
     Failure failure = Failure.of(observed.output(), observed.status());
-    Expectation expectation = settings.match()
-        .<Expectation>map(text -> new Expectation.Matches(text, failure))
-        .orElse(new Expectation.SameFailure(failure));
+    Expectation expectation =
+        settings
+            .match()
+            .<Expectation>map(text -> new Expectation.Matches(text, failure))
+            .orElse(new Expectation.SameFailure(failure));
     if (!expectation.isMetBy(observed)) {
-      throw Refusal.nothingToReduce("The command's output does not match --match; it fails with: " + failure.signature());
+      throw Refusal.nothingToReduce(
+          "The command's output does not match --match; it fails with: " + failure.signature());
     }
     if (settings.match().isEmpty() && !failure.isTelling()) {
-      throw Refusal.nothingToReduce("The command ends with " + failure.signature() + " and no message that offcut knows; name its text with --match.");
+      throw Refusal.nothingToReduce(
+          "The command ends with "
+              + failure.signature()
+              + " and no message that offcut knows; name its text with --match.");
     }
-    return new CompileFailure(compiler, failure, new Reproducer(command.fileName(), steps, expectation, settings.timeoutAfter(observed.time())));
+    return new CompileFailure(
+        compiler,
+        failure,
+        new Reproducer(
+            command.fileName(), steps, expectation, settings.timeoutAfter(observed.time())));
   }
 
   @Override

@@ -1,25 +1,29 @@
 package offcut.pipeline;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import com.google.common.util.concurrent.Uninterruptibles;
+
 /** Runs work on this thread, and interrupts it when its time is up. */
 final class Deadline {
   private Deadline() {}
 
   /** Returns whether the work came to its end. */
-  static boolean runWithin(Optional<Duration> limit, Stage work) throws IOException, InterruptedException {
+  static boolean runWithin(Optional<Duration> limit, Stage work)
+      throws IOException, InterruptedException {
     if (limit.isEmpty()) {
       work.run();
       return true;
     }
     ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-    Future<?> alarm = timer.schedule(Thread.currentThread()::interrupt, limit.get().toMillis(), TimeUnit.MILLISECONDS);
+    Future<?> alarm =
+        timer.schedule(
+            Thread.currentThread()::interrupt, limit.get().toMillis(), TimeUnit.MILLISECONDS);
     try {
       work.run();
       return true;

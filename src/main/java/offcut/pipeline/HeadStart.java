@@ -1,12 +1,13 @@
 package offcut.pipeline;
 
-import offcut.names.Demands;
 import java.util.concurrent.FutureTask;
-import offcut.passes.Layout;
-import org.jspecify.annotations.Nullable;
-import offcut.names.Program;
 import offcut.core.Source;
+import offcut.names.Demands;
+import offcut.names.Program;
+import offcut.passes.Layout;
 import offcut.search.Tester;
+import org.jspecify.annotations.Nullable;
+
 /** Parses the input while its first test runs and the other cores have nothing to do. */
 final class HeadStart {
   private static final long STACK_BYTES = 256L << 20;

@@ -1,24 +1,25 @@
 package offcut.pipeline;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import offcut.passes.Conditionals;
-import offcut.names.Demands;
 import java.util.Deque;
-import offcut.core.Edit;
-import java.io.IOException;
-import offcut.passes.Layout;
-import offcut.syntax.LineMarkers;
 import java.util.List;
-import offcut.passes.Macros;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.function.Predicate;
-import offcut.toolchain.Preprocessing;
-import offcut.names.Program;
-import offcut.search.Search;
-import offcut.core.Source;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.core.Source;
+import offcut.names.Demands;
+import offcut.names.Program;
+import offcut.passes.Conditionals;
+import offcut.passes.Layout;
+import offcut.passes.Macros;
+import offcut.search.Search;
+import offcut.syntax.LineMarkers;
+import offcut.toolchain.Preprocessing;
+
 /** Makes a source self-contained, by the first way that keeps the failure. */
 record Isolation(Compiler compiler, Search search, Demands demands, Predicate<Source> admissible) {
   private static final String STAGE = "isolate";
@@ -45,13 +46,17 @@ record Isolation(Compiler compiler, Search search, Demands demands, Predicate<So
     return true;
   }
 
-  private boolean tryPreprocessing(List<String> view, Source original) throws IOException, InterruptedException {
+  private boolean tryPreprocessing(List<String> view, Source original)
+      throws IOException, InterruptedException {
     Optional<String> text = compiler.preprocess(view, original);
     return text.isPresent() && tryStage(LineMarkers.read(LineMarkers.withoutPreamble(text.get())));
   }
 
-  /** Asks each view which branches it takes, and keeps only the conditionals on which they differ. */
-  private void resolveConditionals(List<List<String>> views) throws IOException, InterruptedException {
+  /**
+   * Asks each view which branches it takes, and keeps only the conditionals on which they differ.
+   */
+  private void resolveConditionals(List<List<String>> views)
+      throws IOException, InterruptedException {
     Conditionals conditionals = new Conditionals(new Program(search.best(), demands));
     Source marked = search.best().apply(conditionals.markBranches());
     List<String> outputs = new ArrayList<>();
@@ -60,8 +65,11 @@ record Isolation(Compiler compiler, Search search, Demands demands, Predicate<So
     }
     if (outputs.size() == views.size()) {
       // A deleted branch may hold one half of a pair of line markers, so those go too.
-      Source resolved = search.best().apply(conditionals.resolve(outputs).and(Layout.plain(search.best())));
-      search.tryFirstOf(STAGE, Stream.of(resolved, resolved.apply(Layout.asSystemHeader())).filter(admissible).toList());
+      Source resolved =
+          search.best().apply(conditionals.resolve(outputs).and(Layout.plain(search.best())));
+      search.tryFirstOf(
+          STAGE,
+          Stream.of(resolved, resolved.apply(Layout.asSystemHeader())).filter(admissible).toList());
     }
   }
 

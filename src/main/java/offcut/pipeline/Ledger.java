@@ -28,7 +28,14 @@ final class Ledger {
   }
 
   private void add(PassFigures more) {
-    figures.merge(more.name(), more, (old, added) ->
-        new PassFigures(old.name(), old.tests() + added.tests(), old.successes() + added.successes(), old.tokensRemoved() + added.tokensRemoved()));
+    figures.merge(
+        more.name(),
+        more,
+        (old, added) ->
+            new PassFigures(
+                old.name(),
+                old.tests() + added.tests(),
+                old.successes() + added.successes(),
+                old.tokensRemoved() + added.tokensRemoved()));
   }
 }

@@ -1,35 +1,50 @@
 package offcut.pipeline;
 
-import offcut.names.Demands;
-import java.time.Duration;
-import offcut.core.Edit;
-import offcut.exec.Executables;
 import java.io.IOException;
-import offcut.passes.Layout;
-import java.util.List;
-import offcut.exec.Observation;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
-import offcut.names.Program;
-import offcut.passes.Renaming;
+import offcut.core.Edit;
+import offcut.core.Source;
+import offcut.exec.Executables;
+import offcut.exec.Observation;
 import offcut.exec.Request;
 import offcut.exec.Runner;
-import offcut.search.Search;
-import offcut.core.Source;
 import offcut.exec.Step;
+import offcut.names.Demands;
+import offcut.names.Program;
+import offcut.passes.Layout;
+import offcut.passes.Renaming;
+import offcut.search.Search;
+
 /** The stage that makes the result readable. Names and layout are tested like any other edit. */
-record Polishing(Search search, Demands demands, Settings settings, Predicate<Source> keepsLines, Runner runner) {
+record Polishing(
+    Search search,
+    Demands demands,
+    Settings settings,
+    Predicate<Source> keepsLines,
+    Runner runner) {
   private static final String FORMATTED = "formatted.cpp";
 
   void run() throws IOException, InterruptedException {
     tryStage("layout", search.best().apply(Layout.asMainFile(search.best())));
- rename();
- tryStage("format", search.best().apply(Layout.readable(program())));
+    rename();
+    tryStage("format", search.best().apply(Layout.readable(program())));
     Optional<Path> clangFormat = Executables.findAnyVersion("clang-format");
     if (clangFormat.isPresent() && demands.compiles()) {
-      Step step = Step.of(List.of(clangFormat.get().toString(), "--style={BasedOnStyle: LLVM, SortIncludes: false}", "-i", FORMATTED));
-      Observation observed = runner.run(new Request(FORMATTED, search.best(), List.of(step), Duration.ofMinutes(1)).wanting(FORMATTED));
+      Step step =
+          Step.of(
+              List.of(
+                  clangFormat.get().toString(),
+                  "--style={BasedOnStyle: LLVM, SortIncludes: false}",
+                  "-i",
+                  FORMATTED));
+      Observation observed =
+          runner.run(
+              new Request(FORMATTED, search.best(), List.of(step), Duration.ofMinutes(1))
+                  .wanting(FORMATTED));
       if (observed.succeeded() && observed.file().isPresent()) {
         tryStage("format", Source.of(observed.file().get()));
       }
@@ -43,7 +58,8 @@ record Polishing(Search search, Demands demands, Settings settings, Predicate<So
     if (!tryStage("rename", base.apply(Edit.all(edits.stream())))) {
       Edit accepted = Edit.NONE;
       for (Edit edit : edits) {
-        accepted = tryStage("rename", base.apply(accepted.and(edit))) ? accepted.and(edit) : accepted;
+        accepted =
+            tryStage("rename", base.apply(accepted.and(edit))) ? accepted.and(edit) : accepted;
       }
     }
   }

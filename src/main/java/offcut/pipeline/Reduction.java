@@ -1,27 +1,28 @@
 package offcut.pipeline;
 
-import java.util.function.Consumer;
-import offcut.names.Demands;
+import com.google.common.base.Stopwatch;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import offcut.core.Size;
+import offcut.core.Source;
+import offcut.core.Verdict;
+import offcut.exec.LocalRunner;
+import offcut.exec.Runner;
+import offcut.names.Demands;
+import offcut.search.Search;
+import offcut.search.Tester;
+import offcut.store.OutputFolder;
+import offcut.store.Report;
+import offcut.store.ReproScript;
+import offcut.store.Trace;
 import offcut.syntax.KeptLines;
 import offcut.syntax.Lexer;
 import offcut.syntax.LineMarkers;
-import java.util.List;
-import offcut.exec.LocalRunner;
 import org.jspecify.annotations.Nullable;
-import offcut.store.OutputFolder;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import offcut.store.Report;
-import offcut.store.ReproScript;
-import offcut.exec.Runner;
-import offcut.search.Search;
-import offcut.core.Size;
-import offcut.core.Source;
-import com.google.common.base.Stopwatch;
-import offcut.search.Tester;
-import offcut.store.Trace;
-import offcut.core.Verdict;
+
 /** One run, from the first test to the report. */
 public final class Reduction {
   /** How a run ended. */
@@ -34,7 +35,8 @@ public final class Reduction {
   private final Stopwatch clock = Stopwatch.createStarted();
   private final OutputFolder folder;
   private final Source original;
- private final HeadStart headStart;
+  private final HeadStart headStart;
+
   /** Does nothing until it is clear that there is work to do. */
   private Consumer<Source> saver = source -> {};
 
@@ -44,7 +46,8 @@ public final class Reduction {
     this.progress = progress;
     original = LineMarkers.read(SourceFiles.read(subject.file()));
     folder = OutputFolder.choose(settings.out(), subject.file());
- headStart = new HeadStart(original); }
+    headStart = new HeadStart(original);
+  }
 
   /** Where the best result so far is, once there is one. */
   public Path resultFile() {
@@ -59,13 +62,26 @@ public final class Reduction {
       Subject.Confirmed failure = subject.confirm(original, runner, settings);
       String signature = failure.reproducer().expectation().signature();
       progress.note("Failure: " + signature);
-      try (Tester tester = new Tester(failure.reproducer().on(runner), settings.jobs(), Lexer::size, event -> tested(event, trace))) {
+      try (Tester tester =
+          new Tester(
+              failure.reproducer().on(runner),
+              settings.jobs(),
+              Lexer::size,
+              event -> tested(event, trace))) {
         Search search = new Search(tester, original, this::improved);
         int tokensBefore = search.size().tokens();
         progress.size(tokensBefore);
         boolean finished = reduce(failure, search, runner, keeper);
-        Report report = new Report(Report.VERSION, signature, failure.command(folder.resultName()),
-            tester.tests(), clock.elapsed().toMillis() / 1000.0, tokensBefore, search.size().tokens(), ledger.figures());
+        Report report =
+            new Report(
+                Report.VERSION,
+                signature,
+                failure.command(folder.resultName()),
+                tester.tests(),
+                clock.elapsed().toMillis() / 1000.0,
+                tokensBefore,
+                search.size().tokens(),
+                ledger.figures());
         folder.save(report);
         return new Result(search.best(), report, folder, !finished);
       }
@@ -73,23 +89,31 @@ public final class Reduction {
   }
 
   /** Returns whether it came to its end before the time limit. */
-  private boolean reduce(Subject.Confirmed failure, Search search, Runner runner, Consumer<Source> keeper) throws IOException, InterruptedException {
+  private boolean reduce(
+      Subject.Confirmed failure, Search search, Runner runner, Consumer<Source> keeper)
+      throws IOException, InterruptedException {
     Predicate<Source> keepsLines = KeptLines.intactFrom(original);
     progress.stage("isolating");
     Demands demands = failure.isolate(search, keepsLines, progress);
     String result = folder.resultName();
-    folder.create(ReproScript.of(failure.command(result), result, subject.testedName(result), System.getenv()));
+    folder.create(
+        ReproScript.of(
+            failure.command(result), result, subject.testedName(result), System.getenv()));
     folder.save(search.best());
     saver = keeper.andThen(folder::save);
     Checkpoints checkpoints = new Checkpoints(search, failure.reproducer().on(runner), progress);
-    boolean finished = Deadline.runWithin(settings.maxTime().map(limit -> limit.minus(clock.elapsed())), () -> {
-      Shrinking shrinking = new Shrinking(search, demands, settings, keepsLines, progress);
-      checkpoints.run(() -> shrinking.slice(headStart));
-      checkpoints.takeShortcut(failure.shortcuts().stream().map(shortcut -> shortcut.on(runner)).toList());
-      checkpoints.run(shrinking::reduce);
-      progress.stage("formatting");
-      checkpoints.run(new Polishing(search, demands, settings, keepsLines, runner)::run);
-    });
+    boolean finished =
+        Deadline.runWithin(
+            settings.maxTime().map(limit -> limit.minus(clock.elapsed())),
+            () -> {
+              Shrinking shrinking = new Shrinking(search, demands, settings, keepsLines, progress);
+              checkpoints.run(() -> shrinking.slice(headStart));
+              checkpoints.takeShortcut(
+                  failure.shortcuts().stream().map(shortcut -> shortcut.on(runner)).toList());
+              checkpoints.run(shrinking::reduce);
+              progress.stage("formatting");
+              checkpoints.run(new Polishing(search, demands, settings, keepsLines, runner)::run);
+            });
     checkpoints.confirm();
     return finished;
   }
@@ -104,7 +128,13 @@ public final class Reduction {
     ledger.tested(event.pass());
     progress.tested();
     if (trace != null) {
-      trace.add(event.pass(), event.tokens(), describe(event.verdict()), event.started(), event.ended(), event.worker());
+      trace.add(
+          event.pass(),
+          event.tokens(),
+          describe(event.verdict()),
+          event.started(),
+          event.ended(),
+          event.worker());
     }
   }
 

@@ -1,15 +1,23 @@
 package offcut.pipeline;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import offcut.passes.Passes;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
+import offcut.passes.Passes;
+
 /** The options that both entry points share. */
 public record Settings(
-    int jobs, Optional<Path> out, Optional<Pattern> match, Optional<Duration> timeout, Optional<Duration> maxTime,
-    Optional<Path> trace, List<Passes.Listing> passes, boolean thorough, boolean renameAll) {
+    int jobs,
+    Optional<Path> out,
+    Optional<Pattern> match,
+    Optional<Duration> timeout,
+    Optional<Duration> maxTime,
+    Optional<Path> trace,
+    List<Passes.Listing> passes,
+    boolean thorough,
+    boolean renameAll) {
   private static final Duration LEAST_TIMEOUT = Duration.ofSeconds(10);
 
   /** The limit for the run that measures how long a test takes. */

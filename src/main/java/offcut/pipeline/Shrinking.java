@@ -1,35 +1,37 @@
 package offcut.pipeline;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
-import offcut.names.Demands;
-import offcut.core.Edit;
 import java.util.EnumSet;
-import offcut.names.Flaws;
 import java.util.HashSet;
-import offcut.passes.Layout;
 import java.util.List;
-import offcut.passes.Passes;
-import offcut.search.Plan;
-import java.util.function.Predicate;
-import offcut.names.Program;
-import offcut.core.Proposal;
-import offcut.search.Search;
 import java.util.Set;
-import offcut.slice.Slicer;
-import offcut.core.Source;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.core.Proposal;
+import offcut.core.Source;
+import offcut.names.Demands;
+import offcut.names.Flaws;
+import offcut.names.Program;
 import offcut.names.Worth;
+import offcut.passes.Layout;
+import offcut.passes.Passes;
 import offcut.passes.Passes.Tier;
+import offcut.search.Plan;
+import offcut.search.Search;
+import offcut.slice.Slicer;
+import org.jspecify.annotations.Nullable;
 
 /** The stage that makes the source small: slices, then edits, to a fixpoint. */
 final class Shrinking {
   private static final int SMALL = 1000;
   private static final int LARGE = 3000;
+
   /** Above this many tokens, the finer passes cost more to plan than they gain. */
   private static final int HUGE = 60_000;
+
   private static final double TELLING_SHARE = 0.005;
- private static final int DETOUR_PATIENCE = 30;
+  private static final int DETOUR_PATIENCE = 30;
   private static final int LAST_RESORT_PATIENCE = 150;
 
   private final Search search;
@@ -40,26 +42,38 @@ final class Shrinking {
   private final Slicer slicer;
   private final Set<Long> triedDetours = new HashSet<>();
   private @Nullable Program latest;
- private int strictBelow = HUGE;
+  private int strictBelow = HUGE;
 
-  Shrinking(Search search, Demands demands, Settings settings, Predicate<Source> keepsLines, Progress progress) {
+  Shrinking(
+      Search search,
+      Demands demands,
+      Settings settings,
+      Predicate<Source> keepsLines,
+      Progress progress) {
     this.search = search;
     this.demands = demands;
     this.settings = settings;
     this.keepsLines = keepsLines;
     this.progress = progress;
-    slicer = new Slicer(search, demands.links() ? keepsLines.and(noWorseThan(program(search.best()))) : keepsLines);
+    slicer =
+        new Slicer(
+            search,
+            demands.links() ? keepsLines.and(noWorseThan(program(search.best()))) : keepsLines);
   }
 
   /** Drops comments and line markers, and from a large file most of its headers. */
   void slice(HeadStart headStart) throws InterruptedException {
     progress.stage("slicing");
     latest = headStart.plain(search.best()).under(demands);
- Source plain = latest.source();
+    Source plain = latest.source();
     // Without line markers headers lose their status, and warnings in them may become errors.
-    List<Edit> headings = plain.hasLibrary() ? List.of(Layout.asSystemHeader(), Edit.NONE) : List.of(Edit.NONE);
+    List<Edit> headings =
+        plain.hasLibrary() ? List.of(Layout.asSystemHeader(), Edit.NONE) : List.of(Edit.NONE);
     for (Edit heading : headings) {
-      if (slices() && !demands.links() && search.size().tokens() > LARGE && slicer.cutBodies(program(plain), heading)) {
+      if (slices()
+          && !demands.links()
+          && search.size().tokens() > LARGE
+          && slicer.cutBodies(program(plain), heading)) {
         return;
       }
       Source start = plain.apply(heading);
@@ -74,12 +88,16 @@ final class Shrinking {
     descendWithSweeps(this::planOwnCode);
     do {
       progress.stage("reducing");
-      descendWithSweeps(source -> plan(source, search.size().tokens() > HUGE ? EnumSet.of(Tier.BULK) : Tier.USUAL));
+      descendWithSweeps(
+          source ->
+              plan(source, search.size().tokens() > HUGE ? EnumSet.of(Tier.BULK) : Tier.USUAL));
       do {
         descendWithSweeps(source -> plan(source, Tier.USUAL));
       } while (search.forgetOldFailures());
       progress.stage("last resorts");
-    } while (takeDetours() || search.descend(source -> plan(source, EnumSet.of(Tier.LAST_RESORT)), patience(LAST_RESORT_PATIENCE)));
+    } while (takeDetours()
+        || search.descend(
+            source -> plan(source, EnumSet.of(Tier.LAST_RESORT)), patience(LAST_RESORT_PATIENCE)));
   }
 
   private void descendWithSweeps(Plan.Planner planner) throws InterruptedException {
@@ -91,7 +109,11 @@ final class Shrinking {
         strictBelow = search.size().tokens() / 2;
         search.tryStage("layout", search.best().apply(Layout.asMainFile(search.best())));
       }
-    } while (search.descend(source -> isSweepDue(program(source)) || isStrictnessDue() ? Plan.NOTHING : planner.plan(source)));
+    } while (search.descend(
+        source ->
+            isSweepDue(program(source)) || isStrictnessDue()
+                ? Plan.NOTHING
+                : planner.plan(source)));
   }
 
   /** Whether to try again to do without a system header's leniency, which hides invalid code. */
@@ -123,7 +145,11 @@ final class Shrinking {
       if (!search.tester().size(start).isBelow(search.size())
           && triedDetours.add(base.key(detour.edit()))
           && plan.admissible().test(start)
-          && search.tryDetour(detour.pass(), start, source -> plan(source, Tier.USUAL), patience(DETOUR_PATIENCE))) {
+          && search.tryDetour(
+              detour.pass(),
+              start,
+              source -> plan(source, Tier.USUAL),
+              patience(DETOUR_PATIENCE))) {
         return true;
       }
     }
@@ -141,7 +167,11 @@ final class Shrinking {
       return Plan.NOTHING;
     }
     Plan all = plan(program(source).ownCode(), Tier.USUAL);
-    return new Plan(all.proposals().stream().filter(proposal -> proposal.worth() >= tokens * TELLING_SHARE).toList(), all.admissible());
+    return new Plan(
+        all.proposals().stream()
+            .filter(proposal -> proposal.worth() >= tokens * TELLING_SHARE)
+            .toList(),
+        all.admissible());
   }
 
   private Plan plan(Source source, Set<Tier> tiers) {
@@ -154,13 +184,24 @@ final class Shrinking {
     for (Passes.Listing listing : settings.passes()) {
       if (tiers.contains(listing.tier())) {
         // The slicer's guess has been repaired, so it knows better than the plain pass.
-        Stream<Edit> edits = listing.name().equals(Slicer.PASS) ? Stream.of(slicer.slice(program).edit()) : listing.pass().edits(program);
-        edits.filter(edit -> !edit.isEmpty()).forEach(edit -> proposals.add(new Proposal(listing.name(), edit, worth.of(edit), listing.prior())));
+        Stream<Edit> edits =
+            listing.name().equals(Slicer.PASS)
+                ? Stream.of(slicer.slice(program).edit())
+                : listing.pass().edits(program);
+        edits
+            .filter(edit -> !edit.isEmpty())
+            .forEach(
+                edit ->
+                    proposals.add(
+                        new Proposal(listing.name(), edit, worth.of(edit), listing.prior())));
       }
     }
     // Looking a candidate over is cheap beside a test only while it is small.
-    boolean looksOver = demands.links() || (demands.compiles() && program.tokens().count() <= LARGE);
-    return new Plan(proposals, looksOver ? keepsLines.and(noWorseThan(program(program.source()))) : keepsLines); }
+    boolean looksOver =
+        demands.links() || (demands.compiles() && program.tokens().count() <= LARGE);
+    return new Plan(
+        proposals, looksOver ? keepsLines.and(noWorseThan(program(program.source()))) : keepsLines);
+  }
 
   private Predicate<Source> noWorseThan(Program base) {
     Flaws known = Flaws.of(base);

@@ -1,12 +1,14 @@
 package offcut.pipeline;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.io.IOException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import offcut.core.Refusal;
+
 /** Reads the user's file as bytes, one to a char. */
 public final class SourceFiles {
   private SourceFiles() {}

@@ -1,6 +1,7 @@
 package offcut.pipeline;
 
 import java.io.IOException;
+
 /** Work on the search, which may be done a second time or be interrupted. */
 @FunctionalInterface
 interface Stage {

@@ -1,22 +1,24 @@
 package offcut.pipeline;
 
-import java.util.function.Consumer;
-import offcut.names.Demands;
 import java.io.IOException;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import offcut.oracle.Reproducer;
-import offcut.exec.Runner;
-import offcut.search.Search;
 import offcut.core.Source;
+import offcut.exec.Runner;
+import offcut.names.Demands;
+import offcut.oracle.Reproducer;
+import offcut.search.Search;
+
 /** What is being reduced, as one of the entry points sees it. */
 public sealed interface Subject permits CompileSubject, ScriptSubject {
   /** The user's file. */
   Path file();
 
   /** Runs the user's own test once, and refuses to go on if there is nothing to reduce. */
-  Confirmed confirm(Source original, Runner runner, Settings settings) throws IOException, InterruptedException;
+  Confirmed confirm(Source original, Runner runner, Settings settings)
+      throws IOException, InterruptedException;
 
   /** The name under which the test expects the result. */
   String testedName(String resultName);
@@ -33,9 +35,12 @@ public sealed interface Subject permits CompileSubject, ScriptSubject {
     List<String> command(String resultName);
 
     /** Makes the source self-contained, where it can, and says what candidates must be. */
-    Demands isolate(Search search, Predicate<Source> admissible, Progress progress) throws IOException, InterruptedException;
+    Demands isolate(Search search, Predicate<Source> admissible, Progress progress)
+        throws IOException, InterruptedException;
 
-    /** Faster or stricter forms of the test, best first. None is used before it has been checked. */
+    /**
+     * Faster or stricter forms of the test, best first. None is used before it has been checked.
+     */
     List<Reproducer> shortcuts() throws IOException, InterruptedException;
   }
 }

@@ -1,22 +1,22 @@
 package offcut.search;
 
-import java.util.Collection;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import java.util.LinkedHashSet;
-import offcut.core.Proposal;
 import com.google.common.collect.Sets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.concurrent.CompletionService;
+import java.util.Collection;
 import java.util.Deque;
-import java.util.concurrent.Future;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import offcut.core.Proposal;
 import offcut.core.Size;
 import offcut.core.Source;
-import java.util.function.Supplier;
 import offcut.search.Plan.Planner;
 
 /**
@@ -30,14 +30,23 @@ final class Descent {
   private static final int USE_PER_PLANNING = 20;
 
   /** After this many failures, the edits that were carried along are tested by themselves. */
- private static final int MOST_DOUBTS = 3;
+  private static final int MOST_DOUBTS = 3;
 
- private enum Purpose { FRESH, HALF, MERGE }
+  private enum Purpose {
+    FRESH,
+    HALF,
+    MERGE
+  }
 
-  /** The {@code carried} edits have succeeded elsewhere, so a failure is blamed on the {@code keys}. */
-  private record Attempt(Round round, List<Long> keys, List<Long> carried, Purpose purpose, Size parentSize) {
+  /**
+   * The {@code carried} edits have succeeded elsewhere, so a failure is blamed on the {@code keys}.
+   */
+  private record Attempt(
+      Round round, List<Long> keys, List<Long> carried, Purpose purpose, Size parentSize) {
     boolean onlyDeletes() {
-      return keys.stream().flatMap(key -> round.proposal(key).edit().splices().stream()).allMatch(splice -> splice.text().isEmpty());
+      return keys.stream()
+          .flatMap(key -> round.proposal(key).edit().splices().stream())
+          .allMatch(splice -> splice.text().isEmpty());
     }
 
     String pass() {
@@ -45,23 +54,26 @@ final class Descent {
     }
   }
 
-  private record Outcome(Attempt attempt, Source candidate, Size size, boolean tested, boolean reproduces) {}
+  private record Outcome(
+      Attempt attempt, Source candidate, Size size, boolean tested, boolean reproduces) {}
 
   private final Search search;
   private final Tester tester;
   private final Planner planner;
   private final int patience;
   private final CompletionService<Outcome> completions;
-  private final Set<Future<Outcome>> running = new HashSet<>();
+  private final List<Future<Outcome>> running = new ArrayList<>();
+
   /** The keys that are being tested, or wait to be merged or tested as a half. */
   private final Set<Long> underWay = new HashSet<>();
+
   private final Set<Long> unmerged = new LinkedHashSet<>();
   private final Deque<List<Long>> halves = new ArrayDeque<>();
   private Round round;
   private boolean merging;
   private int failedWhileCarrying;
- private int plannedTokens;
- private long planExpires;
+  private int plannedTokens;
+  private long planExpires;
   private int fruitless;
 
   Descent(Search search, Planner planner, int patience) {
@@ -77,7 +89,7 @@ final class Descent {
     try {
       for (fillJobs(); !running.isEmpty(); fillJobs()) {
         Future<Outcome> done = completions.take();
-        running.remove(done);
+        running.removeIf(test -> test == done);
         settle(Tester.await(done));
       }
     } finally {
@@ -87,11 +99,15 @@ final class Descent {
 
   private Round plan() {
     long started = System.nanoTime();
- plannedTokens = search.size().tokens();
+    plannedTokens = search.size().tokens();
     search.failures().values().removeIf(failedOn -> failedOn.tokens() > 2 * search.size().tokens());
-    Round planned = new Round(search.best(), planner.plan(search.best()), key -> underWay.contains(key) || search.failures().containsKey(key));
- planExpires = started + (1 + USE_PER_PLANNING) * (System.nanoTime() - started);
- return planned;
+    Round planned =
+        new Round(
+            search.best(),
+            planner.plan(search.best()),
+            key -> underWay.contains(key) || search.failures().containsKey(key));
+    planExpires = started + (1 + USE_PER_PLANNING) * (System.nanoTime() - started);
+    return planned;
   }
 
   private void fillJobs() {
@@ -114,7 +130,8 @@ final class Descent {
       return false;
     }
     return search.size().tokens() < plannedTokens * 3 / 4
-        || (System.nanoTime() > planExpires && round.acceptedWorth() > 2 * round.bestExpectation(search.odds()));
+        || (System.nanoTime() > planExpires
+            && round.acceptedWorth() > 2 * round.bestExpectation(search.odds()));
   }
 
   private boolean launchNext() {
@@ -146,8 +163,10 @@ final class Descent {
     if (keys.isEmpty()) {
       return false;
     }
-    List<Long> all = merging ? keys : round.compatible(Sets.union(new LinkedHashSet<>(keys), unmerged));
-    Attempt attempt = new Attempt(round, keys, all.subList(keys.size(), all.size()), purpose, search.size());
+    List<Long> all =
+        merging ? keys : round.compatible(Sets.union(new LinkedHashSet<>(keys), unmerged));
+    Attempt attempt =
+        new Attempt(round, keys, all.subList(keys.size(), all.size()), purpose, search.size());
     Supplier<Source> candidate = round.candidate(all);
     Supplier<Source> withoutKeys = round.candidate(attempt.carried);
     underWay.addAll(keys);
@@ -156,12 +175,21 @@ final class Descent {
     return true;
   }
 
-  private Outcome test(Attempt attempt, Source candidate, Supplier<Source> withoutKeys) throws InterruptedException {
+  private Outcome test(Attempt attempt, Source candidate, Supplier<Source> withoutKeys)
+      throws InterruptedException {
     Size size = tester.size(candidate);
-    boolean tested = size.isBelow(attempt.parentSize)
-        && (attempt.carried.isEmpty() || attempt.onlyDeletes() || size.isBelow(tester.size(withoutKeys.get())))
-        && attempt.round.admits(candidate);
-    return new Outcome(attempt, candidate, size, tested, tested && tester.test(attempt.pass(), candidate, size).reproduces());
+    boolean tested =
+        size.isBelow(attempt.parentSize)
+            && (attempt.carried.isEmpty()
+                || attempt.onlyDeletes()
+                || size.isBelow(tester.size(withoutKeys.get())))
+            && attempt.round.admits(candidate);
+    return new Outcome(
+        attempt,
+        candidate,
+        size,
+        tested,
+        tested && tester.test(attempt.pass(), candidate, size).reproduces());
   }
 
   private void settle(Outcome outcome) {
@@ -180,7 +208,8 @@ final class Descent {
       }
     } else if (keys.size() == 1) {
       underWay.remove(keys.get(0));
-      search.failures().put(keys.get(0), attempt.parentSize);
+      // With other edits carried along, it did not fail on the best source itself.
+      search.failures().put(keys.get(0), attempt.carried.isEmpty() ? attempt.parentSize : new Size(attempt.parentSize.tokens(), 0, 0));
     } else {
       halves.push(new ArrayList<>(keys.subList(keys.size() / 2, keys.size())));
       halves.push(new ArrayList<>(keys.subList(0, keys.size() / 2)));
@@ -189,7 +218,7 @@ final class Descent {
 
   private void learnFrom(Outcome outcome) {
     Attempt attempt = outcome.attempt;
-    
+
     fruitless = outcome.reproduces ? 0 : fruitless + 1;
     if (!attempt.carried.isEmpty()) {
       failedWhileCarrying = outcome.reproduces ? 0 : failedWhileCarrying + 1;
@@ -197,7 +226,8 @@ final class Descent {
     Proposal first = attempt.round.proposal(attempt.keys.get(0));
     if (outcome.reproduces && attempt.purpose != Purpose.MERGE) {
       search.odds().record(first, attempt.keys.size(), 0);
-    } else if (!outcome.reproduces && (attempt.keys.size() == 1 || attempt.purpose == Purpose.FRESH)) {
+    } else if (!outcome.reproduces
+        && (attempt.keys.size() == 1 || attempt.purpose == Purpose.FRESH)) {
       search.odds().record(first, 0, 1);
     }
   }
@@ -207,7 +237,10 @@ final class Descent {
     List<Long> keys = ImmutableList.copyOf(Iterables.concat(attempt.keys, attempt.carried));
     keys.forEach(underWay::remove);
     keys.forEach(unmerged::remove);
-    search.accept(outcome.candidate, outcome.size, keys.stream().map(key -> attempt.round.proposal(key).pass()).toList());
+    search.accept(
+        outcome.candidate,
+        outcome.size,
+        keys.stream().map(key -> attempt.round.proposal(key).pass()).toList());
     if (attempt.round == round) {
       round.accept(keys);
     } else {

@@ -3,6 +3,7 @@ package offcut.search;
 import java.util.HashMap;
 import java.util.Map;
 import offcut.core.Proposal;
+
 /** How often the edits of each pass, at each order of magnitude, have succeeded of late. */
 final class Odds {
   private static final double PRIOR_WEIGHT = 2;
@@ -21,12 +22,16 @@ final class Odds {
   private final Map<Group, Tally> tallies = new HashMap<>();
 
   void record(Proposal proposal, int successes, int failures) {
-    Tally old = tallyOf(proposal); tallies.put(Group.of(proposal), new Tally(old.successes * FADING + successes, old.failures * FADING + failures));
+    Tally old = tallyOf(proposal);
+    tallies.put(
+        Group.of(proposal),
+        new Tally(old.successes * FADING + successes, old.failures * FADING + failures));
   }
 
   double of(Proposal proposal) {
     Tally tally = tallyOf(proposal);
-    return (tally.successes + PRIOR_WEIGHT * proposal.prior()) / (tally.successes + tally.failures + PRIOR_WEIGHT);
+    return (tally.successes + PRIOR_WEIGHT * proposal.prior())
+        / (tally.successes + tally.failures + PRIOR_WEIGHT);
   }
 
   /** As many edits as succeed together about half of the time. */
@@ -34,6 +39,7 @@ final class Odds {
     return (int) Math.max(1, Math.min(LARGEST_BATCH, Math.log(0.5) / Math.log(of(proposal))));
   }
 
-  private Tally tallyOf(Proposal proposal) { return tallies.getOrDefault(Group.of(proposal), new Tally(0, 0));
+  private Tally tallyOf(Proposal proposal) {
+    return tallies.getOrDefault(Group.of(proposal), new Tally(0, 0));
   }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import offcut.core.Proposal;
 import offcut.core.Source;
+
 /**
  * What to try on one source.
  *

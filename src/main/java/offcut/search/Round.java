@@ -1,24 +1,26 @@
 package offcut.search;
 
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
-import offcut.core.Edit;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import offcut.core.Edit;
 import offcut.core.Proposal;
 import offcut.core.Source;
 import offcut.core.Splice;
-import java.util.function.Supplier;
-import java.util.TreeMap;
-import static java.util.Comparator.comparingDouble;
-import static java.util.Objects.requireNonNull;
+
 /** The proposals on one base source, by key, and those of them that have been accepted. */
 final class Round {
   private final Source base;
@@ -73,7 +75,9 @@ final class Round {
     }
   }
 
-  /** Those of the keys that are proposed here and overlap neither an accepted edit nor each other. */
+  /**
+   * Those of the keys that are proposed here and overlap neither an accepted edit nor each other.
+   */
   List<Long> compatible(Collection<Long> keys) {
     Claims batch = new Claims();
     return keys.stream().filter(key -> isOpen(key) && batch.tryAdd(proposal(key).edit())).toList();
@@ -87,18 +91,22 @@ final class Round {
   /** Takes edits from the most promising pass, leaving work for the other jobs. */
   List<Long> nextBatch(Odds odds, int jobs) {
     List<Long> batch = new ArrayList<>();
-    bestQueue(odds).ifPresent(queue -> {
-      int size = Math.min(odds.batchSize(proposal(queue.element())), Math.max(1, queue.size() / jobs));
-      Claims claims = new Claims();
-      Deque<Long> overlapping = new ArrayDeque<>();
-      while (batch.size() < size && overlapping.size() < size && !queue.isEmpty()) {
-        long key = queue.remove();
-        if (isOpen(key)) {
-          (claims.tryAdd(proposal(key).edit()) ? batch : overlapping).add(key);
-        }
-      }
-      overlapping.descendingIterator().forEachRemaining(queue::addFirst);
-    });
+    bestQueue(odds)
+        .ifPresent(
+            queue -> {
+              int size =
+                  Math.min(
+                      odds.batchSize(proposal(queue.element())), Math.max(1, queue.size() / jobs));
+              Claims claims = new Claims();
+              Deque<Long> overlapping = new ArrayDeque<>();
+              while (batch.size() < size && overlapping.size() < size && !queue.isEmpty()) {
+                long key = queue.remove();
+                if (isOpen(key)) {
+                  (claims.tryAdd(proposal(key).edit()) ? batch : overlapping).add(key);
+                }
+              }
+              overlapping.descendingIterator().forEachRemaining(queue::addFirst);
+            });
     return batch;
   }
 

@@ -20,8 +20,10 @@ public final class Search {
   private final Tester tester;
   private final Listener listener;
   private final Odds odds;
+
   /** For each edit that failed, the size of the source that it failed on. */
   private final Map<Long, Size> failures = new HashMap<>();
+
   private Source best;
   private Size size;
 
@@ -53,7 +55,7 @@ public final class Search {
   /** Tests one candidate and takes it if it reproduces, whatever its size. */
   public Verdict tryStage(String pass, Source candidate) throws InterruptedException {
     if (candidate.text().equals(best.text())) {
-      return Verdict.REPRODUCES;
+      return new Verdict.Reproduces();
     }
     Size candidateSize = tester.size(candidate);
     Verdict verdict = tester.test(pass, candidate, candidateSize);
@@ -66,7 +68,8 @@ public final class Search {
   /** Takes the first of the candidates that reproduces, whatever its size, and says which. */
   public OptionalInt tryFirstOf(String pass, List<Source> candidates) throws InterruptedException {
     OptionalInt first = tester.firstOf(pass, candidates);
-    first.ifPresent(index -> accept(candidates.get(index), tester.size(candidates.get(index)), List.of(pass)));
+    first.ifPresent(
+        index -> accept(candidates.get(index), tester.size(candidates.get(index)), List.of(pass)));
     return first;
   }
 
@@ -94,10 +97,11 @@ public final class Search {
   }
 
   /**
-   * Searches on from a source that reproduces but need not be smaller, among the edits that it opens
-   * up, and keeps the outcome if that has fewer tokens than the best.
+   * Searches on from a source that reproduces but need not be smaller, among the edits that it
+   * opens up, and keeps the outcome if that has fewer tokens than the best.
    */
-  public boolean tryDetour(String pass, Source start, Planner planner, int patience) throws InterruptedException {
+  public boolean tryDetour(String pass, Source start, Planner planner, int patience)
+      throws InterruptedException {
     if (!tester.test(pass, start).reproduces()) {
       return false;
     }

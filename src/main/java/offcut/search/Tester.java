@@ -1,35 +1,38 @@
 package offcut.search;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import com.google.common.hash.HashCode;
-import com.google.common.hash.Hashing;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import offcut.core.Oracle;
 import offcut.core.Refusal;
 import offcut.core.Size;
 import offcut.core.Source;
-import com.google.common.base.Throwables;
 import offcut.core.Verdict;
-import static java.util.Objects.requireNonNull;
+
 /** Asks the oracle, several tests at a time and once for each distinct text. */
 public final class Tester implements AutoCloseable {
   private static final int TRIES = 3;
   private static final long STACK_BYTES = 64L << 20;
 
   /** One test that really ran. Times are those of {@link System#nanoTime}. */
-  public record Event(String pass, int tokens, Verdict verdict, long started, long ended, String worker) {}
+  public record Event(
+      String pass, int tokens, Verdict verdict, long started, long ended, String worker) {}
 
   /** Measures a candidate. */
   @FunctionalInterface
@@ -56,11 +59,15 @@ public final class Tester implements AutoCloseable {
     this.listener = listener;
     judge = new Judge(oracle);
     AtomicInteger started = new AtomicInteger();
-    workers = Executors.newFixedThreadPool(jobs, task -> {
-      Thread thread = new Thread(null, task, "worker " + started.incrementAndGet(), STACK_BYTES);
-      thread.setDaemon(true);
-      return thread;
-    });
+    workers =
+        Executors.newFixedThreadPool(
+            jobs,
+            task -> {
+              Thread thread =
+                  new Thread(null, task, "worker " + started.incrementAndGet(), STACK_BYTES);
+              thread.setDaemon(true);
+              return thread;
+            });
   }
 
   public int jobs() {
@@ -100,12 +107,20 @@ public final class Tester implements AutoCloseable {
     return ask(oracle, pass, candidate, size(candidate));
   }
 
-  private Verdict ask(Oracle oracle, String pass, Source candidate, Size size) throws InterruptedException {
+  private Verdict ask(Oracle oracle, String pass, Source candidate, Size size)
+      throws InterruptedException {
     for (int tries = 1; ; tries++) {
       long started = System.nanoTime();
       Verdict verdict = oracle.test(candidate);
       tests.incrementAndGet();
-      listener.accept(new Event(pass, size.tokens(), verdict, started, System.nanoTime(), Thread.currentThread().getName()));
+      listener.accept(
+          new Event(
+              pass,
+              size.tokens(),
+              verdict,
+              started,
+              System.nanoTime(),
+              Thread.currentThread().getName()));
       if (!(verdict instanceof Verdict.Inconclusive inconclusive)) {
         return verdict;
       }

@@ -1,31 +1,38 @@
 package offcut.slice;
 
-import offcut.core.Edit;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Comparator;
-import offcut.toolchain.Diagnostics;
-import offcut.names.Guess;
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Predicate;
-import offcut.names.Program;
-import offcut.search.Search;
 import java.util.Set;
-import offcut.names.Slice;
-import offcut.core.Source;
 import java.util.TreeMap;
-import offcut.names.Unit;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import offcut.core.Edit;
+import offcut.core.Source;
 import offcut.core.Verdict;
+import offcut.names.Guess;
+import offcut.names.Program;
+import offcut.names.Slice;
+import offcut.names.Unit;
+import offcut.search.Search;
+import offcut.syntax.Tokens;
+import offcut.toolchain.Diagnostics;
+
 /** Drops what the program's emitted code does not reach, repairing the guess where it is wrong. */
 public final class Slicer {
   public static final String PASS = "slice";
 
-  private static final int[] BODY_DEPTHS = {0, 1, 2, 4};
+  private static final int[] BODY_DEPTHS = {Guess.NO_BODIES, 0, 1, 2, 4};
   private static final int MOST_REPAIRS = 12;
-  private static final int MOST_BISECTIONS = 8;
+  private static final int MOST_BISECTIONS = 4;
+
   /** Less than this is left to the search, which gets on well enough without repairs. */
   private static final int WORTH_A_REPAIR = 1000;
 
@@ -45,13 +52,15 @@ public final class Slicer {
 
   public boolean isDue(Program program) {
     int tokens = program.tokens().count();
-    return tokens > WORTH_A_REPAIR && slice(program).droppedTokens() >= Math.max(WORTH_A_REPAIR, tokens / 8);
+    return tokens > WORTH_A_REPAIR
+        && slice(program).droppedTokens() >= Math.max(WORTH_A_REPAIR, tokens / 8);
   }
 
-  /** The first cut of a large file: also drops the bodies of functions deep in its headers.
- *
- * @param heading inserts what each candidate must start with
- */
+  /**
+   * The first cut of a large file: also drops the bodies of functions deep in its headers.
+   *
+   * @param heading inserts what each candidate must start with
+   */
   public boolean cutBodies(Program program, Edit heading) throws InterruptedException {
     for (int depth : BODY_DEPTHS) {
       if (tryWithRepairs(program, guess.withDepth(depth), heading).isPresent()) {
@@ -71,19 +80,38 @@ public final class Slicer {
   }
 
   /** Puts back what the compiler's errors name, until they name nothing new. */
-  private Optional<Guess> tryWithRepairs(Program program, Guess first, Edit heading) throws InterruptedException {
+  private Optional<Guess> tryWithRepairs(Program program, Guess first, Edit heading)
+      throws InterruptedException {
     Guess current = first;
     for (int repairs = 0; repairs <= MOST_REPAIRS; repairs++) {
-      if (!(tryCandidate(candidate(program, current).apply(heading)) instanceof Verdict.Rejected rejected)) {
+      Source candidate = candidate(program, current).apply(heading);
+      if (!(tryCandidate(candidate) instanceof Verdict.Rejected rejected)) {
         return Optional.of(current);
       }
       Set<String> missing = Diagnostics.quotedNames(rejected.diagnostics());
+      if (current.names().containsAll(missing) && first.depth() != Guess.NO_BODIES) {
+        missing = namesOnLines(Diagnostics.errorLines(rejected.diagnostics()), candidate);
+      }
       if (current.names().containsAll(missing)) {
         break;
       }
       current = current.naming(missing);
     }
     return Optional.empty();
+  }
+
+  /** Some errors, such as one about an operator's operands, quote nothing that is missing. */
+  private static Set<String> namesOnLines(Set<Integer> lines, Source candidate) {
+    int markers = candidate.text().startsWith("# 1 ") ? 1 : 0;
+    String text =
+        Streams.mapWithIndex(
+                candidate.text().lines(),
+                (line, index) -> lines.contains((int) index + 1 - markers) ? line + "\n" : "")
+            .collect(joining());
+    Tokens tokens = new Tokens(text);
+    return IntStream.range(0, tokens.count())
+        .mapToObj(i -> (tokens.isIdentifier(i) ? "" : "operator") + tokens.spelling(i))
+        .collect(toImmutableSet());
   }
 
   /**
@@ -108,7 +136,8 @@ public final class Slicer {
   }
 
   /** All the suspects together are known to be enough, and none to be too few. */
-  private int shortestPrefix(Program program, Guess base, List<Unit> suspects) throws InterruptedException {
+  private int shortestPrefix(Program program, Guess base, List<Unit> suspects)
+      throws InterruptedException {
     int tooFew = 0;
     int enough = suspects.size();
     while (enough - tooFew > 1) {
@@ -118,7 +147,8 @@ public final class Slicer {
       Map<Integer, Source> byLength = new TreeMap<>();
       for (int i = 1; i <= probes; i++) {
         int length = low + (int) ((long) width * i / (probes + 1));
-        Source candidate = candidate(program, base.pinning(suspects.subList(0, length), program.source()));
+        Source candidate =
+            candidate(program, base.pinning(suspects.subList(0, length), program.source()));
         tooFew = length;
         if (admissible.test(candidate)) {
           byLength.put(length, candidate);
@@ -126,15 +156,16 @@ public final class Slicer {
       }
       OptionalInt first = search.tryFirstOf(PASS, List.copyOf(byLength.values()));
       if (first.isPresent()) {
-        enough = Iterables.get(byLength.keySet(), first.getAsInt());
-        tooFew = first.getAsInt() == 0 ? low : Iterables.get(byLength.keySet(), first.getAsInt() - 1);
+        List<Integer> lengths = List.copyOf(byLength.keySet());
+        enough = lengths.get(first.getAsInt());
+        tooFew = first.getAsInt() == 0 ? low : lengths.get(first.getAsInt() - 1);
       }
     }
     return enough;
   }
 
   private Verdict tryCandidate(Source candidate) throws InterruptedException {
-    return admissible.test(candidate) ? search.tryStage(PASS, candidate) : Verdict.REJECTED;
+    return admissible.test(candidate) ? search.tryStage(PASS, candidate) : new Verdict.Rejected();
   }
 
   private static Source candidate(Program program, Guess tried) {

@@ -1,12 +1,12 @@
 package offcut.store;
 
-import java.nio.file.Files;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import offcut.core.Refusal;
 import java.nio.file.StandardCopyOption;
-import java.io.FileOutputStream;
+import offcut.core.Refusal;
 
 /** Writes a file so that it is whole, old or new, at every instant. */
 final class AtomicFiles {

@@ -1,10 +1,11 @@
 package offcut.store;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import offcut.core.Refusal;
 import offcut.core.Source;
+
 /** The user's file under the C-Reduce contract: reduced where it is, with its original kept. */
 public final class InPlaceFile {
   private final Path file;

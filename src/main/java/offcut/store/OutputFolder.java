@@ -1,17 +1,18 @@
 package offcut.store;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.LinkOption;
-import com.google.common.io.MoreFiles;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import offcut.core.Refusal;
-import offcut.core.Source;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.google.common.io.MoreFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import offcut.core.Refusal;
+import offcut.core.Source;
 
 /** The folder that receives the result, its script and its report. */
 public final class OutputFolder {
@@ -33,7 +34,8 @@ public final class OutputFolder {
       Path folder = requested.get();
       String[] entries = folder.toFile().list();
       if (Files.exists(folder) && (entries == null || entries.length > 0)) {
-        throw Refusal.badInput(folder + " exists and is not an empty folder; remove it or choose another --out.");
+        throw Refusal.badInput(
+            folder + " exists and is not an empty folder; remove it or choose another --out.");
       }
       return new OutputFolder(folder, resultName);
     }
@@ -50,7 +52,8 @@ public final class OutputFolder {
       AtomicFiles.write(script(), script.getBytes(UTF_8));
       Files.setPosixFilePermissions(script(), PosixFilePermissions.fromString("rwxr-xr-x"));
     } catch (IOException failure) {
-      throw Refusal.badInput("Cannot create the output folder " + folder + ": " + failure.getMessage() + ".");
+      throw Refusal.badInput(
+          "Cannot create the output folder " + folder + ": " + failure.getMessage() + ".");
     }
   }
 
@@ -75,10 +78,11 @@ public final class OutputFolder {
   }
 
   public void save(Report report) throws IOException {
-    String json = new ObjectMapper()
-        .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-        .writerWithDefaultPrettyPrinter()
-        .writeValueAsString(report);
+    String json =
+        new ObjectMapper()
+            .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .writerWithDefaultPrettyPrinter()
+            .writeValueAsString(report);
     AtomicFiles.write(report(), (json + "\n").getBytes(UTF_8));
   }
 }

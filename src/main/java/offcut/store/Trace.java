@@ -1,13 +1,13 @@
 package offcut.store;
 
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import offcut.core.Refusal;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import offcut.core.Refusal;
 
 /** A file of every test in Chrome's trace-event format, which Perfetto opens. */
 public final class Trace implements AutoCloseable {
@@ -25,7 +25,8 @@ public final class Trace implements AutoCloseable {
   }
 
   /** Times are those of {@link System#nanoTime}. */
-  public synchronized void add(String pass, int tokens, String verdict, long started, long ended, String worker) {
+  public synchronized void add(
+      String pass, int tokens, String verdict, long started, long ended, String worker) {
     if (json.isClosed()) {
       return;
     }

@@ -1,8 +1,9 @@
 package offcut.syntax;
 
 import java.util.HashSet;
-import offcut.syntax.grammar.OffloadParser;
 import java.util.Set;
+import offcut.syntax.grammar.OffloadParser;
+
 /** Guesses which {@code <} and {@code >} enclose template arguments. */
 final class Angles {
   private static final int LOOKAHEAD = 400;
@@ -85,7 +86,11 @@ final class Angles {
         case "<" -> angles++;
         case ">" -> angles--;
         case ";", "{", "}", "?", "||", "=", "" -> parens = -1;
-        case "&&" -> parens = tokens.isIdentifier(i + 1) || tokens.type(i + 1) == OffloadParser.PARENS ? -1 : parens;
+        case "&&" ->
+            parens =
+                tokens.isIdentifier(i + 1) || tokens.type(i + 1) == OffloadParser.PARENS
+                    ? -1
+                    : parens;
         default -> {}
       }
       if (parens < 0 || angles == 0) {

@@ -1,6 +1,7 @@
 package offcut.syntax;
 
 import offcut.syntax.grammar.OffloadParser;
+
 /** Finds where one declaration, statement or list item ends, without parsing it. */
 final class Boundaries {
   private final Tokens tokens;
@@ -35,6 +36,7 @@ final class Boundaries {
           return i + 1;
         }
         case "namespace" -> takesBody = true;
+        case "struct", "class", "union", "enum" -> takesBody = false;
         case "=" -> initialized |= before != Vocabulary.OPERATOR;
         case ":" -> {
           inMemberInitializers = takesBody && !initialized && before != OffloadParser.IDENTIFIER;
@@ -44,9 +46,13 @@ final class Boundaries {
         }
         case "(" -> takesBody |= !takesOperand(before);
         case "{" -> {
-          boolean initializes = initialized
-              || (inMemberInitializers && (before == OffloadParser.IDENTIFIER || before == OffloadParser.ANGLES));
-          if ((takesBody || before == OffloadParser.STRING) && !initializes && closesDeclaration(i, previous)) {
+          boolean initializes =
+              initialized
+                  || (inMemberInitializers
+                      && (before == OffloadParser.IDENTIFIER || before == OffloadParser.ANGLES));
+          if ((takesBody || before == OffloadParser.STRING)
+              && !initializes
+              && closesDeclaration(i, previous)) {
             tokens.retype(i, OffloadParser.BODY);
             return tokens.next(i);
           }
@@ -58,14 +64,17 @@ final class Boundaries {
   }
 
   private static boolean takesOperand(int type) {
-    return type == OffloadParser.GNU_ATTRIBUTE || type == OffloadParser.ALIGNAS || type == OffloadParser.TYPEOF;
+    return type == OffloadParser.GNU_ATTRIBUTE
+        || type == OffloadParser.ALIGNAS
+        || type == OffloadParser.TYPEOF;
   }
 
   private boolean closesDeclaration(int brace, int previous) {
     return tokens.opensGroup(brace)
         && !tokens.spelling(tokens.next(brace)).equals("catch")
         && !tokens.spelling(previous).equals("requires")
-        && !(tokens.spelling(previous - 1).equals("requires") && startsConstraintOperand(previous - 2));
+        && !(tokens.spelling(previous - 1).equals("requires")
+            && startsConstraintOperand(previous - 2));
   }
 
   private boolean startsConstraintOperand(int index) {

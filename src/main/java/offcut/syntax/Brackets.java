@@ -2,6 +2,7 @@ package offcut.syntax;
 
 import java.util.Arrays;
 import offcut.syntax.grammar.OffloadParser;
+
 /** Pairs brackets, template angles and the ends of preprocessor lines. Strays stay unpaired. */
 final class Brackets {
   /** Deeper groups are left flat, which bounds every recursion over the tree. */
@@ -69,7 +70,10 @@ final class Brackets {
   private void close(int index, int type) {
     abandonAngles();
     // A brace outranks the other brackets, so that a missing ')' spoils only its own block.
-    while (type == OffloadParser.BRACES && depth > 0 && topType() != type && topType() != OffloadParser.LINE) {
+    while (type == OffloadParser.BRACES
+        && depth > 0
+        && topType() != type
+        && topType() != OffloadParser.LINE) {
       abandon();
     }
     if (topType() != type) {

@@ -4,17 +4,24 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /** How the inside of a group is split into units, and which rules are tried on each, in order. */
 record Contents(Split split, List<Entry> entries) {
   /** Where one unit ends. */
-  enum Split { DECLARATIONS, STATEMENTS, COMMAS, SEMICOLONS, WHOLE }
+  enum Split {
+    DECLARATIONS,
+    STATEMENTS,
+    COMMAS,
+    SEMICOLONS,
+    WHOLE
+  }
 
   private static final Map<Kind, Contents> BY_KIND = new EnumMap<>(Kind.class);
 
   static {
     define(Kind.FILE, Split.DECLARATIONS, Entry.MEMBER);
     define(Kind.MEMBERS, Split.DECLARATIONS, Entry.MEMBER);
-    define(Kind.BLOCK, Split.STATEMENTS, Entry.STATEMENT, Entry.EXPRESSION);
+    define(Kind.BLOCK, Split.STATEMENTS, Entry.STATEMENT, Entry.MEMBER, Entry.EXPRESSION);
     define(Kind.CONDITION, Split.SEMICOLONS, Entry.CONDITION, Entry.EXPRESSION);
     define(Kind.REQUIREMENTS, Split.SEMICOLONS, Entry.REQUIREMENT);
     define(Kind.PARAMETERS, Split.COMMAS, Entry.PARAMETER, Entry.VALUE);

@@ -5,8 +5,24 @@ import org.antlr.v4.runtime.ParserRuleContext;
 
 /** The grammar's entry rules. */
 enum Entry {
-  MEMBER, STATEMENT, PARAMETER, TEMPLATE_PARAMETER, ENUMERATOR, TYPE, VALUE, EXPRESSION, CONDITION, SECTION, CAPTURE,
-  BINDING, ATTRIBUTE, REQUIREMENT, ASM, DECLARATOR, PRAGMA, CLAUSE;
+  MEMBER,
+  STATEMENT,
+  PARAMETER,
+  TEMPLATE_PARAMETER,
+  ENUMERATOR,
+  TYPE,
+  VALUE,
+  EXPRESSION,
+  CONDITION,
+  SECTION,
+  CAPTURE,
+  BINDING,
+  ATTRIBUTE,
+  REQUIREMENT,
+  ASM,
+  DECLARATOR,
+  PRAGMA,
+  CLAUSE;
 
   ParserRuleContext parse(OffloadParser parser) {
     return switch (this) {

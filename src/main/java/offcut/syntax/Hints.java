@@ -1,6 +1,7 @@
 package offcut.syntax;
 
 import offcut.syntax.grammar.OffloadParser;
+
 /** Tells look-alike groups apart by what they hold, which the grammar cannot see. */
 final class Hints {
   private final Tokens tokens;
@@ -30,7 +31,9 @@ final class Hints {
     if (type == OffloadParser.BRACKETS && followsAuto(index)) {
       return OffloadParser.BINDING_BRACKETS;
     }
-    if (type == OffloadParser.QUALIFIER && tokens.spelling(index).equals("_Atomic") && tokens.opensGroup(index + 1)) {
+    if (type == OffloadParser.QUALIFIER
+        && tokens.spelling(index).equals("_Atomic")
+        && tokens.opensGroup(index + 1)) {
       return OffloadParser.TYPEOF;
     }
     if (type != OffloadParser.PARENS || followsOperatorKeyword(index)) {
@@ -39,11 +42,14 @@ final class Hints {
     if (expectsOperand(previous, previousType) && isCast(index)) {
       return OffloadParser.CAST_PARENS;
     }
-    return !takesParens(previous, previousType) && isDeclarator(index, entry) ? OffloadParser.DECLARATOR_PARENS : type;
+    return !takesParens(previous, previousType) && isDeclarator(index, entry)
+        ? OffloadParser.DECLARATOR_PARENS
+        : type;
   }
 
   boolean isDoubled(int index) {
-    return tokens.type(index + 1) == tokens.type(index) && tokens.next(index + 1) == tokens.next(index) - 1;
+    return tokens.type(index + 1) == tokens.type(index)
+        && tokens.next(index + 1) == tokens.next(index) - 1;
   }
 
   private boolean followsAuto(int index) {
@@ -61,18 +67,48 @@ final class Hints {
   }
 
   private boolean takesParens(int previous, int type) {
-    return type == OffloadParser.TYPEOF || type == OffloadParser.GNU_ATTRIBUTE || isControlKeyword(tokens.spelling(previous));
+    return type == OffloadParser.TYPEOF
+        || type == OffloadParser.GNU_ATTRIBUTE
+        || isControlKeyword(tokens.spelling(previous));
   }
 
   private boolean expectsOperand(int previous, int type) {
-    if (previous < 0 || type == OffloadParser.CAST_PARENS || type == OffloadParser.COMPOUND_ASSIGN || type == OffloadParser.COMPARISON) {
+    if (previous < 0
+        || type == OffloadParser.CAST_PARENS
+        || type == OffloadParser.COMPOUND_ASSIGN
+        || type == OffloadParser.COMPARISON) {
       return true;
     }
     return switch (tokens.spelling(previous)) {
       case "(" -> isControlKeyword(tokens.spelling(previous - 1));
       case "<" -> type == Vocabulary.LESS;
-      case "return", "else", "case", "throw", "do", "__extension__", "=", "+", "-", "*", "/", "%", "&", "|", "^", "!",
-          "~", "&&", "||", "<<", ">", "?", ":", ",", ";", "#" -> true;
+      case "return",
+          "else",
+          "case",
+          "throw",
+          "do",
+          "__extension__",
+          "=",
+          "+",
+          "-",
+          "*",
+          "/",
+          "%",
+          "&",
+          "|",
+          "^",
+          "!",
+          "~",
+          "&&",
+          "||",
+          "<<",
+          ">",
+          "?",
+          ":",
+          ",",
+          ";",
+          "#" ->
+          true;
       default -> false;
     };
   }
@@ -80,12 +116,21 @@ final class Hints {
   private boolean isCast(int open) {
     int after = tokens.next(open);
     return switch (tokens.type(after)) {
-      case OffloadParser.IDENTIFIER, OffloadParser.CONSTANT, OffloadParser.STRING, OffloadParser.SIZEOF,
-          OffloadParser.NAMED_CAST, OffloadParser.BRACES, OffloadParser.BUILTIN, OffloadParser.PREFIX -> true;
+      case OffloadParser.IDENTIFIER,
+          OffloadParser.CONSTANT,
+          OffloadParser.STRING,
+          OffloadParser.SIZEOF,
+          OffloadParser.NAMED_CAST,
+          OffloadParser.BRACES,
+          OffloadParser.BUILTIN,
+          OffloadParser.PREFIX ->
+          true;
       default ->
           switch (tokens.spelling(after)) {
             case "!", "~", "new", "::", "__extension__" -> true;
-            case "(", "*", "&", "-", "+", "++", "--" -> holdsType(open + 1, after - 2);
+            case "(" ->
+                holdsType(open + 1, after - 2) || holdsType(after + 1, tokens.next(after) - 2);
+            case "*", "&", "-", "+", "++", "--" -> holdsType(open + 1, after - 2);
             default -> false;
           };
     };
@@ -96,7 +141,8 @@ final class Hints {
       case "*", "&", "&&" -> last > first;
       default ->
           switch (tokens.type(first)) {
-            case OffloadParser.BUILTIN -> !tokens.opensGroup(first + 1) || tokens.spelling(first + 2).equals("*");
+            case OffloadParser.BUILTIN ->
+                !tokens.opensGroup(first + 1) || tokens.spelling(first + 2).equals("*");
             case OffloadParser.QUALIFIER, OffloadParser.CLASS_KEY -> true;
             default -> false;
           };
@@ -105,11 +151,14 @@ final class Hints {
 
   private boolean isDeclarator(int open, Entry entry) {
     int after = tokens.next(open);
-    if (tokens.type(after) != OffloadParser.PARENS && tokens.type(after) != OffloadParser.BRACKETS) {
+    if (tokens.type(after) != OffloadParser.PARENS
+        && tokens.type(after) != OffloadParser.BRACKETS) {
       return false;
     }
     int i = open + 1;
-    while (tokens.isIdentifier(i) || tokens.type(i) == OffloadParser.ANGLES || tokens.type(i) == Vocabulary.SCOPE) {
+    while (tokens.isIdentifier(i)
+        || tokens.type(i) == OffloadParser.ANGLES
+        || tokens.type(i) == Vocabulary.SCOPE) {
       i = tokens.next(i);
     }
     if (i == open + 1) {
@@ -118,7 +167,9 @@ final class Hints {
         default -> false;
       };
     }
-    boolean memberPointer = tokens.type(i - 1) == Vocabulary.SCOPE && tokens.spelling(i).equals("*");
-    return memberPointer || (entry == Entry.MEMBER && i == after - 1 && tokens.type(after) == OffloadParser.PARENS);
+    boolean memberPointer =
+        tokens.type(i - 1) == Vocabulary.SCOPE && tokens.spelling(i).equals("*");
+    return memberPointer
+        || (entry == Entry.MEMBER && i == after - 1 && tokens.type(after) == OffloadParser.PARENS);
   }
 }

@@ -2,12 +2,15 @@ package offcut.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import offcut.core.Source;
 import offcut.core.Span;
-/** The lines between {@code // offcut: keep} and {@code // offcut: end}, which no edit may touch. */
+
+/**
+ * The lines between {@code // offcut: keep} and {@code // offcut: end}, which no edit may touch.
+ */
 public final class KeptLines {
   private static final Pattern MARK = Pattern.compile("//[ \\t]*offcut:[ \\t]*(keep|end)\\b");
 

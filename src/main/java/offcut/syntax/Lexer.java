@@ -1,10 +1,12 @@
 package offcut.syntax;
 
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.Arrays;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 import offcut.core.Size;
+import org.jspecify.annotations.Nullable;
+
 /** Finds the tokens of any bytes. Blanks, comments and line markers lie between tokens. */
 public final class Lexer {
   private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
@@ -15,15 +17,25 @@ public final class Lexer {
     "/=", "%=", "&=", "|=", "^=", "!=", "==", "<=", ">=", ".*", "##"
   };
 
-  private static final boolean[] WORD_BYTES = table(c -> c >= 0x80 || c == '_' || c == '$' || Character.isLetterOrDigit(c));
+  private static final boolean[] WORD_BYTES =
+      table(c -> c >= 0x80 || c == '_' || c == '$' || Character.isLetterOrDigit(c));
   private static final boolean[] SECOND_BYTES = table(c -> "<>=.:+-&|*#".indexOf(c) >= 0);
 
   /** The coarse class of a token. */
-  enum Form { WORD, CONSTANT, STRING, OPERATOR, LINE_START, LINE_END }
+  enum Form {
+    WORD,
+    CONSTANT,
+    STRING,
+    OPERATOR,
+    LINE_START,
+    LINE_END
+  }
 
   private final String text;
+
   /** The same with zeros after it, so that looking ahead needs no test for the end. */
   private final byte[] bytes;
+
   private final int length;
   private int start;
   private int position;

@@ -6,9 +6,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.core.Source;
 import offcut.core.Span;
+
 /** Reads the {@code # 12 "file"} lines of preprocessed text. */
 public final class LineMarkers {
-  private static final Pattern MARKER = Pattern.compile("#[ \\t]*(?:line[ \\t]+)?\\d+[ \\t]+\"((?:[^\"\\\\\\n]++|\\\\.)*+)\"");
+  private static final Pattern MARKER =
+      Pattern.compile("#[ \\t]*(?:line[ \\t]+)?\\d+[ \\t]+\"((?:[^\"\\\\\\n]++|\\\\.)*+)\"");
 
   private record Marker(int start, String file) {
     boolean isPseudoFile() {
@@ -54,14 +56,19 @@ public final class LineMarkers {
   }
 
   private static String mainFile(List<Marker> markers) {
-    return markers.stream().filter(marker -> !marker.isPseudoFile()).map(Marker::file).findFirst().orElse("");
+    return markers.stream()
+        .filter(marker -> !marker.isPseudoFile())
+        .map(Marker::file)
+        .findFirst()
+        .orElse("");
   }
 
   private static List<Marker> markers(String text) {
     List<Marker> markers = new ArrayList<>();
     Matcher matcher = MARKER.matcher(text);
     for (int hash = text.indexOf('#'); hash >= 0; hash = text.indexOf('#', hash + 1)) {
-      if ((hash == 0 || text.charAt(hash - 1) == '\n') && matcher.region(hash, text.length()).lookingAt()) {
+      if ((hash == 0 || text.charAt(hash - 1) == '\n')
+          && matcher.region(hash, text.length()).lookingAt()) {
         markers.add(new Marker(hash, matcher.group(1)));
       }
     }

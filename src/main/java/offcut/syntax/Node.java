@@ -1,13 +1,15 @@
 package offcut.syntax;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
-import offcut.core.Span;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
+import offcut.core.Span;
+
 /** A run of tokens with a kind and children. It only points into the source's bytes. */
 public final class Node implements Span {
   private final Kind kind;
@@ -50,14 +52,28 @@ public final class Node implements Span {
     return switch (kind) {
       case NAME ->
           switch (parent.kind) {
-            case NAMED_TYPE, CLASS_TYPE, ENUM_TYPE, ENUMERATOR, DECLARATOR, POINTER, BINDINGS, NAMESPACE, ALIAS, USING,
-                TYPE_PARAMETER, MEMBER_INITIALIZER, CAPTURE -> false;
+            case NAMED_TYPE,
+                CLASS_TYPE,
+                ENUM_TYPE,
+                ENUMERATOR,
+                DECLARATOR,
+                POINTER,
+                BINDINGS,
+                NAMESPACE,
+                ALIAS,
+                USING,
+                TYPE_PARAMETER,
+                MEMBER_INITIALIZER,
+                CAPTURE ->
+                false;
             case MEMBER -> parent.first() == this;
             case DESIGNATED -> parent.last() == this;
             case CONCEPT -> parent.last() == this;
             default -> true;
           };
-      case PARENTHESES -> !parent.is(Kind.PART, Kind.SPECIFIER) && !(parent.is(Kind.CAST) && parent.first().is(Kind.TEMPLATE_ARGUMENTS));
+      case PARENTHESES ->
+          !parent.is(Kind.PART, Kind.SPECIFIER)
+              && !(parent.is(Kind.CAST) && parent.first().is(Kind.TEMPLATE_ARGUMENTS));
       case INIT_LIST -> !parent.is(Kind.CALL, Kind.MEMBER_INITIALIZER, Kind.NEW_EXPRESSION);
       default -> kind.isExpression();
     };
@@ -114,7 +130,7 @@ public final class Node implements Span {
 
   /** What lies between a group's brackets. */
   public Span inside() {
-    return Span.of(tokens.end(firstToken), tokens.start(endToken - 1));
+    return Span.between(tokens.span(firstToken), tokens.span(endToken - 1));
   }
 
   /** A root is its own parent. */

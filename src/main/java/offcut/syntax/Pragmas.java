@@ -1,17 +1,63 @@
 package offcut.syntax;
 
-import offcut.syntax.grammar.OffloadParser;
 import java.util.Set;
+import offcut.syntax.grammar.OffloadParser;
+
 /** What the parser must know of OpenMP and OpenACC words before the grammar can read a line. */
 final class Pragmas {
   private static final Set<String> CONSTRUCT_WORDS =
-      Set.of("target", "teams", "distribute", "parallel", "for", "simd", "loop", "sections", "section", "taskloop",
-          "master", "masked", "data", "enter", "exit", "update", "declare", "end", "variant", "kernels", "serial",
-          "point", "mapper");
+      Set.of(
+          "target",
+          "teams",
+          "distribute",
+          "parallel",
+          "for",
+          "simd",
+          "loop",
+          "sections",
+          "section",
+          "taskloop",
+          "master",
+          "masked",
+          "data",
+          "enter",
+          "exit",
+          "update",
+          "declare",
+          "end",
+          "variant",
+          "kernels",
+          "serial",
+          "point",
+          "mapper");
   private static final Set<String> STANDALONE =
-      Set.of("barrier", "taskwait", "taskyield", "flush", "cancel", "cancellation", "threadprivate", "requires",
-          "declare", "begin", "end", "enter", "exit", "update", "wait", "init", "shutdown", "set", "cache", "scan",
-          "depobj", "interop", "allocate", "error", "nothing", "assumes");
+      Set.of(
+          "barrier",
+          "taskwait",
+          "taskyield",
+          "flush",
+          "cancel",
+          "cancellation",
+          "threadprivate",
+          "requires",
+          "declare",
+          "begin",
+          "end",
+          "enter",
+          "exit",
+          "update",
+          "wait",
+          "init",
+          "shutdown",
+          "set",
+          "cache",
+          "scan",
+          "depobj",
+          "interop",
+          "allocate",
+          "error",
+          "nothing",
+          "assumes");
 
   private final Tokens tokens;
 
@@ -51,7 +97,10 @@ final class Pragmas {
     boolean inConstruct = true;
     for (int i = api + 1; i < end; i = tokens.next(i)) {
       String word = tokens.spelling(i);
-      inConstruct &= i == api + 1 || CONSTRUCT_WORDS.contains(word) || tokens.spelling(i - 1).equals("declare");
+      inConstruct &=
+          i == api + 1
+              || CONSTRUCT_WORDS.contains(word)
+              || tokens.spelling(i - 1).equals("declare");
       if (Character.isLetter(word.charAt(0))) {
         tokens.retype(i, inConstruct ? OffloadParser.CONSTRUCT_WORD : OffloadParser.WORD);
       }
@@ -61,15 +110,24 @@ final class Pragmas {
   /** Marks what stands before a clause's colon, and keywords used as items, as plain words. */
   void retypeClause(int from, int to) {
     int colon = from;
-    while (colon < to && tokens.type(colon) != Vocabulary.COLON && !tokens.spelling(colon).equals("?")) {
+    while (colon < to
+        && tokens.type(colon) != Vocabulary.COLON
+        && !tokens.spelling(colon).equals("?")) {
       colon = tokens.next(colon);
     }
     String clause = tokens.spelling(from - 2);
-    boolean hasModifiers = colon < to && tokens.type(colon) == Vocabulary.COLON && !clause.equals("linear") && !clause.equals("aligned");
+    boolean hasModifiers =
+        colon < to
+            && tokens.type(colon) == Vocabulary.COLON
+            && !clause.equals("linear")
+            && !clause.equals("aligned");
     for (int i = from; i < to; i = tokens.next(i)) {
-      boolean isWord = hasModifiers && i < colon
-          ? !tokens.opensGroup(i) && tokens.type(i) != Vocabulary.COMMA
-          : tokens.type(i) == OffloadParser.STORAGE || tokens.type(i) == OffloadParser.ACCESS || tokens.spelling(i).equals("auto");
+      boolean isWord =
+          (hasModifiers && i < colon)
+              ? (!tokens.opensGroup(i) && tokens.type(i) != Vocabulary.COMMA)
+              : (tokens.type(i) == OffloadParser.STORAGE
+                  || tokens.type(i) == OffloadParser.ACCESS
+                  || tokens.spelling(i).equals("auto"));
       if (isWord) {
         tokens.retype(i, OffloadParser.WORD);
       }

@@ -5,9 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import offcut.syntax.grammar.OffloadParser;
 import java.util.Optional;
+import offcut.syntax.grammar.OffloadParser;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -16,6 +15,7 @@ import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the grammar on a sequence of token types, once for each distinct sequence.
@@ -69,7 +69,9 @@ final class Shapes {
     Kind kind = KIND_OF_RULE[rule.getRuleIndex()];
     List<Shape> children = kind == null ? siblings : new ArrayList<>();
     int from = rule.getStart().getTokenIndex();
-    if (kind != null && kind.continuesOperand() && rule.getRuleIndex() != OffloadParser.RULE_expansion_type) {
+    if (kind != null
+        && kind.continuesOperand()
+        && rule.getRuleIndex() != OffloadParser.RULE_expansion_type) {
       children.add(siblings.remove(siblings.size() - 1));
       from = children.get(0).from();
     }
@@ -92,7 +94,8 @@ final class Shapes {
     for (int i = 0; i < kinds.length; i++) {
       String rule = OffloadParser.ruleNames[i];
       int variant = rule.indexOf('_');
-      kinds[i] = byName.get((variant < 0 ? rule : rule.substring(0, variant)).toUpperCase(Locale.ROOT));
+      kinds[i] =
+          byName.get((variant < 0 ? rule : rule.substring(0, variant)).toUpperCase(Locale.ROOT));
     }
     return kinds;
   }

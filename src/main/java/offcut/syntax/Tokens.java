@@ -3,8 +3,9 @@ package offcut.syntax;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import offcut.syntax.grammar.OffloadParser;
 import offcut.core.Span;
+import offcut.syntax.grammar.OffloadParser;
+
 /** The tokens of a text, by index, with each opening bracket paired to its closer. */
 public final class Tokens {
   private final String text;
@@ -15,7 +16,7 @@ public final class Tokens {
   private final int[] closers;
 
   /** Brackets are paired only in the tokens of a {@link Tree}. */
- public Tokens(String text) {
+  public Tokens(String text) {
     this.text = text;
     Lexer lexer = new Lexer(text);
     Map<String, String> shared = new HashMap<>();
@@ -49,11 +50,11 @@ public final class Tokens {
   }
 
   public int start(int index) {
-    return index < count ? starts[index] : text.length();
+    return index < 0 ? 0 : index < count ? starts[index] : text.length();
   }
 
   public int end(int index) {
-    return index < 0 ? 0 : start(index) + spelling(index).length();
+    return start(index) + spelling(index).length();
   }
 
   public Span span(int index) {
@@ -71,10 +72,10 @@ public final class Tokens {
   }
 
   public boolean startsDirective(int index) {
- return type(index) == OffloadParser.LINE || type(index) == OffloadParser.ATTACHED_LINE;
-}
+    return type(index) == OffloadParser.LINE || type(index) == OffloadParser.ATTACHED_LINE;
+  }
 
- public boolean endsDirective(int index) {
+  public boolean endsDirective(int index) {
     return type(index) == OffloadParser.END_OF_LINE;
   }
 

@@ -1,12 +1,14 @@
 package offcut.syntax;
 
+import static java.util.Comparator.comparingInt;
+
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Consumer;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Comparator.comparingInt;
+import java.util.function.Consumer;
+
 /** The parse of a text. Any text has one. */
 public final class Tree {
   private final Node root;
@@ -34,7 +36,8 @@ public final class Tree {
   /** Every node of a kind, in source order. */
   public List<Node> nodes(Kind kind) {
     if (byKind.isEmpty()) {
-      Consumer<Node> index = node -> byKind.computeIfAbsent(node.kind(), k -> new ArrayList<>()).add(node);
+      Consumer<Node> index =
+          node -> byKind.computeIfAbsent(node.kind(), k -> new ArrayList<>()).add(node);
       root.visit(index);
       if (!strayDirectives.isEmpty()) {
         strayDirectives.forEach(directive -> directive.visit(index));

@@ -1,12 +1,13 @@
 package offcut.syntax;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import offcut.syntax.grammar.OffloadParser;
 import java.util.Optional;
-import static java.util.Objects.requireNonNull;
 import offcut.syntax.Shapes.Shape;
+import offcut.syntax.grammar.OffloadParser;
 
 /** Builds the tree group by group. A unit that the grammar rejects becomes an opaque node. */
 final class TreeBuilder {
@@ -54,7 +55,9 @@ final class TreeBuilder {
       if (start < end) {
         unit(contents.entries(), start, end, nodes);
       }
-      boolean separated = contents.split() == Contents.Split.COMMAS || contents.split() == Contents.Split.SEMICOLONS;
+      boolean separated =
+          contents.split() == Contents.Split.COMMAS
+              || contents.split() == Contents.Split.SEMICOLONS;
       start = separated ? end + 1 : end;
     }
     return nodes;
@@ -72,13 +75,16 @@ final class TreeBuilder {
         return;
       } else {
         int previous = count == 0 ? -1 : positions[count - 1];
-        types.append((char) hints.type(i, previous, count == 0 ? 0 : types.charAt(count - 1), entries.get(0)));
+        types.append(
+            (char)
+                hints.type(i, previous, count == 0 ? 0 : types.charAt(count - 1), entries.get(0)));
         positions[count++] = i;
       }
     }
     int[] items = Arrays.copyOf(positions, count);
     for (Entry entry : entries) {
-      Optional<List<Shape>> shapes = count == 0 ? Optional.empty() : Shapes.of(entry, types.toString());
+      Optional<List<Shape>> shapes =
+          count == 0 ? Optional.empty() : Shapes.of(entry, types.toString());
       if (shapes.isPresent()) {
         for (Shape shape : shapes.get()) {
           into.add(node(shape, items));
@@ -103,7 +109,8 @@ final class TreeBuilder {
     for (int i = 0; i < children.length; i++) {
       children[i] = node(shape.children().get(i), items);
     }
-    return new Node(shape.kind(), tokens, first, tokens.next(items[shape.to() - 1]), List.of(children));
+    return new Node(
+        shape.kind(), tokens, first, tokens.next(items[shape.to() - 1]), List.of(children));
   }
 
   private Node group(Kind kind, int open) {
@@ -112,7 +119,8 @@ final class TreeBuilder {
     if (kind == Kind.CLAUSE_ARGUMENTS) {
       pragmas.retypeClause(open + 1, end - 1);
     }
-    List<Node> children = kind == Kind.DIRECTIVE ? directive(open, end - 1) : units(kind, open + inset, end - inset);
+    List<Node> children =
+        kind == Kind.DIRECTIVE ? directive(open, end - 1) : units(kind, open + inset, end - inset);
     return new Node(kind, tokens, open, end, children);
   }
 

@@ -3,6 +3,7 @@ package offcut.syntax;
 import java.util.HashMap;
 import java.util.Map;
 import offcut.syntax.grammar.OffloadParser;
+
 /** The grammar's token type for each keyword and operator. */
 final class Vocabulary {
   private static final Map<String, Integer> TYPES = new HashMap<>();
@@ -14,25 +15,116 @@ final class Vocabulary {
         TYPES.put(quoted.substring(1, quoted.length() - 1), type);
       }
     }
-    define(OffloadParser.BUILTIN, "void", "bool", "_Bool", "char", "short", "int", "long", "float", "double", "signed",
-        "unsigned", "auto", "char8_t", "char16_t", "char32_t", "__int128", "__signed__", "__signed", "_Complex",
-        "__complex__", "__float128", "_Float16", "__fp16", "__bf16", "__auto_type");
-    define(OffloadParser.QUALIFIER, "const", "volatile", "restrict", "__restrict", "__restrict__", "__const",
-        "__const__", "__volatile", "__volatile__", "_Nonnull", "_Nullable", "_Atomic");
-    define(OffloadParser.STORAGE, "static", "inline", "__inline", "__inline__", "constexpr", "consteval", "constinit",
-        "virtual", "friend", "mutable", "register", "thread_local", "_Thread_local", "__thread", "_Noreturn",
-        "__global__", "__device__", "__host__", "__shared__", "__constant__", "__managed__", "__forceinline__",
-        "__noinline__", "__grid_constant__");
+    define(
+        OffloadParser.BUILTIN,
+        "void",
+        "bool",
+        "_Bool",
+        "char",
+        "short",
+        "int",
+        "long",
+        "float",
+        "double",
+        "signed",
+        "unsigned",
+        "auto",
+        "char8_t",
+        "char16_t",
+        "char32_t",
+        "__int128",
+        "__signed__",
+        "__signed",
+        "_Complex",
+        "__complex__",
+        "__float128",
+        "_Float16",
+        "__fp16",
+        "__bf16",
+        "__auto_type");
+    define(
+        OffloadParser.QUALIFIER,
+        "const",
+        "volatile",
+        "restrict",
+        "__restrict",
+        "__restrict__",
+        "__const",
+        "__const__",
+        "__volatile",
+        "__volatile__",
+        "_Nonnull",
+        "_Nullable",
+        "_Atomic");
+    define(
+        OffloadParser.STORAGE,
+        "static",
+        "inline",
+        "__inline",
+        "__inline__",
+        "constexpr",
+        "consteval",
+        "constinit",
+        "virtual",
+        "friend",
+        "mutable",
+        "register",
+        "thread_local",
+        "_Thread_local",
+        "__thread",
+        "_Noreturn",
+        "__global__",
+        "__device__",
+        "__host__",
+        "__shared__",
+        "__constant__",
+        "__managed__",
+        "__forceinline__",
+        "__noinline__",
+        "__grid_constant__");
     define(OffloadParser.CLASS_KEY, "struct", "class", "union");
     define(OffloadParser.ACCESS, "public", "protected", "private");
     define(OffloadParser.GNU_ATTRIBUTE, "__attribute__", "__attribute");
-    define(OffloadParser.ALIGNAS, "alignas", "_Alignas", "__declspec", "__launch_bounds__", "__align__");
-    define(OffloadParser.TYPEOF, "decltype", "__decltype", "typeof", "__typeof", "__typeof__", "__underlying_type", "_BitInt");
-    define(OffloadParser.NAMED_CAST, "static_cast", "const_cast", "reinterpret_cast", "dynamic_cast");
-    define(OffloadParser.SIZEOF, "sizeof", "alignof", "_Alignof", "__alignof", "__alignof__", "typeid");
+    define(
+        OffloadParser.ALIGNAS,
+        "alignas",
+        "_Alignas",
+        "__declspec",
+        "__launch_bounds__",
+        "__align__");
+    define(
+        OffloadParser.TYPEOF,
+        "decltype",
+        "__decltype",
+        "typeof",
+        "__typeof",
+        "__typeof__",
+        "__underlying_type",
+        "_BitInt");
+    define(
+        OffloadParser.NAMED_CAST, "static_cast", "const_cast", "reinterpret_cast", "dynamic_cast");
+    define(
+        OffloadParser.SIZEOF,
+        "sizeof",
+        "alignof",
+        "_Alignof",
+        "__alignof",
+        "__alignof__",
+        "typeid");
     define(OffloadParser.ASM, "asm", "__asm", "__asm__");
     define(OffloadParser.CONSTANT, "true", "false", "nullptr", "this", "__null");
-    define(OffloadParser.COMPOUND_ASSIGN, "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=");
+    define(
+        OffloadParser.COMPOUND_ASSIGN,
+        "+=",
+        "-=",
+        "*=",
+        "/=",
+        "%=",
+        "&=",
+        "|=",
+        "^=",
+        "<<=",
+        ">>=");
     define(OffloadParser.COMPARISON, "==", "!=", "<=", ">=", "<=>");
     define(OffloadParser.PREFIX, "__real__", "__imag__", "co_await", "not");
     define(OffloadParser.STEP, "++", "--");

@@ -1,14 +1,16 @@
 package offcut.toolchain;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Files;
-import java.util.List;
 import java.nio.file.Path;
-import offcut.core.Refusal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import offcut.core.Refusal;
+
 /**
  * A compiler's command line, moved so that it runs in any folder that holds the source: its inputs
  * have absolute paths, and its outputs have none.
@@ -19,19 +21,61 @@ import static java.util.Objects.requireNonNull;
  */
 public record Command(List<String> arguments, int sourceIndex, Path source) {
   private static final List<String> PATH_FLAGS =
-      List.of("-I", "-L", "-B", "-isystem", "-iquote", "-idirafter", "-isysroot", "-include", "-imacros", "--sysroot=",
-          "--cuda-path=", "--rocm-path=", "--gcc-toolchain=", "@");
+      List.of(
+          "-I",
+          "-L",
+          "-B",
+          "-isystem",
+          "-iquote",
+          "-idirafter",
+          "-isysroot",
+          "-include",
+          "-imacros",
+          "--sysroot=",
+          "--cuda-path=",
+          "--rocm-path=",
+          "--gcc-toolchain=",
+          "@");
   private static final Set<String> OUTPUT_FLAGS = Set.of("-o", "-MF", "-MJ", "--output-file");
   private static final Set<String> OTHER_FLAGS_WITH_VALUE =
-      Set.of("-x", "-D", "-U", "-MT", "-MQ", "-Xclang", "-mllvm", "-Xlinker", "-Xcompiler", "-target", "-main-file-name", "-dumpbase");
+      Set.of(
+          "-x",
+          "-D",
+          "-U",
+          "-MT",
+          "-MQ",
+          "-Xclang",
+          "-mllvm",
+          "-Xlinker",
+          "-Xcompiler",
+          "-target",
+          "-main-file-name",
+          "-dumpbase");
   private static final Set<String> STOPS_BEFORE_LINKING =
-      Set.of("-c", "-S", "-E", "-fsyntax-only", "-cc1", "--offload-device-only", "--cuda-device-only", "--compile",
-          "-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "--fatbin", "-dc", "-shared", "--analyze");
+      Set.of(
+          "-c",
+          "-S",
+          "-E",
+          "-fsyntax-only",
+          "-cc1",
+          "--offload-device-only",
+          "--cuda-device-only",
+          "--compile",
+          "-ptx",
+          "--ptx",
+          "-cubin",
+          "--cubin",
+          "-fatbin",
+          "--fatbin",
+          "-dc",
+          "-shared",
+          "--analyze");
 
   /** Reads a command as the user typed it in the current folder. */
   public static Command parse(List<String> typed) {
     String program = typed.get(0);
-    List<String> arguments = new ArrayList<>(List.of(program.contains("/") ? absolute(program) : program));
+    List<String> arguments =
+        new ArrayList<>(List.of(program.contains("/") ? absolute(program) : program));
     List<Integer> sources = new ArrayList<>();
     for (int i = 1; i < typed.size(); i++) {
       String previous = typed.get(i - 1);
@@ -51,8 +95,10 @@ public record Command(List<String> arguments, int sourceIndex, Path source) {
       throw Refusal.badInput("The command names no C, C++, CUDA or HIP source file to reduce.");
     }
     if (sources.size() > 1) {
-      throw Refusal.badInput("The command names several source files (" + sources.stream().map(typed::get).collect(joining(", "))
-          + "), and offcut reduces one at a time.");
+      throw Refusal.badInput(
+          "The command names several source files ("
+              + sources.stream().map(typed::get).collect(joining(", "))
+              + "), and offcut reduces one at a time.");
     }
     return new Command(List.copyOf(arguments), sources.get(0), Path.of(typed.get(sources.get(0))));
   }
@@ -72,9 +118,13 @@ public record Command(List<String> arguments, int sourceIndex, Path source) {
   public Language language() {
     int flag = arguments.indexOf("-x");
     if (flag >= 0 && flag < sourceIndex) {
-      return Set.of("c", "cl", "cpp-output").contains(arguments.get(flag + 1)) ? Language.C : Language.CPP;
+      return Set.of("c", "cl", "cpp-output").contains(arguments.get(flag + 1))
+          ? Language.C
+          : Language.CPP;
     }
-    return program().contains("++") ? Language.CPP : Language.ofFile(fileName()).orElse(Language.CPP);
+    return program().contains("++")
+        ? Language.CPP
+        : Language.ofFile(fileName()).orElse(Language.CPP);
   }
 
   public List<String> on(String fileName) {
@@ -90,7 +140,8 @@ public record Command(List<String> arguments, int sourceIndex, Path source) {
   }
 
   public Command plus(List<String> flags) {
-    return new Command(Stream.concat(arguments.stream(), flags.stream()).toList(), sourceIndex, source);
+    return new Command(
+        Stream.concat(arguments.stream(), flags.stream()).toList(), sourceIndex, source);
   }
 
   private static boolean isSource(String argument, List<String> typed) {
@@ -99,7 +150,9 @@ public record Command(List<String> arguments, int sourceIndex, Path source) {
     }
     // After -x, a file with any name but an object's or a library's is a source.
     return Language.ofFile(argument).isPresent()
-        || (typed.contains("-x") && Files.isRegularFile(Path.of(argument)) && !argument.matches(".*\\.(o|a|bc|so[.\\d]*)"));
+        || (typed.contains("-x")
+            && Files.isRegularFile(Path.of(argument))
+            && !argument.matches(".*\\.(o|a|bc|so[.\\d]*)"));
   }
 
   private static String relocated(String argument) {
@@ -110,7 +163,9 @@ public record Command(List<String> arguments, int sourceIndex, Path source) {
     }
     String flag = PATH_FLAGS.stream().filter(argument::startsWith).findFirst().orElse("");
     String path = argument.substring(flag.length());
-    return !path.isEmpty() && !path.startsWith("-") && Files.exists(Path.of(path)) ? flag + absolute(path) : argument;
+    return !path.isEmpty() && !path.startsWith("-") && Files.exists(Path.of(path))
+        ? flag + absolute(path)
+        : argument;
   }
 
   private static String absolute(String path) {

@@ -1,13 +1,15 @@
 package offcut.toolchain;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.util.Set;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 /**
  * How a compile failed.
  *
@@ -26,6 +28,7 @@ public record Failure(String signature, Set<String> errors, boolean followsError
   private static final Pattern FRAME = Pattern.compile("^\\d+ +(\\S+) +0x\\p{XDigit}+ ?(.*)");
   private static final Pattern SIGNAL_MODULE = Pattern.compile("^lib(?:c|pthread)[.-]");
   private static final int TELLING_FRAMES = 3;
+
   /** LLVM prints at most 256 frames, and as a rule reaches that only by running out of stack. */
   private static final int OVERFLOW_FRAMES = 256;
 
@@ -35,17 +38,27 @@ public record Failure(String signature, Set<String> errors, boolean followsError
     List<String> errors = Diagnostics.errors(lines);
     Set<String> kinds = errors.stream().map(Diagnostics::kindOf).collect(toImmutableSet());
     Optional<String> backEnd = find(BACK_END, lines).map(Masks::apply);
-    Optional<String> crash = assertion(lines).or(() -> backEnd).or(() -> internalError(lines)).or(() -> stack(lines));
-    // A back end runs only on valid code, so an error before its fatal one is its own, and the cause.
+    Optional<String> crash =
+        assertion(lines).or(() -> backEnd).or(() -> internalError(lines)).or(() -> stack(lines));
+    // A back end runs only on valid code, so an error before its fatal one is its own, and the
+    // cause.
     if (!errors.isEmpty() && (crash.isEmpty() || crash.equals(backEnd))) {
       return new Failure(Masks.apply(errors.get(0)), kinds, false);
     }
-    return new Failure(crash.orElse(status > 128 ? "killed by signal " + (status - 128) : "exit status " + status), kinds, !errors.isEmpty());
+    return new Failure(
+        crash.orElse(status > 128 ? "killed by signal " + (status - 128) : "exit status " + status),
+        kinds,
+        !errors.isEmpty());
   }
 
   /** Whether the signature says what went wrong, and not just that something did. */
   public boolean isTelling() {
     return !signature.startsWith("exit status ");
+  }
+
+  public boolean isMissingHeader() {
+    return signature.endsWith("' file not found")
+        || signature.endsWith(": No such file or directory");
   }
 
   public boolean isSameAs(Failure original) {
@@ -56,7 +69,9 @@ public record Failure(String signature, Set<String> errors, boolean followsError
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i).startsWith("UNREACHABLE executed")) {
         String file = lines.get(i).replaceFirst(".*[/ ]([^/: ]+):\\d+!?$", "$1");
-        return Optional.of(("UNREACHABLE in " + file + ": " + (i > 0 ? Masks.apply(lines.get(i - 1)) : "")).strip());
+        return Optional.of(
+            ("UNREACHABLE in " + file + ": " + (i > 0 ? Masks.apply(lines.get(i - 1)) : ""))
+                .strip());
       }
     }
     return find(ASSERTION, lines).map(condition -> "Assertion `" + condition + "' failed");
@@ -64,19 +79,29 @@ public record Failure(String signature, Set<String> errors, boolean followsError
 
   private static Optional<String> internalError(List<String> lines) {
     String pass = find(GCC_PASS, lines).map(during -> " " + during).orElse("");
-    return find(INTERNAL_ERROR, lines).map(message -> "internal compiler error: " + Masks.apply(message) + pass);
+    return find(INTERNAL_ERROR, lines)
+        .map(message -> "internal compiler error: " + Masks.apply(message) + pass);
   }
 
   /** The top frames below the signal handler, each by its exported name or else its module. */
   private static Optional<String> stack(List<String> lines) {
-    List<MatchResult> frames = lines.stream().flatMap(line -> FRAME.matcher(line).results()).toList();
+    List<MatchResult> frames =
+        lines.stream().flatMap(line -> FRAME.matcher(line).results()).toList();
     if (frames.size() >= OVERFLOW_FRAMES) {
       // Where the stack ends is chance, but the recursion that fills it is the bug.
       List<MatchResult> recursion = frames.subList(OVERFLOW_FRAMES / 2, OVERFLOW_FRAMES);
-      return Optional.of("stack overflow through " + recursion.stream().map(Failure::nameOf).sorted().findFirst().orElseThrow());
+      return Optional.of(
+          "stack overflow through "
+              + recursion.stream().map(Failure::nameOf).sorted().findFirst().orElseThrow());
     }
     Predicate<MatchResult> isSignal = frame -> SIGNAL_MODULE.matcher(frame.group(1)).find();
-    List<String> top = frames.stream().dropWhile(isSignal.negate()).dropWhile(isSignal).limit(TELLING_FRAMES).map(Failure::nameOf).toList();
+    List<String> top =
+        frames.stream()
+            .dropWhile(isSignal.negate())
+            .dropWhile(isSignal)
+            .limit(TELLING_FRAMES)
+            .map(Failure::nameOf)
+            .toList();
     return top.isEmpty() ? Optional.empty() : Optional.of("crash in " + String.join(" < ", top));
   }
 
@@ -86,6 +111,10 @@ public record Failure(String signature, Set<String> errors, boolean followsError
   }
 
   private static Optional<String> find(Pattern pattern, List<String> lines) {
-    return lines.stream().map(pattern::matcher).filter(Matcher::find).map(found -> found.group(1)).findFirst();
+    return lines.stream()
+        .map(pattern::matcher)
+        .filter(Matcher::find)
+        .map(found -> found.group(1))
+        .findFirst();
   }
 }

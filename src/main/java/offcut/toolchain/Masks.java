@@ -2,6 +2,7 @@ package offcut.toolchain;
 
 import java.util.List;
 import java.util.regex.Pattern;
+
 /** Takes out of a message what changes from run to run, or as the source shrinks. */
 final class Masks {
   private record Mask(Pattern pattern, String replacement) {
@@ -14,7 +15,9 @@ final class Masks {
       List.of(
           // A node of the selection graph is its value types and its operation, not its operands.
           new Mask("(Cannot select: )(?:0x\\p{XDigit}+|t\\d+): (\\S+ = [\\w:]+).*", "$1$2"),
-          new Mask("(cannot select:|unable to \\w+ instruction:) (?:%\\S+?(\\([^)]*\\))\\S* = )?(?:[a-z]+ )*(G_\\w+).*", "$1 $3$2"),
+          new Mask(
+              "(cannot select:|unable to \\w+ instruction:) (?:%\\S+?(\\([^)]*\\))\\S* = )?(?:[a-z]+ )*(G_\\w+).*",
+              "$1 $3$2"),
           new Mask("^(?:\\S+ )?in function \\S+ .*?\\): ", ""),
           new Mask(" ?\\[-W[^\\]]*\\]$", ""),
           new Mask("\\b(?:__omp_offloading_|_Z)[\\w.$]+", "NAME"),

@@ -1,0 +1,109 @@
+package offcut.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Runs the real program, through its launcher, in a folder. */
+record Offcut(Path folder) {
+  static final String NVPTX =
+      "-O2 -fopenmp --offload-arch=sm_60 --offload-device-only -nogpulib -nogpuinc -S -o out.s";
+  static final String GCC = "gcc-12 -O1 -fopenacc -S -o out.s";
+
+  /** Crashes {@link #GCC}. */
+  static final String ARRAY_REDUCTION =
+      """
+      int unrelated(int a) { return a * 2; }
+      void sum(int n, const double *v) {
+        double total[3] = {0};
+      #pragma acc parallel loop num_gangs(32) \\
+          reduction(+ : total)
+        for (int i = 0; i < n; i++)
+          total[i % 3] += v[i];
+      }
+      """;
+
+  private static final String LAUNCHER = Path.of("offcut").toAbsolutePath().toString();
+
+  /** How a process ended. */
+  record Run(int status, String out, String err) {}
+
+  static List<String> words(String line) {
+    return Splitter.on(' ').omitEmptyStrings().splitToList(line);
+  }
+
+  Path write(String name, String text) throws IOException {
+    Path file = folder.resolve(name);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text, ISO_8859_1);
+  }
+
+  void script(String name, String lines) throws IOException {
+    assertTrue(write(name, "#!/bin/sh\n" + lines + "\n").toFile().setExecutable(true));
+  }
+
+  String read(String name) throws IOException {
+    return Files.readString(folder.resolve(name), ISO_8859_1);
+  }
+
+  Process start(String line, String... more) throws IOException {
+    return spawn(
+        Streams.concat(Stream.of(LAUNCHER), words(line).stream(), Stream.of(more)).toList());
+  }
+
+  Run run(String line, String... more) throws IOException, InterruptedException {
+    return finish(start(line, more));
+  }
+
+  Run execute(String line) throws IOException, InterruptedException {
+    return finish(spawn(words(line)));
+  }
+
+  /** Reduces, checks that {@code repro.sh} shows the message, and returns the result. */
+  String reduce(String message, String line, String... more)
+      throws IOException, InterruptedException {
+    Run run = run("-o out " + line, more);
+    assertEquals(0, run.status(), run.err());
+    Run again = execute("out/repro.sh");
+    assertNotEquals(0, again.status());
+    assertTrue(again.err().contains(message), again.err());
+    return read(
+        run.out()
+            .lines()
+            .filter(path -> path.startsWith("Result:"))
+            .findFirst()
+            .orElseThrow()
+            .substring("Result:".length())
+            .strip());
+  }
+
+  Run finish(Process process) throws IOException, InterruptedException {
+    try {
+      assertTrue(process.waitFor(10, TimeUnit.MINUTES), "it hangs");
+      return new Run(process.exitValue(), read(".out"), read(".err"));
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  private Process spawn(List<String> command) throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectOutput(folder.resolve(".out").toFile())
+            .redirectError(folder.resolve(".err").toFile());
+    builder.environment().put("TMPDIR", Files.createDirectories(folder.resolve("tmp")).toString());
+    builder.environment().put("LLVM_DISABLE_SYMBOLIZATION", "1");
+    return builder.start();
+  }
+}
