@@ -1,5 +1,6 @@
 package offcut.cli;
 
+import offcut.syntax.Tree;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +20,15 @@ public final class Main {
   }
 
   static int run(List<String> arguments) {
+    // Building picocli's model of the options takes longer than all the rest of this answer.
+    if (arguments.equals(List.of("--version"))) {
+      System.out.println(version());
+      return 0;
+    }
+    // Meanwhile another core loads the grammar, and works out its commonest predictions.
+    Thread warming = new Thread(() -> Tree.parse(Rehearsal.CODE));
+    warming.setDaemon(true);
+    warming.start();
     // What follows "--" is the user's command, in which picocli must interpret nothing.
     int separator = arguments.indexOf("--");
     List<String> own = separator < 0 ? arguments : arguments.subList(0, separator);
@@ -39,7 +49,11 @@ public final class Main {
     }
   }
 
-  private static int fail(Throwable failure) {
+  static String version() {
+ return "offcut " + Main.class.getPackage().getImplementationVersion();
+}
+
+ private static int fail(Throwable failure) {
     Refusal refusal = failure instanceof Refusal known ? known : Refusal.fault(describe(failure));
     System.err.println("offcut: " + refusal.getMessage());
     return refusal.exitStatus();

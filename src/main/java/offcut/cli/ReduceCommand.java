@@ -123,7 +123,7 @@ final class ReduceCommand implements Callable<Integer> {
   static final class Version implements IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {"offcut " + Main.class.getPackage().getImplementationVersion()};
+      return new String[] {Main.version()};
     }
   }
 }

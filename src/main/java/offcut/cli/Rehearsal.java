@@ -13,7 +13,7 @@ import java.util.List;
  * them from the jar would take longer than many a small reduction.
  */
 public final class Rehearsal {
-  private static final String CODE =
+  static final String CODE =
       """
       namespace n { template <class T> struct S { typedef T U; U f; int g(int a) { return a + f; } }; }
       #define N 2
@@ -33,7 +33,7 @@ public final class Rehearsal {
               folder.resolve("test.sh"),
               "#!/bin/sh\ngrep -q 'return k' \"$1\" && grep -q typedef \"$1\" && ! grep -q compile \"$1\"\n");
       Files.setPosixFilePermissions(test, PosixFilePermissions.fromString("rwx------"));
-      Main.run(List.of("--version"));
+      Main.run(List.of("--help"));
       Main.run(List.of("parse", "--stats", file.toString()));
       Main.run(
           List.of("--out", folder.resolve("out").toString(), test.toString(), file.toString()));

@@ -18,7 +18,9 @@ public final class Needs {
   private final List<Unit> units = new ArrayList<>();
   private final ListMultimap<Object, Unit> providers = ArrayListMultimap.create();
 
-  Needs(Program program) {
+  private @Nullable Slice latest;
+
+ Needs(Program program) {
     this.program = program;
     names = program.names();
     mentions = new Mentions(names);
@@ -30,7 +32,10 @@ public final class Needs {
 
   /** What is left when all that the guess does not reach is taken away. */
   public Slice slice(Guess guess) {
-    return new Slice(units, providers, guess, program.source());
+    if (latest == null || !latest.guess().equals(guess)) {
+      latest = new Slice(units, providers, guess, program.source());
+    }
+    return latest;
   }
 
   private void addAll(Node list, @Nullable Unit parent) {

@@ -55,7 +55,11 @@ public final class Slice {
     }
   }
 
-  /** The units that are dropped, those inside other dropped units too. */
+  Guess guess() {
+ return guess;
+}
+
+ /** The units that are dropped, those inside other dropped units too. */
   public List<Unit> dropped() {
     return units.stream().filter(unit -> !live.contains(unit)).toList();
   }

@@ -119,6 +119,9 @@ public final class Layout {
       if (isBody || isBranch || node.isRoot() || child.word(-1).equals("\n")) {
         lineStarts.put(child.firstToken(), inner);
       }
+      if (child.wordAfter().equals("else") && !child.is(Kind.BLOCK) && node.is(Kind.IF_STATEMENT)) {
+        lineStarts.put(child.endToken(), depth);
+      }
       visit(child, inner);
     }
   }

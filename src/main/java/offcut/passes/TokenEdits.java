@@ -1,5 +1,8 @@
 package offcut.passes;
 
+import java.util.BitSet;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -13,8 +16,11 @@ final class TokenEdits implements Pass {
   @Override
   public Stream<Edit> edits(Program program) {
     Tokens tokens = program.tokens();
-    return IntStream.range(0, tokens.count())
-        .filter(i -> !tokens.endsDirective(i))
+    // Compilers only warn of much that is malformed in a directive, so no test would catch it.
+    BitSet spared = new BitSet();
+    program.nodes(Kind.CONSTRUCT).filter(construct -> program.demands().compiles()).map(Node::parent)
+        .forEach(line -> spared.set(line.firstToken() + 1, line.endToken()));
+    return IntStream.range(0, tokens.count()).filter(i -> !tokens.endsDirective(i) && !spared.get(i))
         .boxed()
         .flatMap(
             first -> {

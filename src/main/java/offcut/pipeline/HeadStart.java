@@ -1,5 +1,6 @@
 package offcut.pipeline;
 
+import offcut.syntax.Lexer;
 import java.util.concurrent.FutureTask;
 import offcut.core.Source;
 import offcut.names.Demands;
@@ -18,7 +19,10 @@ final class HeadStart {
 
   HeadStart(Source original) {
     this.original = original;
-    parsing = new FutureTask<>(() -> parse(original));
+    if (Lexer.size(original.text()).tokens() > Chunking.GIGANTIC) {
+ return;
+}
+ parsing = new FutureTask<>(() -> parse(original));
     Thread thread = new Thread(null, parsing, "head start", STACK_BYTES);
     thread.setDaemon(true);
     thread.start();

@@ -106,7 +106,11 @@ public final class Reduction {
         Deadline.runWithin(
             settings.maxTime().map(limit -> limit.minus(clock.elapsed())),
             () -> {
-              Shrinking shrinking = new Shrinking(search, demands, settings, keepsLines, progress);
+              if (!demands.links() && settings.selects("delete-run")) {
+ progress.stage("chunking");
+ Chunking.run(search, keepsLines);
+}
+ Shrinking shrinking = new Shrinking(search, demands, settings, keepsLines, progress);
               checkpoints.run(() -> shrinking.slice(headStart));
               checkpoints.takeShortcut(
                   failure.shortcuts().stream().map(shortcut -> shortcut.on(runner)).toList());

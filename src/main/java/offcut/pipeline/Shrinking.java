@@ -210,8 +210,8 @@ final class Shrinking {
 
   private Program program(Source source) {
     if (latest == null || !latest.source().equals(source)) {
-      latest = new Program(source, demands);
-    }
-    return latest;
+      // The old tree goes first, so that two are never held at once.
+ latest = null;
+ latest = new Program(source, demands); } return latest;
   }
 }

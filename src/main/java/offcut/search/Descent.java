@@ -241,7 +241,7 @@ final class Descent {
         outcome.candidate,
         outcome.size,
         keys.stream().map(key -> attempt.round.proposal(key).pass()).toList());
-    if (attempt.round == round) {
+    if (round.compatible(keys).size() == keys.size()) {
       round.accept(keys);
     } else {
       round = plan();

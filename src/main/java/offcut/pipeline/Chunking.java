@@ -1,0 +1,43 @@
+package offcut.pipeline;
+
+import java.util.ArrayList;
+import offcut.core.Edit;
+import com.google.common.primitives.ImmutableIntArray;
+import java.util.List;
+import offcut.search.Plan;
+import java.util.function.Predicate;
+import offcut.core.Proposal;
+import offcut.search.Search;
+import offcut.core.Source;
+import offcut.syntax.TopLevel;
+/** The first stage for a source whose tree would be costly to hold: deletes long runs of declarations. */
+final class Chunking {
+  /** A tree and its names take about 400 bytes for each token. */
+  static final int GIGANTIC = 1_500_000;
+
+  private static final int MOST_CHUNKS = 64;
+  private static final int SMALL_ENOUGH = 200_000;
+  private static final int PATIENCE = 14;
+
+  private Chunking() {}
+
+  static void run(Search search, Predicate<Source> admissible) throws InterruptedException {
+    if (search.size().tokens() > GIGANTIC) {
+      search.descend(source -> search.size().tokens() < SMALL_ENOUGH ? Plan.NOTHING : new Plan(chunks(source), admissible), PATIENCE);
+    }
+  }
+
+  private static List<Proposal> chunks(Source source) {
+    ImmutableIntArray ends = TopLevel.ends(source.text());
+    List<Proposal> proposals = new ArrayList<>();
+    for (long count = 2; count <= Math.min(MOST_CHUNKS, ends.length()); count *= 2) {
+      int start = 0;
+      for (int chunk = 1; chunk <= count; chunk++) {
+        int end = ends.get((int) (chunk * (long) ends.length() / count) - 1);
+        proposals.add(new Proposal("delete-chunk", Edit.delete(start, end), end - start, 0.3));
+        start = end;
+      }
+    }
+    return proposals;
+  }
+}
