@@ -1,11 +1,11 @@
 package offcut.cli;
 
-import offcut.syntax.Tree;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import offcut.core.Refusal;
+import offcut.syntax.Tree;
 import picocli.CommandLine;
 
 /** The program's entry point. */
@@ -50,10 +50,10 @@ public final class Main {
   }
 
   static String version() {
- return "offcut " + Main.class.getPackage().getImplementationVersion();
-}
+    return "offcut " + Main.class.getPackage().getImplementationVersion();
+  }
 
- private static int fail(Throwable failure) {
+  private static int fail(Throwable failure) {
     Refusal refusal = failure instanceof Refusal known ? known : Refusal.fault(describe(failure));
     System.err.println("offcut: " + refusal.getMessage());
     return refusal.exitStatus();

@@ -20,7 +20,7 @@ public final class Needs {
 
   private @Nullable Slice latest;
 
- Needs(Program program) {
+  Needs(Program program) {
     this.program = program;
     names = program.names();
     mentions = new Mentions(names);

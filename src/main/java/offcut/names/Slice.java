@@ -56,10 +56,10 @@ public final class Slice {
   }
 
   Guess guess() {
- return guess;
-}
+    return guess;
+  }
 
- /** The units that are dropped, those inside other dropped units too. */
+  /** The units that are dropped, those inside other dropped units too. */
   public List<Unit> dropped() {
     return units.stream().filter(unit -> !live.contains(unit)).toList();
   }

@@ -1,12 +1,12 @@
 package offcut.passes;
 
 import java.util.BitSet;
-import offcut.syntax.Kind;
-import offcut.syntax.Node;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.names.Program;
+import offcut.syntax.Kind;
+import offcut.syntax.Node;
 import offcut.syntax.Tokens;
 
 /** The last resort: small edits that pay no heed to the tree. */
@@ -18,9 +18,13 @@ final class TokenEdits implements Pass {
     Tokens tokens = program.tokens();
     // Compilers only warn of much that is malformed in a directive, so no test would catch it.
     BitSet spared = new BitSet();
-    program.nodes(Kind.CONSTRUCT).filter(construct -> program.demands().compiles()).map(Node::parent)
+    program
+        .nodes(Kind.CONSTRUCT)
+        .filter(construct -> program.demands().compiles())
+        .map(Node::parent)
         .forEach(line -> spared.set(line.firstToken() + 1, line.endToken()));
-    return IntStream.range(0, tokens.count()).filter(i -> !tokens.endsDirective(i) && !spared.get(i))
+    return IntStream.range(0, tokens.count())
+        .filter(i -> !tokens.endsDirective(i) && !spared.get(i))
         .boxed()
         .flatMap(
             first -> {

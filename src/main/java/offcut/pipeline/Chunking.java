@@ -1,16 +1,20 @@
 package offcut.pipeline;
 
-import java.util.ArrayList;
-import offcut.core.Edit;
 import com.google.common.primitives.ImmutableIntArray;
+import java.util.ArrayList;
 import java.util.List;
-import offcut.search.Plan;
 import java.util.function.Predicate;
+import offcut.core.Edit;
 import offcut.core.Proposal;
-import offcut.search.Search;
 import offcut.core.Source;
+import offcut.search.Plan;
+import offcut.search.Search;
 import offcut.syntax.TopLevel;
-/** The first stage for a source whose tree would be costly to hold: deletes long runs of declarations. */
+
+/**
+ * The first stage for a source whose tree would be costly to hold: deletes long runs of
+ * declarations.
+ */
 final class Chunking {
   /** A tree and its names take about 400 bytes for each token. */
   static final int GIGANTIC = 1_500_000;
@@ -23,7 +27,12 @@ final class Chunking {
 
   static void run(Search search, Predicate<Source> admissible) throws InterruptedException {
     if (search.size().tokens() > GIGANTIC) {
-      search.descend(source -> search.size().tokens() < SMALL_ENOUGH ? Plan.NOTHING : new Plan(chunks(source), admissible), PATIENCE);
+      search.descend(
+          source ->
+              search.size().tokens() < SMALL_ENOUGH
+                  ? Plan.NOTHING
+                  : new Plan(chunks(source), admissible),
+          PATIENCE);
     }
   }
 

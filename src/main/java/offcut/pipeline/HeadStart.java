@@ -1,12 +1,12 @@
 package offcut.pipeline;
 
-import offcut.syntax.Lexer;
 import java.util.concurrent.FutureTask;
 import offcut.core.Source;
 import offcut.names.Demands;
 import offcut.names.Program;
 import offcut.passes.Layout;
 import offcut.search.Tester;
+import offcut.syntax.Lexer;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the input while its first test runs and the other cores have nothing to do. */
@@ -20,9 +20,9 @@ final class HeadStart {
   HeadStart(Source original) {
     this.original = original;
     if (Lexer.size(original.text()).tokens() > Chunking.GIGANTIC) {
- return;
-}
- parsing = new FutureTask<>(() -> parse(original));
+      return;
+    }
+    parsing = new FutureTask<>(() -> parse(original));
     Thread thread = new Thread(null, parsing, "head start", STACK_BYTES);
     thread.setDaemon(true);
     thread.start();

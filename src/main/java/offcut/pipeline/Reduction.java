@@ -107,10 +107,10 @@ public final class Reduction {
             settings.maxTime().map(limit -> limit.minus(clock.elapsed())),
             () -> {
               if (!demands.links() && settings.selects("delete-run")) {
- progress.stage("chunking");
- Chunking.run(search, keepsLines);
-}
- Shrinking shrinking = new Shrinking(search, demands, settings, keepsLines, progress);
+                progress.stage("chunking");
+                Chunking.run(search, keepsLines);
+              }
+              Shrinking shrinking = new Shrinking(search, demands, settings, keepsLines, progress);
               checkpoints.run(() -> shrinking.slice(headStart));
               checkpoints.takeShortcut(
                   failure.shortcuts().stream().map(shortcut -> shortcut.on(runner)).toList());

@@ -211,7 +211,9 @@ final class Shrinking {
   private Program program(Source source) {
     if (latest == null || !latest.source().equals(source)) {
       // The old tree goes first, so that two are never held at once.
- latest = null;
- latest = new Program(source, demands); } return latest;
+      latest = null;
+      latest = new Program(source, demands);
+    }
+    return latest;
   }
 }

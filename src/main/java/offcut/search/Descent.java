@@ -209,7 +209,13 @@ final class Descent {
     } else if (keys.size() == 1) {
       underWay.remove(keys.get(0));
       // With other edits carried along, it did not fail on the best source itself.
-      search.failures().put(keys.get(0), attempt.carried.isEmpty() ? attempt.parentSize : new Size(attempt.parentSize.tokens(), 0, 0));
+      search
+          .failures()
+          .put(
+              keys.get(0),
+              attempt.carried.isEmpty()
+                  ? attempt.parentSize
+                  : new Size(attempt.parentSize.tokens(), 0, 0));
     } else {
       halves.push(new ArrayList<>(keys.subList(keys.size() / 2, keys.size())));
       halves.push(new ArrayList<>(keys.subList(0, keys.size() / 2)));

@@ -47,7 +47,8 @@ public final class Slicer {
 
   /** What is unused now, by the guess as it has been repaired so far. */
   public Slice slice(Program program) {
-    return program.needs().slice(guess); }
+    return program.needs().slice(guess);
+  }
 
   public boolean isDue(Program program) {
     int tokens = program.tokens().count();

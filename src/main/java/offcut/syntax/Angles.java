@@ -83,8 +83,8 @@ final class Angles {
       switch (tokens.spelling(i)) {
         case "(", "[" -> parens++;
         case ")", "]" -> parens--;
-        case "<" -> angles++;
-        case ">" -> angles--;
+        case "<" -> angles += parens == 0 ? 1 : 0;
+        case ">" -> angles -= parens == 0 ? 1 : 0;
         case ";", "{", "}", "?", "||", "=", "" -> parens = -1;
         case "&&" ->
             parens =

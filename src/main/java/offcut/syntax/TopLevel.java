@@ -1,6 +1,7 @@
 package offcut.syntax;
 
 import com.google.common.primitives.ImmutableIntArray;
+
 /** Finds where a file's outermost declarations end, with the lexer alone. */
 public final class TopLevel {
   private TopLevel() {}

@@ -81,14 +81,19 @@ class ScriptIT {
 
   @Test
   void aGiganticFileIsCutInChunksFirst() throws Exception {
-    offcut.write("a.c", IntStream.range(0, 150_000).mapToObj(i -> "int f" + i + "(int x) { return x + 1; }\n").collect(joining()));
+    offcut.write(
+        "a.c",
+        IntStream.range(0, 150_000)
+            .mapToObj(i -> "int f" + i + "(int x) { return x + 1; }\n")
+            .collect(joining()));
     offcut.script("test.sh", "grep -q f7777 a.c");
     assertEquals(0, offcut.run("test.sh a.c").status());
     assertTrue(offcut.read("a.c").matches("f7777\\d?\n"));
     assertTrue(offcut.read("offcut-out/report.json").contains("delete-chunk"));
   }
 
-  @Test void aCandidateThatHangsIsRejected() throws Exception {
+  @Test
+  void aCandidateThatHangsIsRejected() throws Exception {
     offcut.script("test.sh", "grep -q needle a.c || exit 1\ngrep -q three a.c || sleep 600");
     assertEquals(0, offcut.run("--timeout 2 --only delete-unused test.sh a.c").status());
     assertEquals("int needle = 2;\nint three;\n", offcut.read("a.c"));

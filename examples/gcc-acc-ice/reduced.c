@@ -1,0 +1,5 @@
+int total[1];
+int main() {
+#pragma acc parallel reduction(+ : total)
+  ;
+}
