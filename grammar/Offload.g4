@@ -143,7 +143,9 @@ constraintOperand  : name_type | parentheses_constraint | literal | requires ;
 parentheses_constraint : PARENS | CAST_PARENS | DECLARATOR_PARENS ;
 requires           : 'requires' parameters? requirements ;
 requirements       : BRACES ;
-requirement        : block 'noexcept'? trailingReturn? | constraint | expression | typeId ;
+requirement        : parentheses_braced 'noexcept'? trailingReturn? | constraint | expression
+                   | typeId ;
+parentheses_braced : BRACES ;
 
 // ---- Names
 

@@ -1,5 +1,6 @@
 package offcut.passes;
 
+import offcut.core.Span;
 import com.google.common.collect.Streams;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -54,6 +55,24 @@ final class Drops {
     return Streams.concat(whole, typenames, voids, names);
   }
 
+  static Stream<Edit> joinAttributes(Program program) {
+    return program
+        .nodes(Kind.ATTRIBUTE)
+        .flatMap(
+            one ->
+                one.parent().children(Kind.ATTRIBUTE).stream()
+                    .filter(
+                        next -> next.firstToken() == one.endToken() && next.startsWith(one.word(0)))
+                    .filter(
+                        next ->
+                            !one.items(Kind.ATTRIBUTE_LIST).isEmpty()
+                                && !next.items(Kind.ATTRIBUTE_LIST).isEmpty())
+                    .map(
+                        next ->
+                            Edit.replace(
+                                Span.between(one.first().last(), next.first().first()), ", ")));
+  }
+
   static Stream<Edit> initializers(Program program) {
     return program
         .nodes(Kind.INITIALIZER)
@@ -97,7 +116,6 @@ final class Drops {
             });
   }
 
-  /** A {@code requires} clause, or the scope before a name. */
   static Stream<Edit> constraints(Program program) {
     return program.nodes(Kind.CONSTRAINT).map(Edit::delete);
   }

@@ -85,6 +85,11 @@ public final class Passes {
               0.6,
               Drops::specifiers,
               "Drop a qualifier, attribute or unused name."),
+          fine(
+              "join-attributes",
+              0.8,
+              Drops::joinAttributes,
+              "Put neighbouring attributes in one list."),
           fine("drop-initializer", 0.3, Drops::initializers, "Drop an initial value or a default."),
           fine("drop-base", 0.4, Drops::bases, "Drop a base class."),
           fine("drop-constraint", 0.7, Drops::constraints, "Drop a requires clause."),

@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.core.Proposal;
+import offcut.core.Size;
 import offcut.core.Source;
 import offcut.names.Demands;
 import offcut.names.Flaws;
@@ -101,7 +102,12 @@ final class Shrinking {
   }
 
   private void descendWithSweeps(Plan.Planner planner) throws InterruptedException {
+    Plan.Planner yielding =
+        source ->
+            isSweepDue(program(source)) || isStrictnessDue() ? Plan.NOTHING : planner.plan(source);
+    Size before;
     do {
+      before = search.size();
       if (isSweepDue(program(search.best()))) {
         slicer.sweep(program(search.best()));
       }
@@ -109,11 +115,8 @@ final class Shrinking {
         strictBelow = search.size().tokens() / 2;
         search.tryStage("layout", search.best().apply(Layout.asMainFile(search.best())));
       }
-    } while (search.descend(
-        source ->
-            isSweepDue(program(source)) || isStrictnessDue()
-                ? Plan.NOTHING
-                : planner.plan(source)));
+      search.descend(yielding);
+    } while (search.size().isBelow(before));
   }
 
   /** Whether to try again to do without a system header's leniency, which hides invalid code. */

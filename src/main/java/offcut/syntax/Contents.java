@@ -21,7 +21,7 @@ record Contents(Split split, List<Entry> entries) {
   static {
     define(Kind.FILE, Split.DECLARATIONS, Entry.MEMBER);
     define(Kind.MEMBERS, Split.DECLARATIONS, Entry.MEMBER);
-    define(Kind.BLOCK, Split.STATEMENTS, Entry.STATEMENT, Entry.MEMBER, Entry.EXPRESSION);
+    define(Kind.BLOCK, Split.STATEMENTS, Entry.STATEMENT, Entry.MEMBER);
     define(Kind.CONDITION, Split.SEMICOLONS, Entry.CONDITION, Entry.EXPRESSION);
     define(Kind.REQUIREMENTS, Split.SEMICOLONS, Entry.REQUIREMENT);
     define(Kind.PARAMETERS, Split.COMMAS, Entry.PARAMETER, Entry.VALUE);

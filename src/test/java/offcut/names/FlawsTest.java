@@ -25,7 +25,7 @@ class FlawsTest {
       int f() { return 0; }                       | f() { return 0; }
       int g(); void f() { g(); }                  | void f() { g(); }
       void f() { int a; a++; }                    | void f() { { int a; } a++; }
-      void f() { f(); }                           | void f() { f() f; }
+      void f() { f(); }                           | void f() { f() }
       """)
   void aNewFlawIsRefused(String before, String after) {
     assertFalse(isAllowed(before, after, false));
