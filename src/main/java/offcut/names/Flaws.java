@@ -13,7 +13,7 @@ import offcut.syntax.Node;
  */
 public record Flaws(
     int opaqueTokens,
-    int missingReturns,
+    Set<String> withoutReturn,
     int missingTypes,
     Set<String> undeclared,
     Set<String> undefined,
@@ -33,7 +33,10 @@ public record Flaws(
                             .filter(line -> !line.word(1).equals("pragma"))
                             .isEmpty())
                 .count(),
-        (int) functions.stream().filter(Flaws::lacksReturn).count(),
+        functions.stream()
+            .filter(Flaws::lacksReturn)
+            .map(function -> function.name().map(name -> name.last().word(0)).orElse(""))
+            .collect(toImmutableSet()),
         (int) program.nodes(Kind.DECLARATION).filter(node -> lacksType(node, program)).count(),
         program.names().undeclared(),
         links ? undefined(program) : Set.of(),
@@ -44,7 +47,7 @@ public record Flaws(
 
   public boolean addsNothingTo(Flaws base) {
     return opaqueTokens <= base.opaqueTokens
-        && missingReturns <= base.missingReturns
+        && base.withoutReturn.containsAll(withoutReturn)
         && missingTypes <= base.missingTypes
         && base.undeclared.containsAll(undeclared)
         && base.undefined.containsAll(undefined)

@@ -1,9 +1,9 @@
 package offcut.passes;
 
-import offcut.core.Span;
 import com.google.common.collect.Streams;
 import java.util.stream.Stream;
 import offcut.core.Edit;
+import offcut.core.Span;
 import offcut.names.Declaration;
 import offcut.names.Function;
 import offcut.names.Program;

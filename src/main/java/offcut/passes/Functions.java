@@ -131,7 +131,7 @@ final class Functions {
         .and(arguments);
   }
 
-  private static Edit voidType(Function function, Program program) {
+  static Edit voidType(Function function, Program program) {
     Edit trailing = function.trailingReturn().map(Edit::delete).orElse(Edit.NONE);
     return program.names().declaredBy(function.node()).stream()
         .findFirst()

@@ -16,6 +16,7 @@ import offcut.exec.Step;
 import offcut.names.Demands;
 import offcut.names.Program;
 import offcut.passes.Layout;
+import offcut.passes.Mending;
 import offcut.passes.Renaming;
 import offcut.search.Search;
 
@@ -30,6 +31,9 @@ record Polishing(
 
   void run() throws IOException, InterruptedException {
     tryStage("layout", search.best().apply(Layout.asMainFile(search.best())));
+    if (demands.compiles()) {
+      tryStage("mend", search.best().apply(Mending.voidWithoutReturn(program())));
+    }
     rename();
     tryStage("format", search.best().apply(Layout.readable(program())));
     Optional<Path> clangFormat = Executables.findAnyVersion("clang-format");

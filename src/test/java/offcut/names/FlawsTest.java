@@ -23,6 +23,7 @@ class FlawsTest {
           """
       int f(int a) { if (a) return 1; return 0; } | int f(int a) { if (a) return 1; }
       int f() { return 0; }                       | f() { return 0; }
+      int f() {} int g() { return 0; }            | int g() {}
       int g(); void f() { g(); }                  | void f() { g(); }
       void f() { int a; a++; }                    | void f() { { int a; } a++; }
       void f() { f(); }                           | void f() { f() }

@@ -52,6 +52,14 @@ class PolishTest {
   }
 
   @Test
+  void aFunctionWithNoReturnBecomesVoid() {
+    String text = "int *spin() { for (;;); } int one() { return 1; } int other(); int main() {}";
+    assertEquals(
+        text.replace("int *spin", "void spin"),
+        Source.of(text).apply(Mending.voidWithoutReturn(program(text))).text());
+  }
+
+  @Test
   void onlyLibraryNamesAreRenamed() {
     assertEquals(
         "template <class Tp> Tp mine(Tp a, Tp x) { return __builtin_abs(a); }",
