@@ -1,18 +1,10 @@
-struct Matrix
-  {
-  template<typename T0>
-                      Matrix(const T0 )
-    ;
-};
+void use(void *);
 int width;
-
-  __attribute__((always_inline)) void weigh() {
-    for (; width; )
-      width = 0;
-    Matrix view(__builtin_alloca (width));
-    }
-void smooth( ) {
-  #pragma omp target 
+__attribute__((always_inline)) void weigh() {
+  for (; width;)
+    use(__builtin_alloca(1));
+}
+void smooth() {
+#pragma omp target
   weigh();
-  }
-
+}

@@ -1,7 +1,4 @@
-struct array {
-  int elems[2];
-};
-__attribute__((global)) void summarise(unsigned long clock, array mine, int i) {
-  for (;; i += 1)
-    mine.elems[i] += __int128(i) / clock;
+__attribute__((device)) void record(int);
+__attribute__((global)) void summarise(unsigned long clock, int p) {
+  record(__int128(p) / clock);
 }

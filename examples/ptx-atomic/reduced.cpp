@@ -1,7 +1,5 @@
 # 1 "<headers>" 3
-int i;
-void load() { __atomic_load_n(&i, 1); }
-int main() {
+void histogram(int *p) {
 #pragma omp target
-  load;
+  __atomic_load_n(p, 1);
 }

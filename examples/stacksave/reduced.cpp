@@ -1,8 +1,8 @@
 int count;
-void use2(void *);
+void use(void *);
 [[gnu::always_inline]] void withScratch() {
   for (; count;)
-    use2(__builtin_alloca(1));
+    use(__builtin_alloca(1));
 }
 void score() {
 #pragma omp target
