@@ -17,7 +17,7 @@ is_installed() {
   case $1 in
     default-jdk-headless) command -v javac ;;
     maven) command -v mvn ;;
-    clang-* | gcc-* | g++-* | python3 | cvise | creduce) command -v "$1" ;;
+    clang-* | gcc-* | g++-* | python3 | cvise | creduce | cmake | nvcc) command -v "$1" ;;
     *) dpkg-query -W -f '${Status}' "$1" | grep 'ok installed' ;;
   esac >/dev/null 2>&1
 }
@@ -26,6 +26,7 @@ install_from_conda_forge() {
   case $1 in
     default-jdk-headless | maven) spec='openjdk=17 maven' programs='java javac mvn' ;;
     clang-[0-9]*) spec="clangxx=${1#clang-}" programs="clang clang++" ;;
+    nvcc) spec='cuda-nvcc=13' programs=nvcc ;;
     *) echo "$1 can only be installed with apt, which needs root." >&2; exit 1 ;;
   esac
   conda=$(command -v micromamba || command -v mamba || command -v conda) ||
@@ -40,11 +41,17 @@ install_from_conda_forge() {
   done
 }
 
-# Takes the names of Debian packages.
+# Takes the names of Debian packages, and nvcc, which is in none of the free ones.
 need() {
   missing=
   for package; do
-    is_installed "$package" || missing="$missing $package"
+    if is_installed "$package"; then
+      continue
+    elif [ "$package" = nvcc ]; then
+      install_from_conda_forge nvcc
+    else
+      missing="$missing $package"
+    fi
   done
   [ -n "$missing" ] || return 0
   if can_use_apt; then

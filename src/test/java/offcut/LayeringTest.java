@@ -16,7 +16,7 @@ class LayeringTest {
       List.of(
           List.of("cli"),
           List.of("pipeline"),
-          List.of("slice"),
+          List.of("slice", "report"),
           List.of("search", "oracle", "store"),
           List.of("passes", "toolchain"),
           List.of("names", "exec"),

@@ -11,7 +11,9 @@ import java.util.regex.PatternSyntaxException;
 import offcut.core.Refusal;
 import offcut.passes.Passes;
 import offcut.pipeline.Settings;
+import offcut.toolchain.Command;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of a reduction. */
@@ -75,7 +77,14 @@ final class Options {
   @Option(names = "--no-report", description = "Accepted; offcut writes no report.md yet.")
   boolean noReport;
 
-  Settings settings() {
+  @Mixin RunOptions running = new RunOptions();
+
+  /** Takes the compiler command, if that is the entry point. */
+  Settings settings(Optional<Command> command) {
+    if (match != null && command.isEmpty()) {
+      throw Refusal.badInput(
+          "--match needs a compiler command after --; a test script decides by its exit status.");
+    }
     if (jobs < 1) {
       throw Refusal.badInput("--jobs must be at least 1.");
     }
@@ -88,19 +97,20 @@ final class Options {
         Optional.ofNullable(trace),
         passes(),
         thorough,
-        rename);
+        rename,
+        running.settings(command, jobs));
   }
 
-  private Optional<Pattern> pattern() {
+  private Optional<String> pattern() {
     try {
-      return Optional.ofNullable(match).map(regex -> Pattern.compile(regex, Pattern.MULTILINE));
+      return Optional.ofNullable(match).map(regex -> Pattern.compile(regex).pattern());
     } catch (PatternSyntaxException mistake) {
       throw Refusal.badInput(
           "--match is not a regular expression: " + mistake.getDescription() + ".");
     }
   }
 
-  private static Optional<Duration> seconds(String option, @Nullable Double value) {
+  static Optional<Duration> seconds(String option, @Nullable Double value) {
     if (value != null && !(value > 0 && value < Integer.MAX_VALUE)) {
       throw Refusal.badInput(option + " must be a positive number of seconds.");
     }

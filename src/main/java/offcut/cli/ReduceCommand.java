@@ -64,9 +64,14 @@ final class ReduceCommand implements Callable<Integer> {
       Passes.ALL.forEach(pass -> System.out.printf("%-26s%s%n", pass.name(), pass.description()));
       return 0;
     }
-    Settings settings = options.settings();
+    Subject subject = subject();
+    Settings settings =
+        options.settings(
+            subject instanceof CompileSubject compile
+                ? Optional.of(compile.command())
+                : Optional.empty());
     try (Display display = new Display()) {
-      Reduction reduction = new Reduction(subject(), settings, display);
+      Reduction reduction = new Reduction(subject, settings, display);
       // Only a signal ends the JVM while the display is open.
       Runtime.getRuntime()
           .addShutdownHook(
@@ -100,7 +105,7 @@ final class ReduceCommand implements Callable<Integer> {
         throw Refusal.badInput(
             "Put offcut's options before -- and the whole compiler command after it.");
       }
-      return CompileSubject.of(compilerCommand.get());
+      return new CompileSubject(offcut.toolchain.Command.parse(compilerCommand.get()));
     }
     if (operands.size() != 2) {
       throw Refusal.badInput(

@@ -7,11 +7,20 @@ public sealed interface Verdict {
     return this instanceof Reproduces;
   }
 
+  /** Whether it is a rejection that another run would not change. */
+  default boolean wouldRecur() {
+    return this instanceof Rejected rejected && rejected.isCertain;
+  }
+
   /** It fails in the same way. */
   record Reproduces() implements Verdict {}
 
   /** It does not. The diagnostics are the compiler's errors, where there were any. */
-  record Rejected(String diagnostics) implements Verdict {
+  record Rejected(String diagnostics, boolean isCertain) implements Verdict {
+    public Rejected(String diagnostics) {
+      this(diagnostics, !diagnostics.isEmpty());
+    }
+
     public Rejected() {
       this("");
     }

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.core.Refusal;
 
 /** Finds programs as a shell would. */
 public final class Executables {
@@ -44,5 +45,12 @@ public final class Executables {
 
   private static Stream<Path> searchPath() {
     return Splitter.on(':').splitToStream(System.getenv().getOrDefault("PATH", "")).map(Path::of);
+  }
+
+  public static void requireCompiler(String name) {
+    if (find(name).isEmpty()) {
+      throw Refusal.badInput(
+          "Cannot find the compiler " + name + (name.contains("/") ? "." : " on PATH."));
+    }
   }
 }

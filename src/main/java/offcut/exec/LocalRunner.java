@@ -1,25 +1,21 @@
 package offcut.exec;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import com.google.common.collect.Lists;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,102 +27,122 @@ public final class LocalRunner implements Runner, AutoCloseable {
   public static final Pattern FOLDER = Pattern.compile("/[^=,]*offcut-\\d+/\\d+(?:/work)?");
 
   private static final File NO_INPUT = new File("/dev/null");
+  private static final long SAMPLE_NANOS = 50_000_000;
 
   private final Path root;
   private final Watchdog watchdog;
+  private final Semaphore programs;
   private final AtomicLong folders = new AtomicLong();
   private final ExecutorService readers =
       Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
 
-  public LocalRunner() throws IOException {
+  /** Runs no more than {@code mostPrograms} candidate programs at once. */
+  public LocalRunner(int mostPrograms) throws IOException {
     String temporary = System.getenv().getOrDefault("TMPDIR", "");
     root =
         Files.createTempDirectory(
             Path.of(temporary.isEmpty() ? "/tmp" : temporary).toAbsolutePath(), "offcut-");
     watchdog = new Watchdog(root);
+    programs = new Semaphore(mostPrograms, true);
   }
 
   @Override
   public Observation run(Request request) throws IOException, InterruptedException {
-    Path folder = Files.createDirectory(root.resolve(Long.toString(folders.incrementAndGet())));
-    try {
-      Path work = Files.createDirectory(folder.resolve("work"));
-      for (Map.Entry<String, String> file : request.files().entrySet()) {
-        Path path = work.resolve(file.getKey());
-        if (file.getKey().contains("/")) {
-          MoreFiles.createParentDirectories(path);
-        }
-        // Unlike a channel, a stream is not broken by the interrupt that cancels a test.
-        try (OutputStream out = new FileOutputStream(path.toFile())) {
-          out.write(file.getValue().getBytes(ISO_8859_1));
+    try (WorkFolder folder =
+        new WorkFolder(
+            Files.createDirectory(root.resolve(Long.toString(folders.incrementAndGet()))))) {
+      folder.fill(request);
+      List<Outcome> outcomes = new ArrayList<>();
+      for (Step step : request.steps()) {
+        Outcome outcome =
+            step.isProgram()
+                ? runInTurn(step, folder, request.timeout())
+                : runStep(step, folder, request.timeout());
+        outcomes.add(outcome);
+        if (!outcome.succeeded()) {
+          break;
         }
       }
-      return runSteps(request, work, folder);
-    } finally {
-      remove(folder);
+      return new Observation(outcomes, folder.read(request.wanted()));
     }
   }
 
-  private Observation runSteps(Request request, Path work, Path temporary)
+  private Outcome runInTurn(Step step, WorkFolder folder, Duration timeout)
       throws IOException, InterruptedException {
-    long started = System.nanoTime();
-    Capture output = new Capture();
-    OptionalInt status = OptionalInt.of(0);
-    for (int i = 0; i < request.steps().size() && status.orElse(1) == 0; i++) {
-      Step step = request.steps().get(i);
-      ProcessBuilder builder =
-          new ProcessBuilder(Lists.asList("setsid", step.arguments().toArray(String[]::new)))
-              .directory(work.toFile())
-              .redirectInput(NO_INPUT)
-              .redirectErrorStream(true);
-      builder.environment().putAll(step.environment());
-      builder.environment().put("TMPDIR", temporary.toString());
-      status = await(builder.start(), step, started + request.timeout().toNanos(), output);
-    }
-    Optional<Path> wanted = request.wanted().map(work::resolve).filter(Files::isRegularFile);
-    Optional<String> file =
-        wanted.isPresent()
-            ? Optional.of(Files.readString(wanted.get(), ISO_8859_1))
-            : Optional.empty();
-    return new Observation(
-        status.orElse(1),
-        status.isEmpty(),
-        output.text(),
-        Duration.ofNanos(System.nanoTime() - started),
-        file);
-  }
-
-  /** Returns the exit status, or nothing if the deadline passed. */
-  private OptionalInt await(Process process, Step step, long deadline, Capture output)
-      throws IOException, InterruptedException {
-    watchdog.watch(process);
-    Future<?> reading =
-        readers.submit(
-            () ->
-                output.drain(
-                    process.getInputStream(),
-                    step.decisive(),
-                    process.toHandle()::destroyForcibly));
-    boolean ended;
+    programs.acquire();
     try {
-      ended = process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      return runStep(step, folder, timeout);
+    } finally {
+      programs.release();
+    }
+  }
+
+  private Outcome runStep(Step step, WorkFolder folder, Duration timeout)
+      throws IOException, InterruptedException {
+    ProcessBuilder builder =
+        new ProcessBuilder(Lists.asList("setsid", step.arguments().toArray(String[]::new)))
+            .directory(folder.work().toFile())
+            .redirectInput(NO_INPUT)
+            .redirectErrorStream(!step.isProgram());
+    builder.environment().putAll(step.environment());
+    builder.environment().put("TMPDIR", folder.temporary().toString());
+    long started = System.nanoTime();
+    Process process = builder.start();
+    watchdog.watch(process);
+    Capture printed = new Capture();
+    Capture said = new Capture();
+    List<Future<?>> readings =
+        step.isProgram()
+            ? List.of(
+                read(process.getInputStream(), printed, step, process),
+                read(process.getErrorStream(), said, step, process))
+            : List.of(read(process.getInputStream(), said, step, process));
+    Meter meter = new Meter(process.toHandle());
+    Outcome.Ending ending;
+    try {
+      ending = await(process, step.limits(), meter, started + timeout.toNanos());
     } finally {
       watchdog.kill(process);
     }
-    try {
-      reading.get(1, TimeUnit.SECONDS);
-    } catch (ExecutionException | TimeoutException heldOpen) {
-      // A process that left the group still holds the pipe. The step's own output has been read.
+    Duration time = Duration.ofNanos(System.nanoTime() - started);
+    for (Future<?> reading : readings) {
+      try {
+        reading.get(1, TimeUnit.SECONDS);
+      } catch (ExecutionException | TimeoutException heldOpen) {
+        // A process that left the group still holds the pipe. The step's own output has been read.
+      }
     }
-    return ended ? OptionalInt.of(process.exitValue()) : OptionalInt.empty();
+    return new Outcome(
+        ending,
+        ending == Outcome.Ending.ITSELF ? process.exitValue() : 1,
+        printed.text(),
+        said.text(),
+        time,
+        meter.memory());
   }
 
-  private static void remove(Path folder) {
-    try {
-      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-    } catch (IOException stillWritten) {
-      // A process that is being killed may add files. The watchdog removes them at the end.
+  private Future<?> read(InputStream stream, Capture capture, Step step, Process process) {
+    return readers.submit(
+        () -> capture.drain(stream, step.decisive(), process.toHandle()::destroyForcibly));
+  }
+
+  private static Outcome.Ending await(
+      Process process, Optional<Step.Limits> limits, Meter meter, long deadline)
+      throws InterruptedException {
+    while (!process.waitFor(
+        limits.isPresent() ? SAMPLE_NANOS : deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+      if (limits.isEmpty() || System.nanoTime() > deadline) {
+        return Outcome.Ending.TIMEOUT;
+      }
+      meter.sample();
+      if (meter.memory() > limits.get().memory()) {
+        return Outcome.Ending.MEMORY_LIMIT;
+      }
+      if (meter.time().compareTo(limits.get().time()) > 0) {
+        return Outcome.Ending.TIME_LIMIT;
+      }
     }
+    return Outcome.Ending.ITSELF;
   }
 
   @Override

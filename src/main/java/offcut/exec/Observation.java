@@ -1,18 +1,40 @@
 package offcut.exec;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * What a request's steps did.
  *
- * @param status of the last step that ran; 128 and its number for a signal
- * @param output standard output and error of all the steps, cut in the middle if long
+ * @param outcomes of the steps that ran, of which all but the last succeeded
  * @param file the text of the wanted file, if the steps left one
  */
-public record Observation(
-    int status, boolean timedOut, String output, Duration time, Optional<String> file) {
+public record Observation(List<Outcome> outcomes, Optional<String> file) {
+  public Outcome last() {
+    return outcomes.get(outcomes.size() - 1);
+  }
+
+  public int status() {
+    return last().status();
+  }
+
   public boolean succeeded() {
-    return status == 0 && !timedOut;
+    return last().succeeded();
+  }
+
+  /** Whether offcut ended the last step. */
+  public boolean wasStopped() {
+    return last().ending() != Outcome.Ending.ITSELF;
+  }
+
+  public String output() {
+    return outcomes.stream().map(Outcome::output).collect(joining());
+  }
+
+  public Duration time() {
+    return outcomes.stream().map(Outcome::time).reduce(Duration.ZERO, Duration::plus);
   }
 }

@@ -10,15 +10,25 @@ import offcut.core.Source;
  * A test as a value: steps to run in a fresh folder, in order, until one of them fails.
  *
  * @param files the text of each file to put there, by relative name, one char for each byte
+ * @param copies the absolute path of each file or folder to copy there, by relative name
+ * @param timeout for each step
  * @param wanted a file to bring back from the folder
  */
 public record Request(
-    Map<String, String> files, List<Step> steps, Duration timeout, Optional<String> wanted) {
+    Map<String, String> files,
+    Map<String, String> copies,
+    List<Step> steps,
+    Duration timeout,
+    Optional<String> wanted) {
   public Request(String name, Source source, List<Step> steps, Duration timeout) {
-    this(Map.of(name, source.text()), steps, timeout, Optional.empty());
+    this(Map.of(name, source.text()), Map.of(), steps, timeout, Optional.empty());
   }
 
   public Request wanting(String name) {
-    return new Request(files, steps, timeout, Optional.of(name));
+    return new Request(files, copies, steps, timeout, Optional.of(name));
+  }
+
+  public Request copying(Map<String, String> others) {
+    return new Request(files, others, steps, timeout, wanted);
   }
 }

@@ -1,5 +1,6 @@
 package offcut.exec;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,8 +12,45 @@ import java.util.Optional;
  * @param decisive a regular expression; once the output holds it, the process is ended
  */
 public record Step(
-    List<String> arguments, Map<String, String> environment, Optional<String> decisive) {
+    List<String> arguments,
+    Map<String, String> environment,
+    Optional<String> decisive,
+    boolean isProgram,
+    Optional<Limits> limits) {
+  /**
+   * What a step may use before it is ended.
+   *
+   * @param time not counting that in which it waits for a core
+   * @param memory resident bytes, since GPU runtimes and sanitizers reserve terabytes of addresses
+   */
+  public record Limits(Duration time, long memory) {
+    public static Limits of(Duration time) {
+      return new Limits(time, Long.MAX_VALUE);
+    }
+  }
+
   public static Step of(List<String> arguments) {
-    return new Step(arguments, Map.of(), Optional.empty());
+    return of(arguments, Map.of());
+  }
+
+  public static Step of(List<String> arguments, Map<String, String> environment) {
+    return new Step(arguments, environment, Optional.empty(), false, Optional.empty());
+  }
+
+  /** A candidate program: its standard output is kept apart, and it counts for --run-jobs. */
+  public static Step program(List<String> arguments, Map<String, String> environment) {
+    return new Step(arguments, environment, Optional.empty(), true, Optional.empty());
+  }
+
+  public Step running(List<String> others) {
+    return new Step(others, environment, decisive, isProgram, limits);
+  }
+
+  public Step decidedBy(Optional<String> text) {
+    return new Step(arguments, environment, text, isProgram, limits);
+  }
+
+  public Step within(Limits others) {
+    return new Step(arguments, environment, decisive, isProgram, Optional.of(others));
   }
 }

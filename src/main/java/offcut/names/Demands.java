@@ -6,5 +6,10 @@ package offcut.names;
  * @param cpp whether the language is C++ and not C
  * @param compiles whether the test needs code that a compiler accepts
  * @param links whether it also needs {@code main} and a definition of all that is called
+ * @param runs whether the program is run, so that its data must stay mapped and shared as it was
  */
-public record Demands(boolean cpp, boolean compiles, boolean links) {}
+public record Demands(boolean cpp, boolean compiles, boolean links, boolean runs) {
+  public Demands(boolean cpp, boolean compiles, boolean links) {
+    this(cpp, compiles, links, false);
+  }
+}

@@ -17,6 +17,7 @@ public record Flaws(
     int missingTypes,
     Set<String> undeclared,
     Set<String> undefined,
+    int endlessRecursions,
     boolean lacksMain) {
 
   public static Flaws of(Program program) {
@@ -40,6 +41,9 @@ public record Flaws(
         (int) program.nodes(Kind.DECLARATION).filter(node -> lacksType(node, program)).count(),
         program.names().undeclared(),
         links ? undefined(program) : Set.of(),
+        program.demands().runs()
+            ? (int) functions.stream().filter(Flaws::recursesForEver).count()
+            : 0,
         links
             && functions.stream()
                 .noneMatch(function -> function.isMain() && function.body().isPresent()));
@@ -51,7 +55,20 @@ public record Flaws(
         && missingTypes <= base.missingTypes
         && base.undeclared.containsAll(undeclared)
         && base.undefined.containsAll(undefined)
+        && endlessRecursions <= base.endlessRecursions
         && (base.lacksMain || !lacksMain);
+  }
+
+  /** An optimiser may delete such a call, so a reference can hide it. */
+  private static boolean recursesForEver(Function function) {
+    String name = function.name().map(own -> own.last().word(0)).orElse("");
+    return function
+        .body()
+        .filter(
+            body ->
+                body.subtree(Kind.CALL).anyMatch(call -> call.first().spelling().equals(name))
+                    && body.subtree().noneMatch(node -> node.is(Kind.CONDITION, Kind.CONDITIONAL)))
+        .isPresent();
   }
 
   private static boolean lacksReturn(Function function) {
@@ -115,8 +132,19 @@ public record Flaws(
   }
 
   private static String linkName(Symbol symbol) {
+    // A linker does not see a parameter's const, but a library's function must keep its type.
     return symbol.entity().name()
-        + "/"
-        + symbol.function().map(function -> function.parameters().size()).orElse(-1);
+        + symbol
+            .function()
+            .map(
+                function ->
+                    function.parameters().stream()
+                        .map(
+                            parameter ->
+                                parameter.startsWith("const")
+                                    && parameter.subtree(Kind.POINTER).findAny().isPresent())
+                        .toList()
+                        .toString())
+            .orElse("");
   }
 }

@@ -4,7 +4,11 @@ import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import offcut.core.Oracle;
+import offcut.core.Source;
 import offcut.core.Verdict;
 import offcut.exec.Observation;
 import offcut.exec.Request;
@@ -12,40 +16,105 @@ import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.toolchain.Diagnostics;
 
-/** All of a failure but the source's text: the file's name, the steps, and what they must do. */
+/**
+ * All of a failure but the source's text.
+ *
+ * @param copies what the steps need beside the source, as in a {@link Request}
+ * @param steps the compile, or the user's test
+ * @param run what must fail after those have succeeded: the program, or a later tool
+ */
 public record Reproducer(
-    String fileName, List<Step> steps, Expectation expectation, Duration timeout) {
+    String fileName,
+    Map<String, String> copies,
+    List<Step> steps,
+    Optional<Step> run,
+    Expectation expectation,
+    Optional<Reference> reference,
+    Duration timeout) {
   private static final int CANNOT_EXECUTE = 126;
   private static final int NOT_FOUND = 127;
 
+  /** Compiles with these jobs, under the same environment and limits. */
+  public Reproducer compiling(List<List<String>> jobs) {
+    return withSteps(jobs.stream().map(steps.get(0)::running).toList());
+  }
+
   public Reproducer withSteps(List<Step> others) {
-    return new Reproducer(fileName, others, expectation, timeout);
+    return new Reproducer(fileName, copies, others, run, expectation, reference, timeout);
+  }
+
+  public Reproducer running(Step other) {
+    return new Reproducer(
+        fileName, copies, steps, Optional.of(other), expectation, reference, timeout);
+  }
+
+  public Reproducer withReference(Optional<Reference> other) {
+    return new Reproducer(fileName, copies, steps, run, expectation, other, timeout);
+  }
+
+  public Reproducer expecting(Expectation other, Duration limit) {
+    return new Reproducer(fileName, copies, steps, run, other, reference, limit);
+  }
+
+  public boolean runsProgram() {
+    return run.filter(Step::isProgram).isPresent();
+  }
+
+  public List<Step> allSteps() {
+    return Stream.concat(steps.stream(), run.stream()).toList();
+  }
+
+  public Request request(Source candidate, List<Step> toRun) {
+    return new Request(fileName, candidate, toRun, timeout).copying(copies);
+  }
+
+  public Observation observe(Source candidate, Runner runner)
+      throws IOException, InterruptedException {
+    return runner.run(request(candidate, allSteps()));
+  }
+
+  /** Whether the compile failed where it should have led on to the run. */
+  public boolean stoppedShort(Observation observation) {
+    return run.isPresent() && observation.outcomes().size() <= steps.size();
   }
 
   public Oracle on(Runner runner) {
+    Optional<Checks> checks = reference.map(good -> new Checks(this, good, runner));
     return candidate -> {
       try {
-        return judge(runner.run(new Request(fileName, candidate, steps, timeout)));
+        return checks.isPresent()
+            ? checks.get().test(candidate)
+            : judge(observe(candidate, runner));
       } catch (IOException failure) {
         return new Verdict.Inconclusive(String.valueOf(failure.getMessage()));
       }
     };
   }
 
-  private Verdict judge(Observation observation) {
-    if (observation.timedOut()) {
-      return new Verdict.Rejected();
-    }
-    if (expectation.isMetBy(observation)) {
+  /** The verdict on the failing steps alone. */
+  public Verdict judge(Observation observation) {
+    boolean counts =
+        !stoppedShort(observation)
+            && (!observation.wasStopped() || expectation instanceof Expectation.Hangs);
+    if (counts && expectation.isMetBy(observation)) {
       return new Verdict.Reproduces();
     }
-    String output = observation.output();
+    return trouble(observation)
+        .orElseGet(
+            () ->
+                runsProgram() && !stoppedShort(observation)
+                    ? new Verdict.Rejected()
+                    : new Verdict.Rejected(Diagnostics.essentials(observation.output())));
+  }
+
+  /** The verdict where the machine, and not the candidate, made a step fail. */
+  static Optional<Verdict> trouble(Observation observation) {
+    String output = observation.last().output();
     boolean didNotStart =
         (observation.status() == CANNOT_EXECUTE || observation.status() == NOT_FOUND)
             && output.startsWith("setsid: ");
-    if (didNotStart || output.contains(": No space left on device")) {
-      return new Verdict.Inconclusive(Streams.findLast(output.lines()).orElseThrow());
-    }
-    return new Verdict.Rejected(Diagnostics.essentials(output));
+    return didNotStart || output.contains(": No space left on device")
+        ? Optional.of(new Verdict.Inconclusive(Streams.findLast(output.lines()).orElseThrow()))
+        : Optional.empty();
   }
 }

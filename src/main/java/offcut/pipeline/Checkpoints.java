@@ -1,58 +1,157 @@
 package offcut.pipeline;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import offcut.core.Oracle;
 import offcut.core.Source;
+import offcut.search.Repetition;
 import offcut.search.Search;
+import offcut.search.Tester;
+import offcut.search.Watch;
 
-/** Uses a faster form of the test for as long as the user's own test agrees with it. */
-final class Checkpoints {
+/**
+ * Confirms the best source from time to time, by the user's own test and with no other running. If
+ * it no longer fails, finds out why, mends that, and goes back to the last source that does.
+ */
+final class Checkpoints implements Watch {
+  private static final int FIRST_TESTS_PER_JOB = 25;
+  private static final int MOST_TESTS_PER_JOB = 400;
+
+  /** Unwinds the stages, which then start again from the best source. */
+  private static final class Setback extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
   private final Search search;
+  private final Tester tester;
   private final Oracle users;
+  private final Steadiness steadiness;
   private final Progress progress;
-  private Source confirmed;
+  private final Deque<Source> confirmed = new ArrayDeque<>();
   private boolean onShortcut;
+  private boolean distrustsShortcuts;
+  private int testsPerJob = FIRST_TESTS_PER_JOB;
+  private int due;
 
-  Checkpoints(Search search, Oracle users, Progress progress) {
+  Checkpoints(Search search, Oracle users, Steadiness steadiness, Progress progress) {
     this.search = search;
     this.users = users;
+    this.steadiness = steadiness;
     this.progress = progress;
-    confirmed = search.best();
+    tester = search.tester();
+    confirmed.push(search.best());
+    due = tester.tests() + testsPerJob * tester.jobs();
   }
 
   /** Switches to the first of the shortcuts under which the best source reproduces. */
   void takeShortcut(List<Oracle> shortcuts) throws InterruptedException {
-    for (Oracle shortcut : shortcuts) {
-      if (search.tester().ask(shortcut, "shortcut", search.best()).reproduces()) {
-        search.tester().use(shortcut);
+    for (int i = 0; i < shortcuts.size() && !onShortcut && !distrustsShortcuts; i++) {
+      if (tester.ask(shortcuts.get(i), "shortcut", search.best()).reproduces()) {
+        tester.use(shortcuts.get(i));
         onShortcut = true;
-        return;
       }
     }
   }
 
-  void run(Stage stage) throws IOException, InterruptedException {
-    stage.run();
-    if (!confirm()) {
-      progress.note(
-          "A faster form of the command misled the search; going back and using the command itself.");
-      stage.run();
-      confirm();
+  /** Runs the stages until they come to their end with no setback. */
+  void run(Stage stages) throws IOException, InterruptedException {
+    search.watchWith(this);
+    while (true) {
+      try {
+        stages.run();
+        return;
+      } catch (Setback mended) {
+        // The next round starts from the source that was gone back to.
+      }
     }
   }
 
-  /** Returns whether the best source stands. If not, the last one that did is the best again. */
-  boolean confirm() throws InterruptedException {
-    if (!onShortcut
-        || confirmed.equals(search.best())
-        || search.tester().ask(users, "checkpoint", search.best()).reproduces()) {
-      confirmed = search.best();
-      return true;
+  /** Leaves a best source that fails, when there is no time to search on. */
+  void settle() throws InterruptedException {
+    try {
+      confirm();
+    } catch (Setback mended) {
+      // The source that was gone back to is the result.
     }
+  }
+
+  /** The look at the end of a stage. */
+  void confirm() throws InterruptedException {
+    if (!search.best().equals(confirmed.element())) {
+      check(steadiness.confirmation());
+    }
+  }
+
+  @Override
+  public boolean isDue() {
+    return tester.tests() >= due;
+  }
+
+  @Override
+  public void look() throws InterruptedException {
+    testsPerJob = Math.min(MOST_TESTS_PER_JOB, 2 * testsPerJob);
+    due = tester.tests() + testsPerJob * tester.jobs();
+    check(steadiness.glance());
+  }
+
+  private void check(Repetition repetition) throws InterruptedException {
+    if (tester.ask(users, "checkpoint", search.best(), repetition).reproduces()) {
+      confirmed.push(search.best());
+      return;
+    }
+    Map<Source, Double> rates = new HashMap<>();
+    double now = rate(search.best(), rates);
+    boolean wasSteady = steadiness.isSteady();
+    boolean anySteady = false;
+    for (Iterator<Source> earlier = confirmed.iterator();
+        wasSteady && !anySteady && earlier.hasNext(); ) {
+      anySteady = rate(earlier.next(), rates) == 1;
+    }
+    if (wasSteady && !anySteady) {
+      steadiness.becomeFlaky(rate(confirmed.getLast(), rates));
+    }
+    if (!steadiness.isSteady() && steadiness.isOftenEnough(now)) {
+      confirmed.push(search.best());
+      if (!wasSteady) {
+        return;
+      }
+    } else {
+      while (confirmed.size() > 1 && !steadiness.isOftenEnough(rate(confirmed.element(), rates))) {
+        confirmed.pop();
+      }
+      mend(now);
+    }
+    tester.use(users);
     onShortcut = false;
-    search.tester().use(users);
-    search.revert(confirmed);
-    return false;
+    search.revert(confirmed.element());
+    throw new Setback();
+  }
+
+  private void mend(double rate) {
+    if (rate == 0 && onShortcut) {
+      distrustsShortcuts = true;
+      progress.note(
+          "A faster form of the command misled the search; going back and using the command itself.");
+    } else if (rate == 0 && tester.jobs() > 1 && steadiness.isSteady()) {
+      tester.useOneJob();
+      progress.note(
+          "A result that passed among other tests does not when tested alone, so tests disturb one another, as through a shared file; going back and on with one job.");
+    } else {
+      steadiness.demandMore();
+      progress.note(
+          "The result has stopped failing as often as the original; going back to an earlier one.");
+    }
+  }
+
+  private double rate(Source source, Map<Source, Double> known) throws InterruptedException {
+    if (!known.containsKey(source)) {
+      known.put(source, steadiness.measure(users, source));
+    }
+    return known.getOrDefault(source, 0.0);
   }
 }

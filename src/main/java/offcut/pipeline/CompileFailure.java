@@ -10,6 +10,7 @@ import offcut.core.Source;
 import offcut.exec.Step;
 import offcut.names.Demands;
 import offcut.oracle.Expectation;
+import offcut.oracle.Finding;
 import offcut.oracle.Reproducer;
 import offcut.search.Search;
 import offcut.toolchain.Command;
@@ -17,64 +18,76 @@ import offcut.toolchain.Driver;
 import offcut.toolchain.Failure;
 import offcut.toolchain.Language;
 
-/** A compile that has been seen to fail: how to isolate its source and speed up its test. */
-final class CompileFailure implements Subject.Confirmed {
+/** A command that has been seen to fail: how to isolate its source and speed up its test. */
+final class CompileFailure implements Confirmed {
   private final Compiler compiler;
-  private final Failure failure;
-  private Command command;
-  private Reproducer reproducer;
+  private final Sighting sighting;
+  private Finding finding;
 
-  CompileFailure(Compiler compiler, Failure failure, Reproducer reproducer) {
+  CompileFailure(Compiler compiler, Sighting sighting) {
     this.compiler = compiler;
-    this.failure = failure;
-    this.reproducer = reproducer;
-    command = compiler.command().besideSource();
+    this.sighting = sighting;
+    finding = sighting.finding();
   }
 
   @Override
-  public Reproducer reproducer() {
-    return reproducer;
+  public Sighting sighting() {
+    return sighting;
   }
 
   @Override
-  public List<String> command(String resultName) {
-    return command.on(resultName);
+  public Finding finding() {
+    return finding;
   }
 
   @Override
   public Demands isolate(Search search, Predicate<Source> admissible, Progress progress)
       throws IOException, InterruptedException {
+    Command command = compiler.command();
+    Reproducer reproducer = finding.reproducer();
     if (search.tester().test("probe", Source.of("")).reproduces()) {
       throw Refusal.nothingToReduce(
           "The command fails in the same way on an empty file, so "
               + command.fileName()
               + " is not the cause.");
     }
-    if (reproducer.expectation() instanceof Expectation.SameFailure && failure.isMissingHeader()) {
+    if (failure().filter(Failure::isMissingHeader).isPresent()) {
       throw Refusal.nothingToReduce(
           command.fileName()
               + " cannot be preprocessed ("
-              + failure.signature()
+              + finding.signature()
               + "); check the command's include paths.");
     }
-    Demands demands = new Demands(command.language() == Language.CPP, true, command.links());
-    Reproducer alone = reproducer.withSteps(compiler.plainSteps(compiler.command()));
+    Demands demands =
+        new Demands(
+            command.language() == Language.CPP,
+            true,
+            command.links() || reproducer.runsProgram(),
+            reproducer.runsProgram());
+    Reproducer alone = reproducer.compiling(List.of(compiler.plainStep(command).arguments()));
     search.tester().use(alone.on(compiler.runner()));
-    if (new Isolation(compiler, search, demands, admissible).run()) {
-      command = compiler.command();
-      reproducer = alone;
-    } else {
+    Isolation isolation = new Isolation(compiler, search, demands, admissible);
+    if (!isolation.expandAll()) {
       progress.note(
-          "The failure goes away when the headers are expanded, so the result keeps its includes.");
-      search.tester().use(reproducer.on(compiler.runner()));
+          "The test does not hold with the system's headers expanded, so the result keeps those includes.");
+      if (!isolation.pasteOwnHeaders()) {
+        progress.note(
+            "The failure goes away when your own headers are pasted in, so the result needs them too.");
+        search.tester().use(reproducer.on(compiler.runner()));
+        return demands;
+      }
     }
+    finding = new Finding(Optional.of(command), finding.reference(), alone);
     return demands;
   }
 
   @Override
   public List<Reproducer> shortcuts() throws IOException, InterruptedException {
     Driver driver = compiler.driver();
-    Command quick = command.plus(driver.quickFlags(!failure.followsErrors()));
+    Command command = finding.command().orElseThrow();
+    Reproducer reproducer = finding.reproducer();
+    Command quick =
+        command.plus(driver.quickFlags(failure().filter(Failure::followsErrors).isEmpty()));
     List<List<List<String>>> forms = new ArrayList<>();
     for (Command form : List.of(quick.plus(driver.strictFlags(command.language())), quick)) {
       // Jobs that link are told much through the environment, which only the driver sets.
@@ -83,15 +96,16 @@ final class CompileFailure implements Subject.Confirmed {
       }
       forms.add(List.of(form.arguments()));
     }
-    Optional<String> decisive =
-        Optional.of(Failure.DECISIVE_LINE)
-            .filter(line -> reproducer.expectation() instanceof Expectation.SameFailure);
+    Step first = reproducer.steps().get(0).decidedBy(failure().map(known -> Failure.DECISIVE_LINE));
     return forms.stream()
         .filter(jobs -> !jobs.isEmpty())
-        .map(
-            jobs ->
-                reproducer.withSteps(
-                    jobs.stream().map(job -> new Step(job, Driver.ENVIRONMENT, decisive)).toList()))
+        .map(jobs -> reproducer.withSteps(jobs.stream().map(first::running).toList()))
         .toList();
+  }
+
+  private Optional<Failure> failure() {
+    return finding.reproducer().expectation() instanceof Expectation.SameFailure same
+        ? Optional.of(same.original())
+        : Optional.empty();
   }
 }

@@ -25,10 +25,10 @@ record Compiler(Command command, Driver driver, Runner runner, Duration timeout)
   }
 
   /** Runs a command as the user would, but for the crash dump, which costs a second compile. */
-  List<Step> plainSteps(Command plain) {
+  Step plainStep(Command plain) {
     List<String> noDump =
         driver.family() == Driver.Family.CLANG ? List.of("-fno-crash-diagnostics") : List.of();
-    return List.of(new Step(plain.plus(noDump).arguments(), Driver.ENVIRONMENT, Optional.empty()));
+    return Step.of(plain.plus(noDump).arguments(), Driver.ENVIRONMENT);
   }
 
   /** The jobs of a command, to be run without their driver in any work folder. */

@@ -18,6 +18,7 @@ import offcut.passes.Layout;
 import offcut.passes.Macros;
 import offcut.search.Search;
 import offcut.syntax.LineMarkers;
+import offcut.toolchain.OwnHeaders;
 import offcut.toolchain.Preprocessing;
 
 /** Makes a source self-contained, by the first way that keeps the failure. */
@@ -27,7 +28,7 @@ record Isolation(Compiler compiler, Search search, Demands demands, Predicate<So
   private static final int MACRO_ROUNDS = 12;
 
   /** Returns whether the best source now needs no header. */
-  boolean run() throws IOException, InterruptedException {
+  boolean expandAll() throws IOException, InterruptedException {
     Source original = search.best();
     if (!INCLUDE.matcher(original.text()).find()) {
       return true;
@@ -44,6 +45,17 @@ record Isolation(Compiler compiler, Search search, Demands demands, Predicate<So
     resolveConditionals(views);
     resolveMacros();
     return true;
+  }
+
+  /** Returns whether the best source now needs none but the system's headers. */
+  boolean pasteOwnHeaders() throws IOException, InterruptedException {
+    List<String> outputs = new ArrayList<>();
+    for (List<String> view : compiler.views()) {
+      compiler.preprocess(view, search.best()).ifPresent(outputs::add);
+    }
+    String pasted =
+        new OwnHeaders(outputs).pasteInto(search.best().text(), compiler.command().source());
+    return tryStage(Source.of(pasted));
   }
 
   private boolean tryPreprocessing(List<String> view, Source original)

@@ -30,10 +30,12 @@ record Polishing(
   private static final String FORMATTED = "formatted.cpp";
 
   void run() throws IOException, InterruptedException {
-    tryStage("layout", search.best().apply(Layout.asMainFile(search.best())));
+
     if (demands.compiles()) {
       tryStage("mend", search.best().apply(Mending.voidWithoutReturn(program())));
     }
+    // Only now, since a compiler is stricter with the main file.
+    tryStage("layout", search.best().apply(Layout.asMainFile(search.best())));
     rename();
     tryStage("format", search.best().apply(Layout.readable(program())));
     Optional<Path> clangFormat = Executables.findAnyVersion("clang-format");

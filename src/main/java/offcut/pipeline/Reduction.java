@@ -6,17 +6,19 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import offcut.core.Oracle;
 import offcut.core.Size;
 import offcut.core.Source;
 import offcut.core.Verdict;
 import offcut.exec.LocalRunner;
 import offcut.exec.Runner;
 import offcut.names.Demands;
+import offcut.oracle.Reproducer;
+import offcut.report.ReproScript;
 import offcut.search.Search;
 import offcut.search.Tester;
 import offcut.store.OutputFolder;
 import offcut.store.Report;
-import offcut.store.ReproScript;
 import offcut.store.Trace;
 import offcut.syntax.KeptLines;
 import offcut.syntax.Lexer;
@@ -55,28 +57,27 @@ public final class Reduction {
   }
 
   public Result run() throws IOException, InterruptedException {
-    try (LocalRunner runner = new LocalRunner();
+    try (LocalRunner runner = new LocalRunner(settings.running().programs());
         Trace trace = settings.trace().map(Trace::new).orElse(null)) {
       Consumer<Source> keeper = subject.keeper();
       progress.stage("confirming");
-      Subject.Confirmed failure = subject.confirm(original, runner, settings);
-      String signature = failure.reproducer().expectation().signature();
+      Confirmed failure = subject.confirm(original, runner, settings, progress);
+      Oracle users = failure.finding().reproducer().on(runner);
+      String signature = failure.finding().signature();
       progress.note("Failure: " + signature);
       try (Tester tester =
-          new Tester(
-              failure.reproducer().on(runner),
-              settings.jobs(),
-              Lexer::size,
-              event -> tested(event, trace))) {
+          new Tester(users, settings.jobs(), Lexer::size, event -> tested(event, trace))) {
         Search search = new Search(tester, original, this::improved);
         int tokensBefore = search.size().tokens();
         progress.size(tokensBefore);
-        boolean finished = reduce(failure, search, runner, keeper);
+        Steadiness steadiness =
+            Steadiness.of(failure.sighting(), search, users, settings, progress);
+        boolean finished = reduce(failure, search, steadiness, runner, keeper);
         Report report =
             new Report(
                 Report.VERSION,
                 signature,
-                failure.command(folder.resultName()),
+                failure.finding().arguments(folder.resultName()),
                 tester.tests(),
                 clock.elapsed().toMillis() / 1000.0,
                 tokensBefore,
@@ -90,35 +91,42 @@ public final class Reduction {
 
   /** Returns whether it came to its end before the time limit. */
   private boolean reduce(
-      Subject.Confirmed failure, Search search, Runner runner, Consumer<Source> keeper)
+      Confirmed failure,
+      Search search,
+      Steadiness steadiness,
+      Runner runner,
+      Consumer<Source> keeper)
       throws IOException, InterruptedException {
     Predicate<Source> keepsLines = KeptLines.intactFrom(original);
     progress.stage("isolating");
     Demands demands = failure.isolate(search, keepsLines, progress);
-    String result = folder.resultName();
+    Reproducer reproducer = failure.finding().reproducer();
     folder.create(
-        ReproScript.of(
-            failure.command(result), result, subject.testedName(result), System.getenv()));
+        ReproScript.of(failure.finding(), folder.resultName(), System.getenv()),
+        reproducer.copies());
     folder.save(search.best());
     saver = keeper.andThen(folder::save);
-    Checkpoints checkpoints = new Checkpoints(search, failure.reproducer().on(runner), progress);
+    Checkpoints checkpoints = new Checkpoints(search, reproducer.on(runner), steadiness, progress);
+    Stage stages =
+        () -> {
+          if (!demands.links() && settings.selects("delete-run")) {
+            progress.stage("chunking");
+            Chunking.run(search, keepsLines);
+          }
+          Shrinking shrinking = new Shrinking(search, demands, settings, keepsLines, progress);
+          shrinking.slice(headStart);
+          checkpoints.takeShortcut(
+              failure.shortcuts().stream().map(shortcut -> shortcut.on(runner)).toList());
+          shrinking.reduce();
+          progress.stage("formatting");
+          new Polishing(search, demands, settings, keepsLines, runner).run();
+          checkpoints.confirm();
+        };
     boolean finished =
         Deadline.runWithin(
             settings.maxTime().map(limit -> limit.minus(clock.elapsed())),
-            () -> {
-              if (!demands.links() && settings.selects("delete-run")) {
-                progress.stage("chunking");
-                Chunking.run(search, keepsLines);
-              }
-              Shrinking shrinking = new Shrinking(search, demands, settings, keepsLines, progress);
-              checkpoints.run(() -> shrinking.slice(headStart));
-              checkpoints.takeShortcut(
-                  failure.shortcuts().stream().map(shortcut -> shortcut.on(runner)).toList());
-              checkpoints.run(shrinking::reduce);
-              progress.stage("formatting");
-              checkpoints.run(new Polishing(search, demands, settings, keepsLines, runner)::run);
-            });
-    checkpoints.confirm();
+            () -> checkpoints.run(stages));
+    checkpoints.settle();
     return finished;
   }
 

@@ -3,7 +3,11 @@ package offcut.pipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -11,11 +15,11 @@ import offcut.core.Refusal;
 import offcut.core.Source;
 import offcut.exec.Executables;
 import offcut.exec.Observation;
-import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.names.Demands;
 import offcut.oracle.Expectation;
+import offcut.oracle.Finding;
 import offcut.oracle.Reproducer;
 import offcut.search.Search;
 import offcut.store.InPlaceFile;
@@ -39,31 +43,47 @@ public record ScriptSubject(Path test, Path file) implements Subject {
   }
 
   @Override
-  public Confirmed confirm(Source original, Runner runner, Settings settings)
+  public Confirmed confirm(Source original, Runner runner, Settings settings, Progress progress)
       throws IOException, InterruptedException {
-    if (settings.match().isPresent()) {
-      throw Refusal.badInput(
-          "--match needs a compiler command after --; a test script decides by its exit status.");
-    }
     String name = relativeName();
-    List<Step> steps = List.of(Step.of(List.of(test.toString(), name)));
-    Observation first = runner.run(new Request(name, original, steps, settings.firstTimeout()));
-    if (!first.succeeded()) {
-      throw Refusal.nothingToReduce(
-          "The test "
-              + (first.timedOut() ? "runs out of time" : "exits with status " + first.status())
-              + " in a fresh folder that holds only "
-              + name
-              + ", where it must exit with 0.");
-    }
-    return new Script(
+    Reproducer draft =
         new Reproducer(
-            name, steps, new Expectation.Succeeds(), settings.timeoutAfter(first.time())));
-  }
-
-  @Override
-  public String testedName(String resultName) {
-    return relativeName();
+            name,
+            Map.of(),
+            List.of(Step.of(List.of(test.toString(), name))),
+            Optional.empty(),
+            new Expectation.Succeeds(),
+            Optional.empty(),
+            settings.firstTimeout());
+    Deque<Observation> runs = new ArrayDeque<>();
+    Sighting.Look look =
+        () -> {
+          Observation run = draft.observe(original, runner);
+          runs.push(run);
+          if (run.wasStopped()) {
+            throw Refusal.nothingToReduce("The test does not end within --timeout.");
+          }
+          Finding finding =
+              new Finding(
+                  Optional.empty(),
+                  Optional.empty(),
+                  draft.expecting(draft.expectation(), settings.timeoutAfter(run.time())));
+          return run.succeeded()
+              ? Optional.of(new Sighting(finding, run.time(), 0))
+              : Optional.empty();
+        };
+    return new Script(
+        Sighting.find(
+            look,
+            Sighting.FOR_A_PROGRAM,
+            settings,
+            () ->
+                "The test exits with status "
+                    + runs.element().status()
+                    + " in a fresh folder that holds only "
+                    + name
+                    + ", where it must exit with 0"
+                    + Sighting.lastWords(runs.element())));
   }
 
   @Override
@@ -76,15 +96,16 @@ public record ScriptSubject(Path test, Path file) implements Subject {
     return String.valueOf(name.isAbsolute() || name.startsWith("..") ? name.getFileName() : name);
   }
 
-  private record Script(Reproducer reproducer) implements Confirmed {
+  private record Script(Sighting sighting) implements Confirmed {
     @Override
-    public List<String> command(String resultName) {
-      return reproducer.steps().get(0).arguments();
+    public Finding finding() {
+      return sighting.finding();
     }
 
     @Override
     public Demands isolate(Search search, Predicate<Source> admissible, Progress progress)
         throws InterruptedException {
+      Reproducer reproducer = finding().reproducer();
       Source broken = Source.of(NOT_CODE + search.best().text());
       OptionalInt accepted = search.tester().firstOf("probe", List.of(Source.of(""), broken));
       if (accepted.orElse(1) == 0) {

@@ -1,9 +1,12 @@
 package offcut.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -14,6 +17,7 @@ import offcut.core.Source;
 import offcut.names.Demands;
 import offcut.names.Flaws;
 import offcut.names.Program;
+import offcut.names.Sharing;
 import offcut.names.Worth;
 import offcut.passes.Layout;
 import offcut.passes.Passes;
@@ -58,8 +62,7 @@ final class Shrinking {
     this.progress = progress;
     slicer =
         new Slicer(
-            search,
-            demands.links() ? keepsLines.and(noWorseThan(program(search.best()))) : keepsLines);
+            search, demands.links() ? keepsLines.and(this::isNoWorseThanLatest) : keepsLines);
   }
 
   /** Drops comments and line markers, and from a large file most of its headers. */
@@ -206,9 +209,19 @@ final class Shrinking {
         proposals, looksOver ? keepsLines.and(noWorseThan(program(program.source()))) : keepsLines);
   }
 
+  /** The slicer's candidates come from the program that was last made. */
+  private boolean isNoWorseThanLatest(Source candidate) {
+    return noWorseThan(requireNonNull(latest)).test(candidate);
+  }
+
   private Predicate<Source> noWorseThan(Program base) {
     Flaws known = Flaws.of(base);
-    return candidate -> Flaws.of(new Program(candidate, demands)).addsNothingTo(known);
+    Optional<Sharing> sharing = demands.runs() ? Optional.of(new Sharing(base)) : Optional.empty();
+    return candidate -> {
+      Program program = new Program(candidate, demands);
+      return Flaws.of(program).addsNothingTo(known)
+          && sharing.map(old -> new Sharing(program).keepsThatOf(old)).orElse(true);
+    };
   }
 
   private Program program(Source source) {

@@ -91,6 +91,9 @@ final class Descent {
         Future<Outcome> done = completions.take();
         running.removeIf(test -> test == done);
         settle(Tester.await(done));
+        if (running.isEmpty() && search.watch().isDue()) {
+          search.watch().look();
+        }
       }
     } finally {
       running.forEach(test -> test.cancel(true));
@@ -114,7 +117,10 @@ final class Descent {
     if (isOutdated()) {
       round = plan();
     }
-    while (running.size() < tester.jobs() && fruitless < patience) {
+    // For a look at the best source, the running tests are left to end.
+    while (running.size() < tester.jobs()
+        && fruitless < patience
+        && (running.isEmpty() || !search.watch().isDue())) {
       if (!launchNext()) {
         if (!round.hasAccepted() || merging) {
           return;

@@ -24,6 +24,7 @@ public final class Search {
   /** For each edit that failed, the size of the source that it failed on. */
   private final Map<Long, Size> failures = new HashMap<>();
 
+  private Watch watch = Watch.NONE;
   private Source best;
   private Size size;
 
@@ -114,6 +115,14 @@ public final class Search {
     failures.putAll(detour.failures);
     accept(detour.best, detour.size, List.of(pass));
     return true;
+  }
+
+  public void watchWith(Watch next) {
+    watch = next;
+  }
+
+  Watch watch() {
+    return watch;
   }
 
   Odds odds() {

@@ -14,9 +14,10 @@ import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import offcut.core.Oracle;
@@ -40,10 +41,11 @@ public final class Tester implements AutoCloseable {
     Size of(String text);
   }
 
-  private final int jobs;
+  private volatile int jobs;
+  private volatile Repetition repetition = Repetition.ONCE;
   private final Measure measure;
   private final Consumer<Event> listener;
-  private final ExecutorService workers;
+  private final ThreadPoolExecutor workers;
   private final AtomicInteger tests = new AtomicInteger();
   private volatile Judge judge;
 
@@ -60,8 +62,12 @@ public final class Tester implements AutoCloseable {
     judge = new Judge(oracle);
     AtomicInteger started = new AtomicInteger();
     workers =
-        Executors.newFixedThreadPool(
+        new ThreadPoolExecutor(
             jobs,
+            jobs,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
             task -> {
               Thread thread =
                   new Thread(null, task, "worker " + started.incrementAndGet(), STACK_BYTES);
@@ -87,6 +93,16 @@ public final class Tester implements AutoCloseable {
     judge = new Judge(next);
   }
 
+  public void repeat(Repetition next) {
+    repetition = next;
+  }
+
+  public void useOneJob() {
+    jobs = 1;
+    workers.setCorePoolSize(1);
+    workers.setMaximumPoolSize(1);
+  }
+
   public Verdict test(String pass, Source candidate) throws InterruptedException {
     return test(pass, candidate, size(candidate));
   }
@@ -96,7 +112,7 @@ public final class Tester implements AutoCloseable {
     HashCode key = Hashing.farmHashFingerprint64().hashBytes(candidate.bytes());
     Verdict verdict = current.cache.get(key);
     if (verdict == null) {
-      verdict = ask(current.oracle, pass, candidate, size);
+      verdict = repetition.decide(() -> runOnce(current.oracle, pass, candidate, size));
       current.cache.put(key, verdict);
     }
     return verdict;
@@ -104,10 +120,16 @@ public final class Tester implements AutoCloseable {
 
   /** Tests with a given oracle, past the cache. */
   public Verdict ask(Oracle oracle, String pass, Source candidate) throws InterruptedException {
-    return ask(oracle, pass, candidate, size(candidate));
+    return ask(oracle, pass, candidate, repetition);
   }
 
-  private Verdict ask(Oracle oracle, String pass, Source candidate, Size size)
+  public Verdict ask(Oracle oracle, String pass, Source candidate, Repetition runs)
+      throws InterruptedException {
+    Size size = size(candidate);
+    return runs.decide(() -> runOnce(oracle, pass, candidate, size));
+  }
+
+  private Verdict runOnce(Oracle oracle, String pass, Source candidate, Size size)
       throws InterruptedException {
     for (int tries = 1; ; tries++) {
       long started = System.nanoTime();

@@ -10,12 +10,17 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 import java.util.Optional;
 import offcut.core.Refusal;
 import offcut.core.Source;
+import offcut.exec.Folders;
 
 /** The folder that receives the result, its script and its report. */
 public final class OutputFolder {
+  /** Holds what the test needs beside the result. */
+  public static final String DEPENDENCIES = "deps";
+
   private static final String DEFAULT_NAME = "offcut-out";
 
   private final Path folder;
@@ -46,9 +51,12 @@ public final class OutputFolder {
     return new OutputFolder(folder, resultName);
   }
 
-  public void create(String script) {
+  public void create(String script, Map<String, String> dependencies) {
     try {
       Files.createDirectories(folder);
+      for (Map.Entry<String, String> file : dependencies.entrySet()) {
+        Folders.copy(Path.of(file.getValue()), folder.resolve(DEPENDENCIES).resolve(file.getKey()));
+      }
       AtomicFiles.write(script(), script.getBytes(UTF_8));
       Files.setPosixFilePermissions(script(), PosixFilePermissions.fromString("rwxr-xr-x"));
     } catch (IOException failure) {

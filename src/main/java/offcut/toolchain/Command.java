@@ -3,11 +3,15 @@ package offcut.toolchain;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Refusal;
 
@@ -18,8 +22,10 @@ import offcut.core.Refusal;
  * @param arguments the program and its arguments
  * @param sourceIndex which of them is the source
  * @param source where the user's source file is
+ * @param output where the command as typed would put its result
  */
-public record Command(List<String> arguments, int sourceIndex, Path source) {
+public record Command(List<String> arguments, int sourceIndex, Path source, Path output) {
+  private static final Pattern LEVEL = Pattern.compile("-O([0-3sgz]|fast)?");
   private static final List<String> PATH_FLAGS =
       List.of(
           "-I",
@@ -48,6 +54,7 @@ public record Command(List<String> arguments, int sourceIndex, Path source) {
           "-mllvm",
           "-Xlinker",
           "-Xcompiler",
+          "-Xptxas",
           "-target",
           "-main-file-name",
           "-dumpbase");
@@ -74,12 +81,18 @@ public record Command(List<String> arguments, int sourceIndex, Path source) {
   /** Reads a command as the user typed it in the current folder. */
   public static Command parse(List<String> typed) {
     String program = typed.get(0);
+
+    String output = "a.out";
     List<String> arguments =
         new ArrayList<>(List.of(program.contains("/") ? absolute(program) : program));
     List<Integer> sources = new ArrayList<>();
     for (int i = 1; i < typed.size(); i++) {
       String previous = typed.get(i - 1);
       String argument = typed.get(i);
+      output =
+          previous.equals("-o")
+              ? argument
+              : argument.matches("-o[^=]+") ? argument.substring(2) : output;
       if (OUTPUT_FLAGS.contains(previous)) {
         arguments.add(withoutFolder(argument));
       } else if (OTHER_FLAGS_WITH_VALUE.contains(previous)) {
@@ -100,7 +113,11 @@ public record Command(List<String> arguments, int sourceIndex, Path source) {
               + sources.stream().map(typed::get).collect(joining(", "))
               + "), and offcut reduces one at a time.");
     }
-    return new Command(List.copyOf(arguments), sources.get(0), Path.of(typed.get(sources.get(0))));
+    return new Command(
+        List.copyOf(arguments),
+        sources.get(0),
+        Path.of(typed.get(sources.get(0))),
+        Path.of(output).toAbsolutePath().normalize());
   }
 
   public String program() {
@@ -136,12 +153,51 @@ public record Command(List<String> arguments, int sourceIndex, Path source) {
   /** The same command, finding the headers that lie beside the user's source. */
   public Command besideSource() {
     String folder = requireNonNull(source.toAbsolutePath().getParent()).toString();
-    return plus(List.of(withoutFolder(program()).startsWith("nvcc") ? "-I" : "-iquote", folder));
+    return plus(List.of(isNvcc() ? "-I" : "-iquote", folder));
   }
 
   public Command plus(List<String> flags) {
     return new Command(
-        Stream.concat(arguments.stream(), flags.stream()).toList(), sourceIndex, source);
+        Stream.concat(arguments.stream(), flags.stream()).toList(), sourceIndex, source, output);
+  }
+
+  public String outputName() {
+    return withoutFolder(output.toString());
+  }
+
+  public boolean isNvcc() {
+    return withoutFolder(program()).startsWith("nvcc");
+  }
+
+  public boolean has(Pattern flag) {
+    return arguments.stream().anyMatch(flag.asMatchPredicate());
+  }
+
+  public Command without(Pattern flag) {
+    return keeping(
+        index ->
+            !flag.matcher(arguments.get(index)).matches()
+                || OTHER_FLAGS_WITH_VALUE.contains(arguments.get(index - 1)));
+  }
+
+  /** The optimisation flag that holds. */
+  public String level() {
+    return Streams.findLast(arguments.stream().filter(LEVEL.asMatchPredicate())).orElse("-O0");
+  }
+
+  public Command atLevel(String level) {
+    return without(LEVEL).plus(List.of(level));
+  }
+
+  /** The program, the source, and the other arguments with these indices. */
+  private Command keeping(IntPredicate wanted) {
+    List<Integer> kept =
+        IntStream.range(0, arguments.size())
+            .filter(index -> index == 0 || index == sourceIndex || wanted.test(index))
+            .boxed()
+            .toList();
+    return new Command(
+        kept.stream().map(arguments::get).toList(), kept.indexOf(sourceIndex), source, output);
   }
 
   private static boolean isSource(String argument, List<String> typed) {

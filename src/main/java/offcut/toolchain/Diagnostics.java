@@ -7,22 +7,32 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the ordinary errors in a compiler's output. */
 public final class Diagnostics {
   private static final Pattern ERROR =
-      Pattern.compile("^(?:\\S.*?[: ])??(?:fatal )?error(?: #[\\w-]+)? *: (.*)");
+      Pattern.compile("^(?:\\S.*?[: ])??(?:(?:fatal )?[eE]rror(?: #[\\w-]+)?|fatal) *: (.*)");
+
+  /** How ld, gold, lld, nvlink, ptxas and GCC's nvptx-ld name a symbol that has no definition. */
+  private static final Pattern UNDEFINED =
+      Pattern.compile(
+          "(?:[uU]ndefined reference to|Unresolved extern function) [`'](.+?)'(?: in .*)?$|(?:undefined (?:hidden |protected )?symbol:|^unresolved symbol) (.+)");
+
+  private static final Pattern DUPLICATE =
+      Pattern.compile("[mM]ultiple definition of [`'](.+?)'|duplicate symbol: (.+)");
+  private static final Pattern ABOUT_A_SYMBOL =
+      Pattern.compile("^(?:undefined|duplicate) symbol: ");
   private static final Pattern ERROR_LINE = Pattern.compile(":(\\d{1,9}):\\d+: (?:fatal )?error: ");
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*[mK]");
 
   /** What drivers add to say that an earlier tool failed. */
   private static final Pattern AFTERWORD =
       Pattern.compile(
-          "command failed|returned \\d+ exit status|^unable to execute command|^lto-wrapper failed|^too many errors|^error in backend");
+          "command failed|returned \\d+ exit status|^unable to execute command|^lto-wrapper failed|^too many errors|^error in backend|^Ptx assembly aborted|^'[^']*' failed$|^\\S+ failed$");
 
   private static final Pattern QUOTED = Pattern.compile("(?<!\\w)'([^']*+)'");
   private static final Pattern LAST_NAME = Pattern.compile("(operator\\W+?|\\w+)(?:\\(.*)?$");
@@ -41,23 +51,44 @@ public final class Diagnostics {
 
   /** The message of each error, in order. */
   static List<String> errors(List<String> lines) {
-    return lines.stream()
-        .filter(
-            line ->
-                line.contains("error")
-                    && !line.contains("internal compiler error")
-                    && !line.contains(": warning: ")
-                    && !line.contains(": note: "))
-        .map(ERROR::matcher)
-        .filter(Matcher::find)
+    return lines.stream().flatMap(line -> errorIn(line).stream()).toList();
+  }
+
+  private static Optional<String> errorIn(String line) {
+    if (line.contains("internal compiler error")
+        || line.contains(": warning: ")
+        || line.contains(": note: ")) {
+      return Optional.empty();
+    }
+    Optional<String> aboutSymbol =
+        symbol(UNDEFINED, "undefined", line).or(() -> symbol(DUPLICATE, "duplicate", line));
+    if (aboutSymbol.isPresent() || !(line.contains("rror") || line.contains("fatal"))) {
+      return aboutSymbol;
+    }
+    return ERROR
+        .matcher(line)
+        .results()
+        .findFirst()
         .map(error -> error.group(1).strip())
-        .filter(message -> !AFTERWORD.matcher(message).find())
-        .toList();
+        .filter(message -> !AFTERWORD.matcher(message).find());
+  }
+
+  private static Optional<String> symbol(Pattern pattern, String fault, String line) {
+    return pattern
+        .matcher(line)
+        .results()
+        .findFirst()
+        .map(found -> fault + " symbol: " + found.group(found.group(1) == null ? 2 : 1).strip());
+  }
+
+  /** A message as a signature. The name of a symbol that does not link is the bug, so it stays. */
+  static String signatureOf(String message) {
+    return ABOUT_A_SYMBOL.matcher(message).find() ? message : Masks.apply(message);
   }
 
   /** A message without the names that it quotes. */
   static String kindOf(String message) {
-    return Masks.apply(QUOTED.matcher(message).replaceAll("'…'"));
+    return signatureOf(QUOTED.matcher(message).replaceAll("'…'"));
   }
 
   /** The first few lines that say why a compile failed; empty if it met no ordinary error. */

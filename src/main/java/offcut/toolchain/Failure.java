@@ -43,7 +43,7 @@ public record Failure(String signature, Set<String> errors, boolean followsError
     // A back end runs only on valid code, so an error before its fatal one is its own, and the
     // cause.
     if (!errors.isEmpty() && (crash.isEmpty() || crash.equals(backEnd))) {
-      return new Failure(Masks.apply(errors.get(0)), kinds, false);
+      return new Failure(Diagnostics.signatureOf(errors.get(0)), kinds, false);
     }
     return new Failure(
         crash.orElse(status > 128 ? "killed by signal " + (status - 128) : "exit status " + status),

@@ -23,6 +23,7 @@ final class Masks {
           new Mask("\\b(?:__omp_offloading_|_Z)[\\w.$]+", "NAME"),
           new Mask("(?i)\\b(function:? |kernel |in )'[^']*'", "$1NAME"),
           new Mask("0x\\p{XDigit}+", "ADDRESS"),
+          new Mask("\\btmpxft_[\\w.-]+", "FILE"),
           new Mask("\\bt\\d+\\b|%\\d+", "NODE"),
           new Mask("(?<![\\w.+-])(?:[\\w.+-]*/)+([\\w.+-]+\\.(?:c|cc|cpp|h)):\\d+(?::\\d+)?", "$1"),
           new Mask("(?<![\\w.+-])\\.{0,2}/[\\w./+-]+(?::\\d+)*", "FILE"),

@@ -47,7 +47,11 @@ class UsageIT {
       2 | There is no test script gone.sh    | gone.sh fine.c
       2 | is not executable                  | crash.c fine.c
       2 | There is no file gone.c            | parse gone.c
-      3 | The command succeeds               | -- gcc-12 -c fine.c
+      2 | need --run                         | --reference gcc-12 -- gcc-12 fine.c
+          2 | need a compiler command after --   | --hang 1 true fine.c
+          3 | The compile fails, so --run never starts | --run ./a.out -- gcc-12 fine.c
+          3 | ends within --hang                 | --hang 60 -- gcc-12 -c fine.c
+          3 | The command succeeds               | -- gcc-12 -c fine.c
       3 | on an empty file                   | -- gcc-12 -fno-such-flag -c fine.c
       3 | cannot be preprocessed             | -- gcc-12 -c lost.c
       3 | does not match --match             | --match other -- gcc-12 -O1 -fopenacc -c crash.c

@@ -1,0 +1,31 @@
+package offcut.exec;
+
+import com.google.common.io.MoreFiles;
+import java.io.IOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Lists and copies the files under a path. Links are followed, so no copy leads back to them. */
+public final class Folders {
+  private Folders() {}
+
+  /** The path itself if it is a file. */
+  public static List<Path> filesUnder(Path path) throws IOException {
+    try (Stream<Path> paths = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+      return paths.filter(Files::isRegularFile).sorted().toList();
+    }
+  }
+
+  public static void copy(Path from, Path to) throws IOException {
+    for (Path file : filesUnder(from)) {
+      Path copy = to.resolve(from.relativize(file));
+      MoreFiles.createParentDirectories(copy);
+      Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING);
+      copy.toFile().setWritable(true);
+    }
+  }
+}

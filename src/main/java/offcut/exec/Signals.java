@@ -1,0 +1,21 @@
+package offcut.exec;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the exit status of a process that a signal ended. */
+public final class Signals {
+  private static final int FIRST = 129;
+  private static final List<String> NAMES =
+      List.of(
+          "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2",
+          "PIPE", "ALRM", "TERM");
+
+  private Signals() {}
+
+  public static Optional<String> nameOf(int status) {
+    return status >= FIRST && status < FIRST + NAMES.size()
+        ? Optional.of("SIG" + NAMES.get(status - FIRST))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,53 @@
+package offcut.exec;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/** The folder of one request: {@code work} to run in, inside a private temporary folder. */
+record WorkFolder(Path temporary) implements AutoCloseable {
+  Path work() {
+    return temporary.resolve("work");
+  }
+
+  void fill(Request request) throws IOException {
+    Files.createDirectory(work());
+    for (Map.Entry<String, String> copy : request.copies().entrySet()) {
+      Folders.copy(Path.of(copy.getValue()), work().resolve(copy.getKey()));
+    }
+    for (Map.Entry<String, String> file : request.files().entrySet()) {
+      Path path = work().resolve(file.getKey());
+      if (file.getKey().contains("/")) {
+        MoreFiles.createParentDirectories(path);
+      }
+      // Unlike a channel, a stream is not broken by the interrupt that cancels a test.
+      try (OutputStream out = new FileOutputStream(path.toFile())) {
+        out.write(file.getValue().getBytes(ISO_8859_1));
+      }
+    }
+  }
+
+  Optional<String> read(Optional<String> name) throws IOException {
+    Optional<Path> file = name.map(work()::resolve).filter(Files::isRegularFile);
+    return file.isPresent()
+        ? Optional.of(Files.readString(file.get(), ISO_8859_1))
+        : Optional.empty();
+  }
+
+  @Override
+  public void close() {
+    try {
+      MoreFiles.deleteRecursively(temporary, RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException stillWritten) {
+      // A process that is being killed may add files. The watchdog removes them at the end.
+    }
+  }
+}

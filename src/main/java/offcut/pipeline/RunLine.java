@@ -1,0 +1,53 @@
+package offcut.pipeline;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import offcut.core.Refusal;
+import offcut.core.ShellWords;
+import offcut.toolchain.Command;
+
+/**
+ * The command of {@code --run}, moved to a test's folder.
+ *
+ * @param copies the user's files that it names, by their relative names
+ */
+record RunLine(List<String> arguments, Map<String, String> copies) {
+  /** The outputs of both builds are given, since one line may serve for both. */
+  static RunLine of(String typed, Command build, Command failing) {
+    String line = typed;
+    String output = "./" + ShellWords.quote(build.outputName());
+    for (Path made : List.of(build.output(), failing.output())) {
+      String relative = Path.of("").toAbsolutePath().relativize(made).toString();
+      String spellings =
+          Stream.of(made.toString(), "./" + relative, relative)
+              .flatMap(path -> Stream.of("'" + path + "'", "\"" + path + "\"", path))
+              .map(Pattern::quote)
+              .collect(joining("|"));
+      line =
+          line.replaceAll(
+              "(?<![^\\s;&|<>(=])(?:" + spellings + ")(?![^\\s;&|<>)])",
+              Matcher.quoteReplacement(output));
+    }
+    Map<String, String> copies = new TreeMap<>();
+    for (String word : ShellWords.split(line)) {
+      Path path = Path.of(word.replaceFirst("^<", "").replace('\0', ' ')).normalize();
+      boolean isMade = List.of(build.outputName(), build.fileName()).contains(path.toString());
+      if (!isMade && !path.isAbsolute() && !path.startsWith("..") && Files.isRegularFile(path)) {
+        copies.put(path.toString(), path.toAbsolutePath().toString());
+      }
+    }
+    List<String> arguments = ShellWords.toRun(line);
+    if (arguments.isEmpty()) {
+      throw Refusal.badInput("The command to run is empty.");
+    }
+    return new RunLine(arguments, copies);
+  }
+}

@@ -1,0 +1,20 @@
+package offcut.pipeline;
+
+import java.time.Duration;
+import java.util.Optional;
+import offcut.toolchain.Command;
+
+/**
+ * The options for a failure that shows only after the compile, or only at times.
+ *
+ * @param programs how many candidate programs may run at once
+ * @param repeat how many runs a candidate gets to fail in, in place of a measured number
+ */
+public record RunSettings(
+    Optional<String> run,
+    Optional<Command> reference,
+    Optional<String> referenceRun,
+    Optional<Duration> hang,
+    double tolerance,
+    int programs,
+    Optional<Integer> repeat) {}

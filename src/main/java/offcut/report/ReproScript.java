@@ -1,0 +1,120 @@
+package offcut.report;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import offcut.core.ShellWords;
+import offcut.exec.Step;
+import offcut.oracle.Expectation;
+import offcut.oracle.Finding;
+import offcut.oracle.Reproducer;
+import offcut.store.OutputFolder;
+
+/** The text of {@code repro.sh}. Every word of the user's is quoted. */
+public final class ReproScript {
+  private static final Pattern OFFLOAD_VARIABLE =
+      Pattern.compile("(OMP|LIBOMPTARGET|HSA|CUDA)_\\w+");
+
+  private ReproScript() {}
+
+  /** Runs the failing steps in a scratch folder, on a copy of the result. */
+  public static String of(Finding finding, String result, Map<String, String> environment) {
+    Reproducer reproducer = finding.reproducer();
+    boolean compares = reproducer.expectation() instanceof Expectation.WrongOutput;
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "#!/bin/sh",
+                compares
+                    ? "# Runs both builds of the reduced source, and exits with 1 if their output differs."
+                    : "# Runs the command on the reduced source, and exits with its status.",
+                "here=$(CDPATH= cd -- \"$(dirname -- \"$0\")\" && pwd) || exit",
+                "scratch=$(mktemp -d) || exit",
+                "trap 'rm -rf \"$scratch\"' EXIT",
+                "cd \"$scratch\" || exit"));
+    if (!reproducer.copies().isEmpty()) {
+      lines.add("cp -R -- \"$here\"/" + OutputFolder.DEPENDENCIES + "/. . || exit");
+    }
+    String copy = finding.command().isPresent() ? result : reproducer.fileName();
+    if (copy.contains("/")) {
+      lines.add(
+          "mkdir -p -- " + ShellWords.quote(copy.substring(0, copy.lastIndexOf('/'))) + " || exit");
+    }
+    lines.add(
+        "cp -- \"$here\"/" + ShellWords.quote(result) + " " + ShellWords.quote(copy) + " || exit");
+    exports(environment).forEach(lines::add);
+    List<String> failing = failingLines(finding, result);
+    if (compares) {
+      List<String> good = referenceLines(finding, result);
+      lines.addAll(
+          List.of(
+              good.get(0) + " || exit",
+              good.get(1) + " >expected.txt || exit",
+              failing.get(0) + " || exit",
+              failing.get(1) + " >actual.txt || exit",
+              "cat actual.txt",
+              "diff expected.txt actual.txt >&2"));
+    } else {
+      lines.add(String.join(" || exit\n", failing));
+    }
+    return String.join("\n", lines) + "\n";
+  }
+
+  /** The variables that steer offload runtimes. */
+  static Stream<String> exports(Map<String, String> environment) {
+    return new TreeMap<>(environment)
+        .entrySet().stream()
+            .filter(variable -> OFFLOAD_VARIABLE.matcher(variable.getKey()).matches())
+            .map(
+                variable ->
+                    "export " + variable.getKey() + "=" + ShellWords.quote(variable.getValue()));
+  }
+
+  /** The compile, and the run if there is one. */
+  static List<String> failingLines(Finding finding, String result) {
+    Reproducer reproducer = finding.reproducer();
+    List<Step> steps =
+        Stream.concat(
+                Stream.of(reproducer.steps().get(0).running(finding.arguments(result))),
+                reproducer.run().stream())
+            .toList();
+    return IntStream.range(0, steps.size())
+        .mapToObj(
+            i ->
+                line(
+                    steps.get(i),
+                    i == steps.size() - 1 && reproducer.expectation() instanceof Expectation.Hangs))
+        .toList();
+  }
+
+  /** The good compile and its run, or nothing. */
+  static List<String> referenceLines(Finding finding, String result) {
+    return Stream.concat(
+            finding.reference().map(command -> ShellWords.join(command.on(result))).stream(),
+            finding
+                .reproducer()
+                .reference()
+                .map(reference -> line(reference.run(), false))
+                .stream())
+        .toList();
+  }
+
+  private static String line(Step step, boolean hangs) {
+    String variables =
+        exports(step.environment())
+            .map(export -> export.substring("export ".length()) + " ")
+            .collect(joining());
+    String limit =
+        step.limits()
+            .filter(limits -> hangs)
+            .map(limits -> "timeout " + limits.time().toMillis() / 1000.0 + " ")
+            .orElse("");
+    return variables + limit + ShellWords.join(step.arguments());
+  }
+}

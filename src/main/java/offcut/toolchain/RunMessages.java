@@ -1,0 +1,104 @@
+package offcut.toolchain;
+
+import com.google.common.collect.Streams;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads what runtimes, assertions and sanitizers say when a program fails. */
+public final class RunMessages {
+  private static final Pattern NUMBER =
+      Pattern.compile(
+          "(?i)(?<![a-z_\\d])[-+]?(?:0x\\p{XDigit}+|\\p{XDigit}*\\d\\p{XDigit}*+(?![.\\w])|\\d++(?:\\.\\d*)?(?:e[-+]?\\d+)?|nan\\b|inf\\b)");
+  private static final Pattern COMPLAINT =
+      Pattern.compile("(?i)fail|error|wrong|mismatch|incorrect|expected");
+  private static final Pattern NO_DEVICE =
+      Pattern.compile(
+          "(?i)OMP_TARGET_OFFLOAD is set to MANDATORY, but|No images found compatible with the installed hardware|no \\w+-capable device|driver version is insufficient|error while loading shared libraries");
+
+  /** The most telling first. The group of each is the part that does not change. */
+  private static final List<Pattern> KNOWN =
+      Stream.of(
+              "(?:ERROR|WARNING): (\\w+Sanitizer: (?:data race|attempting [\\w-]+|[\\w-]+))",
+              "(runtime error: [^']*)",
+              "(Assertion) [`'].*['`] failed",
+              "(Assertion failure at .*)",
+              "(terminate called .*)",
+              "(Memory access fault by GPU)",
+              "\\b(HSA_STATUS_ERROR\\w*|CUDA_ERROR_\\w+|(?:cuda|hip)Error[A-Z]\\w+)",
+              "(an illegal (?:memory access|instruction) was encountered|misaligned address|unspecified launch failure|device-side assert triggered|too many resources requested for launch|operation not supported on global/shared address space|invalid (?:device function|program counter))",
+              "((?:CUDA|HIP|AMDGPU|PluginInterface\"?) (?:fatal )?error: .*)",
+              "(?i)((?:lib)?omptarget (?:message|error): (?!Consult|Source location|Run with).*)",
+              "(?i)((?:lib)?omptarget fatal error.*)",
+              "(libgomp: .*|OMP: Error .*)",
+              "^((?:free|malloc|realloc|munmap_chunk)\\(\\): .*|double free or corruption|\\*\\*\\* .* \\*\\*\\*)")
+          .map(Pattern::compile)
+          .toList();
+
+  private static final Pattern CONDITION = Pattern.compile("Assertion [`'](.*)['`] failed");
+
+  private RunMessages() {}
+
+  /** The message of a runtime, an assertion or a sanitizer, without what changes between runs. */
+  public static Optional<String> known(String output) {
+    List<String> lines = Diagnostics.lines(output);
+    for (Pattern pattern : KNOWN) {
+      for (String line : lines) {
+        Matcher found = pattern.matcher(line);
+        if (found.find()) {
+          return Optional.of(
+              found.group(1).equals("Assertion")
+                  ? assertion(line)
+                  : withoutNumbers(Masks.apply(found.group(1))));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The line by which a program itself says that it failed: one that a good run does not print. */
+  public static Optional<String> selfCheck(String output, String goodOutput) {
+    Set<String> usual = Set.copyOf(Diagnostics.lines(goodOutput));
+    List<String> own =
+        Diagnostics.lines(output).stream()
+            .filter(line -> !line.isBlank() && !usual.contains(line))
+            .toList();
+    return own.stream()
+        .filter(COMPLAINT.asPredicate())
+        .findFirst()
+        .or(() -> Streams.findLast(own.stream()))
+        .map(RunMessages::shape);
+  }
+
+  public static boolean hasLine(String output, String shape) {
+    return Diagnostics.lines(output).stream().map(RunMessages::shape).anyMatch(shape::equals);
+  }
+
+  /** The line that says that this machine cannot run the program at all. */
+  public static Optional<String> cannotRunHere(String output) {
+    return Diagnostics.lines(output).stream().filter(NO_DEVICE.asPredicate()).findFirst();
+  }
+
+  /** A line without its numbers, and without the name of the source, which offcut changes. */
+  public static String shape(String line) {
+    return withoutNumbers(line.replaceAll("[^\\s(\\[\"']+\\.(?i:c|cc|cpp|cxx|cu|hip)\\b", "FILE"))
+        .replaceAll("\\s+", " ")
+        .strip();
+  }
+
+  private static String withoutNumbers(String text) {
+    return NUMBER.matcher(text).replaceAll("N");
+  }
+
+  private static String assertion(String line) {
+    return CONDITION
+        .matcher(line)
+        .results()
+        .map(found -> "Assertion `" + found.group(1) + "' failed")
+        .findFirst()
+        .orElseThrow();
+  }
+}
