@@ -127,7 +127,9 @@ def version(program: str) -> str:
 
 
 def main() -> int:
-    examples = sorted(path.parent.name for path in ROOT.glob("examples/*/case.json"))
+    examples = sorted(
+        path.parent.name for path in ROOT.glob("examples/*/case.json") if "needs" not in json.loads(path.read_text())
+    )
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="EXAMPLE", help="default: " + ", ".join(examples))
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
