@@ -11,6 +11,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import offcut.pipeline.Progress;
 
 /** Shows progress: one live line on a terminal, and otherwise a plain line now and then. */
@@ -64,6 +65,11 @@ final class Display implements Progress, AutoCloseable {
   @Override
   public synchronized void tested() {
     tests++;
+  }
+
+  /** Only a signal ends the JVM while the display is open. */
+  void onSignal(Supplier<String> lastWords) {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(lastWords.get())));
   }
 
   /** Closes the display with a last line, unless it is closed already. */

@@ -36,16 +36,19 @@ public final class Main {
         separator < 0
             ? Optional.empty()
             : Optional.of(arguments.subList(separator + 1, arguments.size()));
+    int leastOnFailure = own.indexOf("check") == 0 ? CheckCommand.OWN_FAULT : 0;
     try {
       return new CommandLine(new ReduceCommand(command))
           .setExpandAtFiles(false)
           .setParameterExceptionHandler(
               (mistake, all) ->
-                  fail(Refusal.badInput(mistake.getMessage() + " (see offcut --help).")))
-          .setExecutionExceptionHandler((failure, line, parsed) -> fail(failure))
+                  fail(
+                      Refusal.badInput(mistake.getMessage() + " (see offcut --help)."),
+                      leastOnFailure))
+          .setExecutionExceptionHandler((failure, line, parsed) -> fail(failure, leastOnFailure))
           .execute(own.toArray(String[]::new));
     } catch (OutOfMemoryError | StackOverflowError exhausted) {
-      return fail(exhausted);
+      return fail(exhausted, leastOnFailure);
     }
   }
 
@@ -53,10 +56,10 @@ public final class Main {
     return "offcut " + Main.class.getPackage().getImplementationVersion();
   }
 
-  private static int fail(Throwable failure) {
+  private static int fail(Throwable failure, int leastStatus) {
     Refusal refusal = failure instanceof Refusal known ? known : Refusal.fault(describe(failure));
     System.err.println("offcut: " + refusal.getMessage());
-    return refusal.exitStatus();
+    return Math.max(leastStatus, refusal.exitStatus());
   }
 
   private static String describe(Throwable failure) {

@@ -11,6 +11,7 @@ import java.util.regex.PatternSyntaxException;
 import offcut.core.Refusal;
 import offcut.passes.Passes;
 import offcut.pipeline.Settings;
+import offcut.report.ReproScript;
 import offcut.toolchain.Command;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -18,11 +19,7 @@ import picocli.CommandLine.Option;
 
 /** The options of a reduction. */
 final class Options {
-  @Option(
-      names = {"-j", "--jobs", "--n"},
-      paramLabel = "N",
-      description = "Tests at a time. Default: the cores available.")
-  int jobs = Runtime.getRuntime().availableProcessors();
+  @Mixin SittingOptions sitting = new SittingOptions();
 
   @Option(
       names = {"-o", "--out"},
@@ -41,12 +38,6 @@ final class Options {
       paramLabel = "S",
       description = "Limit for one test. Default: from the first run's time.")
   @Nullable Double timeout;
-
-  @Option(
-      names = "--max-time",
-      paramLabel = "S",
-      description = "Stop after S seconds with the best result so far.")
-  @Nullable Double maxTime;
 
   @Option(names = "--thorough", description = "Search on where the default gives up.")
   boolean thorough;
@@ -68,37 +59,24 @@ final class Options {
       description = "Do not use these passes.")
   List<String> skip = new ArrayList<>();
 
-  @Option(
-      names = "--trace",
-      paramLabel = "FILE",
-      description = "Write every test to a trace that Perfetto opens.")
-  @Nullable Path trace;
-
-  @Option(names = "--no-report", description = "Accepted; offcut writes no report.md yet.")
+  @Option(names = "--no-report", description = "Skip the report's experiments and report.md.")
   boolean noReport;
 
   @Mixin RunOptions running = new RunOptions();
 
-  /** Takes the compiler command, if that is the entry point. */
+  /** Takes the compiler command, if the user typed one. */
   Settings settings(Optional<Command> command) {
-    if (match != null && command.isEmpty()) {
-      throw Refusal.badInput(
-          "--match needs a compiler command after --; a test script decides by its exit status.");
-    }
-    if (jobs < 1) {
-      throw Refusal.badInput("--jobs must be at least 1.");
-    }
+    int jobs = sitting.sitting().jobs().orElse(Runtime.getRuntime().availableProcessors());
     return new Settings(
         jobs,
-        Optional.ofNullable(out),
         pattern(),
         seconds("--timeout", timeout),
-        seconds("--max-time", maxTime),
-        Optional.ofNullable(trace),
-        passes(),
+        skipped(),
         thorough,
         rename,
-        running.settings(command, jobs));
+        running.settings(command, jobs),
+        new Settings.Reporting(!noReport, sitting.compilers()),
+        ReproScript.offloadVariables(System.getenv()));
   }
 
   private Optional<String> pattern() {
@@ -118,15 +96,15 @@ final class Options {
         .map(seconds -> Duration.ofMillis((long) Math.ceil(seconds * 1000)));
   }
 
-  private List<Passes.Listing> passes() {
+  private List<String> skipped() {
     for (String name : Iterables.concat(only, skip)) {
       if (Passes.ALL.stream().noneMatch(pass -> pass.name().equals(name))) {
         throw Refusal.badInput("There is no pass " + name + " (see offcut --list-passes).");
       }
     }
     return Passes.ALL.stream()
-        .filter(
-            pass -> (only.isEmpty() || only.contains(pass.name())) && !skip.contains(pass.name()))
+        .map(Passes.Listing::name)
+        .filter(name -> skip.contains(name) || !(only.isEmpty() || only.contains(name)))
         .toList();
   }
 }

@@ -18,6 +18,7 @@ import offcut.syntax.Node;
 import offcut.syntax.Tokens;
 import offcut.syntax.Tree;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -29,11 +30,7 @@ final class ParseCommand implements Callable<Integer> {
       description = "Print one line of JSON with counts and the time instead.")
   boolean stats;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help message and exit.")
-  boolean help;
+  @Mixin HelpOption help = new HelpOption();
 
   @Parameters(paramLabel = "FILE")
   Path file = Path.of("");

@@ -1,21 +1,20 @@
 package offcut.cli;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import offcut.core.Refusal;
 import offcut.passes.Passes;
 import offcut.pipeline.CompileSubject;
+import offcut.pipeline.DumpSubject;
 import offcut.pipeline.Reduction;
 import offcut.pipeline.ScriptSubject;
 import offcut.pipeline.Settings;
 import offcut.pipeline.Subject;
-import offcut.store.Report;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Mixin;
@@ -27,12 +26,18 @@ import picocli.CommandLine.Parameters;
     name = "offcut",
     mixinStandardHelpOptions = true,
     versionProvider = ReduceCommand.Version.class,
-    subcommands = ParseCommand.class,
+    subcommands = {
+      ResumeCommand.class,
+      ReportCommand.class,
+      CheckCommand.class,
+      ParseCommand.class
+    },
     sortOptions = false,
     customSynopsis = {
       "offcut [OPTIONS] -- COMPILER ARGS... FILE",
       "       offcut [OPTIONS] TEST FILE",
-      "       offcut parse [--stats] FILE"
+      "       offcut [OPTIONS] DUMP",
+      "       offcut COMMAND ..."
     },
     description =
         "%nCuts a C, C++, CUDA or HIP file down to a few lines that fail in the same way.%n",
@@ -42,7 +47,6 @@ import picocli.CommandLine.Parameters;
       "  offcut ./test.sh solver.cpp"
     })
 final class ReduceCommand implements Callable<Integer> {
-  private static final int LONGEST_SHOWN = 4000;
 
   private final Optional<List<String>> compilerCommand;
 
@@ -50,6 +54,12 @@ final class ReduceCommand implements Callable<Integer> {
 
   @Option(names = "--list-passes", description = "List the passes, and exit.")
   boolean listPasses;
+
+  @Option(
+      names = "--compiler",
+      paramLabel = "PATH",
+      description = "In place of the compiler that a dump names.")
+  @Nullable String compiler;
 
   @Parameters(hidden = true)
   List<String> operands = new ArrayList<>();
@@ -70,36 +80,26 @@ final class ReduceCommand implements Callable<Integer> {
             subject instanceof CompileSubject compile
                 ? Optional.of(compile.command())
                 : Optional.empty());
-    try (Display display = new Display()) {
-      Reduction reduction = new Reduction(subject, settings, display);
-      // Only a signal ends the JVM while the display is open.
-      Runtime.getRuntime()
-          .addShutdownHook(
-              new Thread(
-                  () ->
-                      display.stop(
-                          Files.exists(reduction.resultFile())
-                              ? "Interrupted. The best result so far is in "
-                                  + reduction.resultFile()
-                                  + "."
-                              : "Interrupted.")));
-      Reduction.Result result = reduction.run();
-      Report report = result.report();
-      display.stop(
-          String.format(
-              Locale.ROOT,
-              "%s: %,d tokens to %,d in %.1f s and %,d tests.",
-              result.ranOutOfTime() ? "Stopped at --max-time" : "Done",
-              report.tokensBefore(),
-              report.tokens(),
-              report.seconds(),
-              report.tests()));
-      show(result);
-    }
-    return 0;
+    return Console.run(
+        progress ->
+            Reduction.start(
+                subject,
+                settings,
+                Optional.ofNullable(options.out),
+                options.sitting.sitting(),
+                progress));
   }
 
   private Subject subject() {
+    if (compilerCommand.isEmpty() && operands.size() == 1) {
+      return new DumpSubject(
+          Path.of(operands.get(0)).toAbsolutePath().normalize(),
+          Optional.ofNullable(compiler)
+              .map(name -> name.contains("/") ? Path.of(name).toAbsolutePath().toString() : name));
+    }
+    if (compiler != null) {
+      throw Refusal.badInput("--compiler goes with a crash dump, or with offcut check.");
+    }
     if (compilerCommand.isPresent()) {
       if (!operands.isEmpty() || compilerCommand.get().isEmpty()) {
         throw Refusal.badInput(
@@ -111,17 +111,11 @@ final class ReduceCommand implements Callable<Integer> {
       throw Refusal.badInput(
           "Give a compiler command after --, or a test script and one file (see offcut --help).");
     }
-    return ScriptSubject.of(operands.get(0), Path.of(operands.get(1)));
-  }
-
-  private static void show(Reduction.Result result) {
-    if (result.source().text().length() <= LONGEST_SHOWN) {
-      System.out.writeBytes(result.source().bytes());
-      System.out.println();
+    if (options.match != null) {
+      throw Refusal.badInput(
+          "--match needs a compiler command after --; a test script decides by its exit status.");
     }
-    System.out.println("Result:    " + result.folder().result());
-    System.out.println("Reproduce: " + result.folder().script());
-    System.out.println("Figures:   " + result.folder().report());
+    return ScriptSubject.of(operands.get(0), Path.of(operands.get(1)));
   }
 
   /** Reads the version from the jar's manifest. */

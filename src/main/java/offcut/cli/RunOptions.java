@@ -91,7 +91,7 @@ final class RunOptions {
       words.add(failing.source().toString());
     }
     Executables.requireCompiler(words.get(0));
-    Command good = Command.parse(words);
+    Command good = Command.parse(words, failing.origin().folder());
     require(
         good.fileName().equals(failing.fileName()),
         "--reference compiles "

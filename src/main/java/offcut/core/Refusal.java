@@ -1,5 +1,8 @@
 package offcut.core;
 
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+
 /** Ends a run with one sentence for the user, in place of a stack trace. */
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
@@ -27,5 +30,16 @@ public final class Refusal extends RuntimeException {
 
   public int exitStatus() {
     return exitStatus;
+  }
+
+  /** An exception's cause in a few words. */
+  public static String causeOf(Exception failure) {
+    if (failure instanceof AccessDeniedException) {
+      return "permission denied for " + failure.getMessage();
+    }
+    if (failure instanceof NoSuchFileException) {
+      return "there is no " + failure.getMessage();
+    }
+    return String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
   }
 }

@@ -3,6 +3,7 @@ package offcut.exec;
 import static java.util.Comparator.comparingInt;
 
 import com.google.common.base.Splitter;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -29,18 +30,30 @@ public final class Executables {
 
   /** The program of this name, or else the newest one that is named {@code name-VERSION}. */
   public static Optional<Path> findAnyVersion(String name) {
-    Pattern versioned = Pattern.compile(Pattern.quote(name) + "-\\d{1,3}");
     return find(name)
         .or(
             () ->
-                searchPath()
-                    .flatMap(
-                        folder ->
-                            Optional.ofNullable(folder.toFile().list()).stream()
-                                .flatMap(Arrays::stream))
-                    .filter(versioned.asMatchPredicate())
+                named(Pattern.compile(Pattern.quote(name) + "-\\d{1,3}"))
                     .max(comparingInt(file -> Integer.parseInt(file.substring(name.length() + 1))))
                     .flatMap(Executables::find));
+  }
+
+  /** The names of this form on PATH. */
+  public static Stream<String> named(Pattern form) {
+    return searchPath()
+        .flatMap(folder -> Stream.ofNullable(folder.toFile().list()).flatMap(Arrays::stream))
+        .filter(form.asMatchPredicate())
+        .distinct();
+  }
+
+  /** The file that a program is, behind any symbolic links. */
+  public static Optional<Path> realPath(String name) {
+    try {
+      Optional<Path> found = find(name);
+      return found.isPresent() ? Optional.of(found.get().toRealPath()) : found;
+    } catch (IOException gone) {
+      return Optional.empty();
+    }
   }
 
   private static Stream<Path> searchPath() {

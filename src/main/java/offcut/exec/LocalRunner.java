@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -29,6 +30,7 @@ public final class LocalRunner implements Runner, AutoCloseable {
   private static final File NO_INPUT = new File("/dev/null");
   private static final long SAMPLE_NANOS = 50_000_000;
 
+  private final Map<String, String> environment;
   private final Path root;
   private final Watchdog watchdog;
   private final Semaphore programs;
@@ -37,7 +39,8 @@ public final class LocalRunner implements Runner, AutoCloseable {
       Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
 
   /** Runs no more than {@code mostPrograms} candidate programs at once. */
-  public LocalRunner(int mostPrograms) throws IOException {
+  public LocalRunner(int mostPrograms, Map<String, String> environment) throws IOException {
+    this.environment = environment;
     String temporary = System.getenv().getOrDefault("TMPDIR", "");
     root =
         Files.createTempDirectory(
@@ -84,6 +87,7 @@ public final class LocalRunner implements Runner, AutoCloseable {
             .directory(folder.work().toFile())
             .redirectInput(NO_INPUT)
             .redirectErrorStream(!step.isProgram());
+    builder.environment().putAll(environment);
     builder.environment().putAll(step.environment());
     builder.environment().put("TMPDIR", folder.temporary().toString());
     long started = System.nanoTime();

@@ -12,7 +12,7 @@ import offcut.core.Source;
  * @param files the text of each file to put there, by relative name, one char for each byte
  * @param copies the absolute path of each file or folder to copy there, by relative name
  * @param timeout for each step
- * @param wanted a file to bring back from the folder
+ * @param wanted a glob; the first file that it matches is brought back
  */
 public record Request(
     Map<String, String> files,

@@ -2,11 +2,13 @@ package offcut.exec;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -35,8 +37,14 @@ record WorkFolder(Path temporary) implements AutoCloseable {
     }
   }
 
-  Optional<String> read(Optional<String> name) throws IOException {
-    Optional<Path> file = name.map(work()::resolve).filter(Files::isRegularFile);
+  Optional<String> read(Optional<String> glob) throws IOException {
+    if (glob.isEmpty()) {
+      return glob;
+    }
+    Optional<Path> file;
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(work(), glob.get())) {
+      file = Streams.stream(files).filter(Files::isRegularFile).sorted().findFirst();
+    }
     return file.isPresent()
         ? Optional.of(Files.readString(file.get(), ISO_8859_1))
         : Optional.empty();

@@ -1,12 +1,10 @@
 package offcut.oracle;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import offcut.core.Text;
 import offcut.exec.Observation;
 import offcut.exec.Outcome;
 import offcut.exec.Signals;
@@ -32,9 +30,7 @@ public sealed interface Expectation {
   String signature();
 
   private static boolean holds(String regex, String output) {
-    return Pattern.compile(regex, Pattern.MULTILINE)
-        .matcher(new String(output.getBytes(ISO_8859_1), UTF_8))
-        .find();
+    return Pattern.compile(regex, Pattern.MULTILINE).matcher(Text.decode(output)).find();
   }
 
   private static boolean addsNoErrors(Observation observation, Failure original) {

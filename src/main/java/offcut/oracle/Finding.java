@@ -3,6 +3,7 @@ package offcut.oracle;
 import java.util.List;
 import java.util.Optional;
 import offcut.toolchain.Command;
+import offcut.toolchain.Failure;
 
 /**
  * A failure as a person would run it.
@@ -21,5 +22,42 @@ public record Finding(
     return command
         .map(compile -> compile.on(resultName))
         .orElse(reproducer.steps().get(0).arguments());
+  }
+
+  /** The same test with another failing compile. */
+  public Finding compiling(Command other) {
+    return new Finding(
+        Optional.of(other), reference, reproducer.compiling(List.of(other.arguments())));
+  }
+
+  /**
+   * The same test with another good compile, and without the guards, which are about the source.
+   */
+  public Finding referringTo(Command other) {
+    return new Finding(
+        command,
+        Optional.of(other),
+        reproducer.withReference(
+            reproducer
+                .reference()
+                .map(
+                    old ->
+                        new Reference(
+                            old.compile().running(other.on(reproducer.fileName())),
+                            old.run(),
+                            List.of(),
+                            old.comparison(),
+                            false))));
+  }
+
+  public Finding with(Reproducer other) {
+    return new Finding(command, reference, other);
+  }
+
+  /** The failure of a compile, where offcut inferred it. */
+  public Optional<Failure> failure() {
+    return reproducer.expectation() instanceof Expectation.SameFailure same
+        ? Optional.of(same.original())
+        : Optional.empty();
   }
 }

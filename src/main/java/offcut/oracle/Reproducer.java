@@ -1,7 +1,9 @@
 package offcut.oracle;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +58,18 @@ public record Reproducer(
     return new Reproducer(fileName, copies, steps, run, other, reference, limit);
   }
 
+  /** Takes the copies from a folder that holds them under their names. */
+  public Reproducer copyingFrom(Path folder) {
+    return new Reproducer(
+        fileName,
+        Maps.toMap(copies.keySet(), name -> folder.resolve(name).toString()),
+        steps,
+        run,
+        expectation,
+        reference,
+        timeout);
+  }
+
   public boolean runsProgram() {
     return run.filter(Step::isProgram).isPresent();
   }
@@ -66,6 +80,11 @@ public record Reproducer(
 
   public Request request(Source candidate, List<Step> toRun) {
     return new Request(fileName, candidate, toRun, timeout).copying(copies);
+  }
+
+  /** The candidate that a request of this test holds. */
+  public Source sourceOf(Request request) {
+    return Source.of(request.files().getOrDefault(fileName, ""));
   }
 
   public Observation observe(Source candidate, Runner runner)

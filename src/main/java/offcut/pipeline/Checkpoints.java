@@ -128,7 +128,7 @@ final class Checkpoints implements Watch {
     }
     tester.use(users);
     onShortcut = false;
-    search.revert(confirmed.element());
+    search.revert(confirmed.element(), "checkpoint");
     throw new Setback();
   }
 

@@ -1,12 +1,10 @@
 package offcut.pipeline;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.function.Predicate;
 import offcut.core.Source;
 import offcut.names.Demands;
 import offcut.oracle.Finding;
-import offcut.oracle.Reproducer;
 import offcut.search.Search;
 
 /** A failure that has been seen, with the stages that differ between the entry points. */
@@ -19,7 +17,4 @@ interface Confirmed {
   /** Makes the source self-contained, where it can, and says what candidates must be. */
   Demands isolate(Search search, Predicate<Source> admissible, Progress progress)
       throws IOException, InterruptedException;
-
-  /** Faster or stricter forms of the test, best first. None is used before it has been checked. */
-  List<Reproducer> shortcuts() throws IOException, InterruptedException;
 }

@@ -18,6 +18,7 @@ import offcut.passes.Layout;
 import offcut.passes.Macros;
 import offcut.search.Search;
 import offcut.syntax.LineMarkers;
+import offcut.toolchain.Compiler;
 import offcut.toolchain.OwnHeaders;
 import offcut.toolchain.Preprocessing;
 

@@ -9,6 +9,10 @@ import offcut.store.Report.PassFigures;
 final class Ledger {
   private final Map<String, PassFigures> figures = new LinkedHashMap<>();
 
+  Ledger(List<PassFigures> earlier) {
+    earlier.forEach(pass -> figures.put(pass.name(), pass));
+  }
+
   synchronized void tested(String pass) {
     add(new PassFigures(pass, 1, 0, 0));
   }

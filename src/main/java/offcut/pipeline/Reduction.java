@@ -1,143 +1,195 @@
 package offcut.pipeline;
 
-import com.google.common.base.Stopwatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.Map;
+import java.util.Optional;
 import offcut.core.Oracle;
-import offcut.core.Size;
+import offcut.core.Refusal;
 import offcut.core.Source;
 import offcut.core.Verdict;
+import offcut.exec.Crew;
 import offcut.exec.LocalRunner;
 import offcut.exec.Runner;
-import offcut.names.Demands;
-import offcut.oracle.Reproducer;
-import offcut.report.ReproScript;
 import offcut.search.Search;
 import offcut.search.Tester;
+import offcut.store.History;
+import offcut.store.Json;
 import offcut.store.OutputFolder;
 import offcut.store.Report;
 import offcut.store.Trace;
-import offcut.syntax.KeptLines;
 import offcut.syntax.Lexer;
-import offcut.syntax.LineMarkers;
 import org.jspecify.annotations.Nullable;
 
-/** One run, from the first test to the report. */
+/** One sitting of a run: from its first test, or from where it stopped, to the report. */
 public final class Reduction {
-  /** How a run ended. */
-  public record Result(Source source, Report report, OutputFolder folder, boolean ranOutOfTime) {}
+  /**
+   * How a sitting ended.
+   *
+   * @param otherCrashes the signature of each, by its folder
+   */
+  public record Result(
+      Source source,
+      Path file,
+      Report report,
+      Optional<String> searchLink,
+      Map<Path, String> otherCrashes,
+      boolean ranOutOfTime) {}
 
-  private final Subject subject;
-  private final Settings settings;
+  private final Journal journal;
+  private final Sitting sitting;
   private final Progress progress;
-  private final Ledger ledger = new Ledger();
-  private final Stopwatch clock = Stopwatch.createStarted();
-  private final OutputFolder folder;
-  private final Source original;
+  private final Source start;
   private final HeadStart headStart;
+  private boolean isFirstSitting;
+  private boolean onlyReports;
 
-  /** Does nothing until it is clear that there is work to do. */
-  private Consumer<Source> saver = source -> {};
-
-  public Reduction(Subject subject, Settings settings, Progress progress) {
-    this.subject = subject;
-    this.settings = settings;
+  private Reduction(Journal journal, Source start, Sitting sitting, Progress progress) {
+    this.journal = journal;
+    this.start = start;
+    this.sitting = sitting;
     this.progress = progress;
-    original = LineMarkers.read(SourceFiles.read(subject.file()));
-    folder = OutputFolder.choose(settings.out(), subject.file());
-    headStart = new HeadStart(original);
+    headStart = new HeadStart(start);
+  }
+
+  public static Reduction start(
+      Subject subject, Settings settings, Optional<Path> out, Sitting sitting, Progress progress) {
+    Source original = subject.read();
+    Manifest manifest =
+        new Manifest(
+            Manifest.VERSION,
+            subject,
+            settings,
+            subject.resultName(),
+            Manifest.Phase.CONFIRMING,
+            Optional.empty(),
+            new Manifest.Tally(0, 0, List.of()));
+    Reduction reduction =
+        new Reduction(
+            new Journal(OutputFolder.create(out), manifest, progress), original, sitting, progress);
+    reduction.isFirstSitting = true;
+    return reduction;
+  }
+
+  /** With compilers to add, a finished run looks again for drift, and reports again. */
+  public static Reduction resume(
+      Path out,
+      Optional<Integer> backTo,
+      List<String> compilers,
+      Sitting sitting,
+      Progress progress)
+      throws IOException {
+    Journal journal = reopen(out, compilers, false, progress);
+    Manifest manifest = journal.manifest();
+    if (backTo.isPresent()) {
+      History.Entry entry =
+          journal.history().entries().stream()
+              .filter(kept -> kept.number() == backTo.get())
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      Refusal.badInput(
+                          "There is no result "
+                              + backTo.get()
+                              + " in "
+                              + out.resolve("history")
+                              + "; the numbers start the files' names."));
+      return new Reduction(journal, journal.rewind(entry), sitting, progress);
+    }
+    if (manifest.phase() == Manifest.Phase.DONE && !compilers.isEmpty()) {
+      journal.advance(Manifest.Phase.SHORTENING, journal.findings());
+    }
+    return new Reduction(
+        journal,
+        manifest.findings().isEmpty() ? manifest.subject().read() : journal.readResult(),
+        sitting,
+        progress);
+  }
+
+  /** A sitting that makes the experiments and writes the report, and leaves the result as it is. */
+  public static Reduction report(
+      Path out, List<String> compilers, Sitting sitting, Progress progress) {
+    Journal journal = reopen(out, compilers, true, progress);
+    if (journal.manifest().findings().isEmpty()) {
+      throw Refusal.badInput(out + " holds no result yet; run offcut resume first.");
+    }
+    Reduction reduction = new Reduction(journal, journal.readResult(), sitting, progress);
+    reduction.onlyReports = true;
+    return reduction;
+  }
+
+  private static Journal reopen(
+      Path out, List<String> compilers, boolean wantsReport, Progress progress) {
+    Manifest.read(out);
+    OutputFolder folder = OutputFolder.reopen(out);
+    // Another run may have written it until the folder was ours.
+    Manifest manifest = Manifest.read(out);
+    Settings settings = manifest.settings();
+    return new Journal(
+        folder,
+        wantsReport || !compilers.isEmpty()
+            ? manifest.with(settings.reportingWith(compilers))
+            : manifest,
+        progress);
+  }
+
+  public Path folder() {
+    return journal.folder().path();
   }
 
   /** Where the best result so far is, once there is one. */
   public Path resultFile() {
-    return folder.result();
+    return journal.result();
   }
 
   public Result run() throws IOException, InterruptedException {
-    try (LocalRunner runner = new LocalRunner(settings.running().programs());
-        Trace trace = settings.trace().map(Trace::new).orElse(null)) {
-      Consumer<Source> keeper = subject.keeper();
-      progress.stage("confirming");
-      Confirmed failure = subject.confirm(original, runner, settings, progress);
-      Oracle users = failure.finding().reproducer().on(runner);
-      String signature = failure.finding().signature();
-      progress.note("Failure: " + signature);
-      try (Tester tester =
-          new Tester(users, settings.jobs(), Lexer::size, event -> tested(event, trace))) {
-        Search search = new Search(tester, original, this::improved);
-        int tokensBefore = search.size().tokens();
-        progress.size(tokensBefore);
-        Steadiness steadiness =
-            Steadiness.of(failure.sighting(), search, users, settings, progress);
-        boolean finished = reduce(failure, search, steadiness, runner, keeper);
+    Settings settings = journal.manifest().settings();
+    try (Journal open = journal) {
+      if (open.manifest().phase() == Manifest.Phase.DONE && !onlyReports) {
         Report report =
-            new Report(
-                Report.VERSION,
-                signature,
-                failure.finding().arguments(folder.resultName()),
-                tester.tests(),
-                clock.elapsed().toMillis() / 1000.0,
-                tokensBefore,
-                search.size().tokens(),
-                ledger.figures());
-        folder.save(report);
-        return new Result(search.best(), report, folder, !finished);
+            Json.MAPPER.readValue(open.folder().file(OutputFolder.FIGURES).toFile(), Report.class);
+        return new Result(
+            start, open.result(), report, Optional.empty(), OtherCrashes.in(open.folder()), false);
+      }
+      try (LocalRunner runner =
+          new LocalRunner(settings.running().programs(), settings.environment())) {
+        return runOn(runner, sitting.jobs().orElse(settings.jobs()));
+      } catch (Refusal refusal) {
+        if (isFirstSitting && open.manifest().findings().isEmpty()) {
+          open.folder().discard();
+        }
+        throw refusal;
       }
     }
   }
 
-  /** Returns whether it came to its end before the time limit. */
-  private boolean reduce(
-      Confirmed failure,
-      Search search,
-      Steadiness steadiness,
-      Runner runner,
-      Consumer<Source> keeper)
-      throws IOException, InterruptedException {
-    Predicate<Source> keepsLines = KeptLines.intactFrom(original);
-    progress.stage("isolating");
-    Demands demands = failure.isolate(search, keepsLines, progress);
-    Reproducer reproducer = failure.finding().reproducer();
-    folder.create(
-        ReproScript.of(failure.finding(), folder.resultName(), System.getenv()),
-        reproducer.copies());
-    folder.save(search.best());
-    saver = keeper.andThen(folder::save);
-    Checkpoints checkpoints = new Checkpoints(search, reproducer.on(runner), steadiness, progress);
-    Stage stages =
-        () -> {
-          if (!demands.links() && settings.selects("delete-run")) {
-            progress.stage("chunking");
-            Chunking.run(search, keepsLines);
-          }
-          Shrinking shrinking = new Shrinking(search, demands, settings, keepsLines, progress);
-          shrinking.slice(headStart);
-          checkpoints.takeShortcut(
-              failure.shortcuts().stream().map(shortcut -> shortcut.on(runner)).toList());
-          shrinking.reduce();
-          progress.stage("formatting");
-          new Polishing(search, demands, settings, keepsLines, runner).run();
-          checkpoints.confirm();
-        };
-    boolean finished =
-        Deadline.runWithin(
-            settings.maxTime().map(limit -> limit.minus(clock.elapsed())),
-            () -> checkpoints.run(stages));
-    checkpoints.settle();
-    return finished;
-  }
-
-  private void improved(Source best, Size size, List<String> passes, int tokensRemoved) {
-    ledger.improved(passes, tokensRemoved);
-    progress.size(size.tokens());
-    saver.accept(best);
+  private Result runOn(Runner runner, int jobs) throws IOException, InterruptedException {
+    Oracle notYetKnown = candidate -> new Verdict.Inconclusive("the failure is not confirmed");
+    try (Trace trace = sitting.trace().map(Trace::new).orElse(null);
+        Tester tester = new Tester(notYetKnown, jobs, Lexer::size, event -> tested(event, trace))) {
+      Workshop shop =
+          new Workshop(
+              journal, new Search(tester, start, journal), runner, new Crew(jobs), progress);
+      progress.stage("confirming");
+      progress.size(shop.search().size().tokens());
+      Opening opening = new Opening(shop);
+      Phases phases =
+          new Phases(
+              shop,
+              journal.manifest().findings().isEmpty()
+                  ? opening.begin()
+                  : opening.goOn(onlyReports));
+      boolean finished =
+          Deadline.runWithin(
+              sitting.maxTime().map(limit -> limit.minus(journal.thisSitting())),
+              onlyReports ? phases::investigate : () -> phases.run(headStart));
+      return phases.finish(!finished);
+    }
   }
 
   private void tested(Tester.Event event, @Nullable Trace trace) {
-    ledger.tested(event.pass());
+    journal.ledger().tested(event.pass());
     progress.tested();
     if (trace != null) {
       trace.add(

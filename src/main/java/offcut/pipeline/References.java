@@ -24,6 +24,7 @@ import offcut.oracle.Expectation;
 import offcut.oracle.Reference;
 import offcut.oracle.Reproducer;
 import offcut.toolchain.Command;
+import offcut.toolchain.Compiler;
 import offcut.toolchain.Driver;
 import offcut.toolchain.Guard;
 import offcut.toolchain.Mappings;

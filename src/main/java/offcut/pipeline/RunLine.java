@@ -23,9 +23,10 @@ record RunLine(List<String> arguments, Map<String, String> copies) {
   /** The outputs of both builds are given, since one line may serve for both. */
   static RunLine of(String typed, Command build, Command failing) {
     String line = typed;
+    Path folder = failing.origin().folder();
     String output = "./" + ShellWords.quote(build.outputName());
-    for (Path made : List.of(build.output(), failing.output())) {
-      String relative = Path.of("").toAbsolutePath().relativize(made).toString();
+    for (Path made : List.of(build.origin().output(), failing.origin().output())) {
+      String relative = folder.relativize(made).toString();
       String spellings =
           Stream.of(made.toString(), "./" + relative, relative)
               .flatMap(path -> Stream.of("'" + path + "'", "\"" + path + "\"", path))
@@ -40,8 +41,11 @@ record RunLine(List<String> arguments, Map<String, String> copies) {
     for (String word : ShellWords.split(line)) {
       Path path = Path.of(word.replaceFirst("^<", "").replace('\0', ' ')).normalize();
       boolean isMade = List.of(build.outputName(), build.fileName()).contains(path.toString());
-      if (!isMade && !path.isAbsolute() && !path.startsWith("..") && Files.isRegularFile(path)) {
-        copies.put(path.toString(), path.toAbsolutePath().toString());
+      if (!isMade
+          && !path.isAbsolute()
+          && !path.startsWith("..")
+          && Files.isRegularFile(folder.resolve(path))) {
+        copies.put(path.toString(), folder.resolve(path).toString());
       }
     }
     List<String> arguments = ShellWords.toRun(line);

@@ -23,10 +23,11 @@ import offcut.oracle.Finding;
 import offcut.oracle.Reproducer;
 import offcut.search.Search;
 import offcut.store.InPlaceFile;
+import offcut.syntax.LineMarkers;
 import offcut.toolchain.Language;
 
 /** The C-Reduce contract: a test script that exits with 0 while the file is still interesting. */
-public record ScriptSubject(Path test, Path file) implements Subject {
+public record ScriptSubject(Path test, Path file, String name) implements Subject {
   private static final String NOT_CODE = "} ) this line does not compile\n";
 
   public static ScriptSubject of(String test, Path file) {
@@ -39,13 +40,24 @@ public record ScriptSubject(Path test, Path file) implements Subject {
     if (!Files.isExecutable(path)) {
       throw Refusal.badInput("The test " + test + " is not executable; run chmod +x on it.");
     }
-    return new ScriptSubject(path.toAbsolutePath().normalize(), file);
+    return new ScriptSubject(
+        path.toAbsolutePath().normalize(), file.toAbsolutePath(), relativeName(file));
+  }
+
+  @Override
+  public Source read() {
+    return LineMarkers.read(SourceFiles.read(file));
+  }
+
+  @Override
+  public String resultName() {
+    return Subject.resultNameFor(name);
   }
 
   @Override
   public Confirmed confirm(Source original, Runner runner, Settings settings, Progress progress)
       throws IOException, InterruptedException {
-    String name = relativeName();
+
     Reproducer draft =
         new Reproducer(
             name,
@@ -88,10 +100,22 @@ public record ScriptSubject(Path test, Path file) implements Subject {
 
   @Override
   public Consumer<Source> keeper() {
-    return InPlaceFile.backUp(file)::save;
+    return new InPlaceFile(file)::save;
   }
 
-  private String relativeName() {
+  @Override
+  public void backUp() {
+    new InPlaceFile(file).backUp();
+  }
+
+  @Override
+  public void backUpEdits(Predicate<Source> isOffcuts) {
+    if (Files.exists(file) && !isOffcuts.test(read())) {
+      backUp();
+    }
+  }
+
+  private static String relativeName(Path file) {
     Path name = file.normalize();
     return String.valueOf(name.isAbsolute() || name.startsWith("..") ? name.getFileName() : name);
   }
@@ -118,11 +142,6 @@ public record ScriptSubject(Path test, Path file) implements Subject {
           Language.ofFile(reproducer.fileName()).orElse(Language.CPP) == Language.CPP,
           accepted.isEmpty(),
           false);
-    }
-
-    @Override
-    public List<Reproducer> shortcuts() {
-      return List.of();
     }
   }
 }

@@ -1,24 +1,36 @@
 package offcut.pipeline;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import offcut.exec.Step;
 import offcut.passes.Passes;
 
-/** The options that both entry points share. */
+/**
+ * The options that all entry points share, and that hold for every sitting of a run.
+ *
+ * @param skipped the names of the passes that are not used
+ * @param environment the user's variables that steer offload runtimes
+ */
 public record Settings(
     int jobs,
-    Optional<Path> out,
     Optional<String> match,
     Optional<Duration> timeout,
-    Optional<Duration> maxTime,
-    Optional<Path> trace,
-    List<Passes.Listing> passes,
+    List<String> skipped,
     boolean thorough,
     boolean renameAll,
-    RunSettings running) {
+    RunSettings running,
+    Reporting reporting,
+    Map<String, String> environment) {
+  /**
+   * Whether to make the experiments and write {@code report.md}.
+   *
+   * @param compilers those for the table; if none, the versions on PATH
+   */
+  public record Reporting(boolean wanted, List<String> compilers) {}
+
   private static final Duration LEAST_PROGRAM_TIME = Duration.ofMillis(300);
   private static final long LEAST_PROGRAM_MEMORY = 1L << 30;
   private static final Duration LEAST_TIMEOUT = Duration.ofSeconds(10);
@@ -46,6 +58,25 @@ public record Settings(
   }
 
   boolean selects(String pass) {
-    return passes.stream().anyMatch(listing -> listing.name().equals(pass));
+    return !skipped.contains(pass);
+  }
+
+  List<Passes.Listing> passes() {
+    return Passes.ALL.stream().filter(listing -> selects(listing.name())).toList();
+  }
+
+  Settings reportingWith(List<String> moreCompilers) {
+    List<String> all =
+        Stream.concat(reporting.compilers.stream(), moreCompilers.stream()).distinct().toList();
+    return new Settings(
+        jobs,
+        match,
+        timeout,
+        skipped,
+        thorough,
+        renameAll,
+        running,
+        new Reporting(true, all),
+        environment);
   }
 }

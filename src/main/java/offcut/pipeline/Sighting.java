@@ -1,8 +1,5 @@
 package offcut.pipeline;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Ascii;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Streams;
@@ -11,6 +8,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
 import offcut.core.Refusal;
+import offcut.core.Text;
 import offcut.exec.Observation;
 import offcut.oracle.Finding;
 import offcut.toolchain.Diagnostics;
@@ -20,7 +18,7 @@ import offcut.toolchain.Diagnostics;
  *
  * @param misses how many runs before it did not fail
  */
-record Sighting(Finding finding, Duration time, int misses) {
+public record Sighting(Finding finding, Duration time, int misses) {
   private static final int MOST_RUNS = 20;
 
   /** Compilers are seldom flaky, and a user whose command simply passes should not wait. */
@@ -60,11 +58,7 @@ record Sighting(Finding finding, Duration time, int misses) {
         .or(
             () ->
                 Streams.findLast(observed.last().output().lines().filter(line -> !line.isBlank())))
-        .map(
-            line ->
-                ": "
-                    + Ascii.truncate(
-                        new String(line.strip().getBytes(ISO_8859_1), UTF_8), 300, "..."))
+        .map(line -> ": " + Ascii.truncate(Text.decode(line.strip()), 300, "..."))
         .orElse(".");
   }
 }

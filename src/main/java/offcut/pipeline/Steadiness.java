@@ -58,6 +58,23 @@ final class Steadiness {
     return steadiness;
   }
 
+  /** Goes on with what an earlier sitting measured. */
+  static Steadiness known(Findings findings, Tester tester, Settings settings, Progress progress) {
+    Steadiness steadiness =
+        new Steadiness(
+            tester,
+            settings.running().repeat(),
+            progress,
+            findings.users().reproducer().runsProgram() ? LEAST_PROGRAM_RUNS : 0);
+    steadiness.rate = findings.rate();
+    steadiness.apply();
+    return steadiness;
+  }
+
+  double rate() {
+    return rate;
+  }
+
   boolean isSteady() {
     return rate == 1;
   }

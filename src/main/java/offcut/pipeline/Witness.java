@@ -18,6 +18,7 @@ import offcut.oracle.Expectation;
 import offcut.oracle.Finding;
 import offcut.oracle.Reproducer;
 import offcut.toolchain.Command;
+import offcut.toolchain.Compiler;
 import offcut.toolchain.Driver;
 import offcut.toolchain.Failure;
 import offcut.toolchain.RunMessages;
@@ -60,7 +61,7 @@ final class Witness {
     Optional<RunLine> line = running.run().map(typed -> RunLine.of(typed, command, command));
     boolean isProgram = command.links() || running.reference().isPresent();
     Map<String, String> unlessSet =
-        Maps.filterKeys(NO_FALLBACK, name -> System.getenv(name) == null);
+        Maps.filterKeys(NO_FALLBACK, name -> !settings.environment().containsKey(name));
     Optional<Step> run =
         line.map(RunLine::arguments)
             .map(
@@ -69,7 +70,7 @@ final class Witness {
                         ? Step.program(arguments, Map.copyOf(unlessSet))
                             .within(Step.Limits.of(settings.firstTimeout()))
                         : Step.of(arguments, Driver.ENVIRONMENT));
-    Step compile = compiler.plainStep(command.besideSource());
+    Step compile = Step.of(command.besideSource().arguments(), Driver.ENVIRONMENT);
     Map<String, String> copies = new TreeMap<>();
     line.ifPresent(typed -> copies.putAll(typed.copies()));
     running

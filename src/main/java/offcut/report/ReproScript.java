@@ -2,9 +2,11 @@ package offcut.report;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -25,6 +27,22 @@ public final class ReproScript {
 
   /** Runs the failing steps in a scratch folder, on a copy of the result. */
   public static String of(Finding finding, String result, Map<String, String> environment) {
+    return of(finding, result, environment, "");
+  }
+
+  /** For an input two folders below the output folder, on which the compile crashes. */
+  public static String ofOtherCrash(
+      Finding finding, String input, Map<String, String> environment) {
+    Reproducer compile = finding.reproducer().withReference(Optional.empty());
+    return of(
+        finding.with(compile.expecting(new Expectation.Succeeds(), compile.timeout())),
+        input,
+        environment,
+        "../../");
+  }
+
+  private static String of(
+      Finding finding, String result, Map<String, String> environment, String toTop) {
     Reproducer reproducer = finding.reproducer();
     boolean compares = reproducer.expectation() instanceof Expectation.WrongOutput;
     List<String> lines =
@@ -39,7 +57,7 @@ public final class ReproScript {
                 "trap 'rm -rf \"$scratch\"' EXIT",
                 "cd \"$scratch\" || exit"));
     if (!reproducer.copies().isEmpty()) {
-      lines.add("cp -R -- \"$here\"/" + OutputFolder.DEPENDENCIES + "/. . || exit");
+      lines.add("cp -R -- \"$here\"/" + toTop + OutputFolder.DEPENDENCIES + "/. . || exit");
     }
     String copy = finding.command().isPresent() ? result : reproducer.fileName();
     if (copy.contains("/")) {
@@ -67,13 +85,15 @@ public final class ReproScript {
   }
 
   /** The variables that steer offload runtimes. */
+  public static Map<String, String> offloadVariables(Map<String, String> environment) {
+    return new TreeMap<>(Maps.filterKeys(environment, OFFLOAD_VARIABLE.asMatchPredicate()::test));
+  }
+
   static Stream<String> exports(Map<String, String> environment) {
-    return new TreeMap<>(environment)
-        .entrySet().stream()
-            .filter(variable -> OFFLOAD_VARIABLE.matcher(variable.getKey()).matches())
-            .map(
-                variable ->
-                    "export " + variable.getKey() + "=" + ShellWords.quote(variable.getValue()));
+    return offloadVariables(environment).entrySet().stream()
+        .map(
+            variable ->
+                "export " + variable.getKey() + "=" + ShellWords.quote(variable.getValue()));
   }
 
   /** The compile, and the run if there is one. */
@@ -82,7 +102,7 @@ public final class ReproScript {
     List<Step> steps =
         Stream.concat(
                 Stream.of(reproducer.steps().get(0).running(finding.arguments(result))),
-                reproducer.run().stream())
+                reproducer.allSteps().stream().skip(1))
             .toList();
     return IntStream.range(0, steps.size())
         .mapToObj(
@@ -109,7 +129,8 @@ public final class ReproScript {
     String variables =
         exports(step.environment())
             .map(export -> export.substring("export ".length()) + " ")
-            .collect(joining());
+            .filter(setting -> !step.arguments().contains(setting.strip()))
+.collect(joining());
     String limit =
         step.limits()
             .filter(limits -> hangs)

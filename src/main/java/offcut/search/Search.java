@@ -75,9 +75,9 @@ public final class Search {
   }
 
   /** Goes back to an earlier best. */
-  public void revert(Source earlier) {
+  public void revert(Source earlier, String pass) {
     failures.clear();
-    accept(earlier, tester.size(earlier), List.of());
+    accept(earlier, tester.size(earlier), List.of(pass));
   }
 
   /** Tries every planned edit that has not failed before. Returns whether any succeeded. */

@@ -1,5 +1,8 @@
 package offcut.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.MoreFiles;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,12 +12,22 @@ import java.nio.file.StandardCopyOption;
 import offcut.core.Refusal;
 
 /** Writes a file so that it is whole, old or new, at every instant. */
-final class AtomicFiles {
+public final class AtomicFiles {
   private AtomicFiles() {}
 
-  static void write(Path file, byte[] content) {
+  public static void write(Path file, String text) {
+    write(file, text.getBytes(UTF_8));
+  }
+
+  public static void writeScript(Path file, String text) {
+    write(file, text);
+    file.toFile().setExecutable(true, false);
+  }
+
+  public static void write(Path file, byte[] content) {
     Path draft = file.resolveSibling("." + file.getFileName() + ".offcut");
     try {
+      MoreFiles.createParentDirectories(file);
       // Unlike a channel, a stream is not broken by the interrupt of --max-time.
       try (OutputStream out = new FileOutputStream(draft.toFile())) {
         out.write(content);
@@ -24,6 +37,7 @@ final class AtomicFiles {
       }
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException failure) {
+      draft.toFile().delete();
       throw Refusal.fault("Cannot write " + file + ": " + failure.getMessage() + ".");
     }
   }

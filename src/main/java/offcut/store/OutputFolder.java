@@ -1,96 +1,116 @@
 package offcut.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.Optional;
 import offcut.core.Refusal;
-import offcut.core.Source;
 import offcut.exec.Folders;
 
-/** The folder that receives the result, its script and its report. */
-public final class OutputFolder {
+/** The folder that receives a run's results, held by one process at a time. */
+public final class OutputFolder implements AutoCloseable {
   /** Holds what the test needs beside the result. */
   public static final String DEPENDENCIES = "deps";
 
+  public static final String MANIFEST = "manifest.json";
+  public static final String SCRIPT = "repro.sh";
+  public static final String FIGURES = "report.json";
+  public static final String REPORT = "report.md";
+  public static final String IR = "reduced.ll";
+  public static final String ATTACHMENT = "attachment.zip";
+  public static final String OTHERS = "others";
+  private static final String LOCK = ".lock";
   private static final String DEFAULT_NAME = "offcut-out";
 
-  private final Path folder;
-  private final String resultName;
+  private final Path path;
+  private final boolean isNew;
+  private final RandomAccessFile lock;
 
-  private OutputFolder(Path folder, String resultName) {
-    this.folder = folder;
-    this.resultName = resultName;
+  private OutputFolder(Path path, boolean isNew) throws IOException {
+    this.path = path;
+    this.isNew = isNew;
+    lock = new RandomAccessFile(path.resolve(LOCK).toFile(), "rw");
+    if (lock.getChannel().tryLock() == null) {
+      lock.close();
+      throw Refusal.badInput(path + " is in use by another run of offcut.");
+    }
   }
 
-  /** Picks the folder without making it, so that a run that cannot start leaves nothing behind. */
-  public static OutputFolder choose(Optional<Path> requested, Path source) {
-    String extension = MoreFiles.getFileExtension(source);
-    String resultName = extension.isEmpty() ? "reduced" : "reduced." + extension;
-    if (requested.isPresent()) {
-      Path folder = requested.get();
-      String[] entries = folder.toFile().list();
-      if (Files.exists(folder) && (entries == null || entries.length > 0)) {
-        throw Refusal.badInput(
-            folder + " exists and is not an empty folder; remove it or choose another --out.");
-      }
-      return new OutputFolder(folder, resultName);
-    }
-    Path folder = Path.of(DEFAULT_NAME);
-    for (int number = 2; Files.exists(folder, LinkOption.NOFOLLOW_LINKS); number++) {
-      folder = Path.of(DEFAULT_NAME + "-" + number);
-    }
-    return new OutputFolder(folder, resultName);
-  }
-
-  public void create(String script, Map<String, String> dependencies) {
+  /** Takes a new or empty folder. */
+  public static OutputFolder create(Optional<Path> requested) {
+    Path path = requested.orElse(Path.of(DEFAULT_NAME));
     try {
-      Files.createDirectories(folder);
-      for (Map.Entry<String, String> file : dependencies.entrySet()) {
-        Folders.copy(Path.of(file.getValue()), folder.resolve(DEPENDENCIES).resolve(file.getKey()));
+      if (requested.isPresent()) {
+        String[] entries = path.toFile().list((folder, name) -> !name.equals(LOCK));
+        if (Files.exists(path) && (entries == null || entries.length > 0)) {
+          throw Refusal.badInput(
+              path
+                  + " exists and is not an empty folder; "
+                  + (Files.exists(path.resolve(MANIFEST)) ? "go on with offcut resume, " : "")
+                  + "remove it or choose another --out.");
+        }
+        return new OutputFolder(Files.createDirectories(path), entries == null);
       }
-      AtomicFiles.write(script(), script.getBytes(UTF_8));
-      Files.setPosixFilePermissions(script(), PosixFilePermissions.fromString("rwxr-xr-x"));
+      for (int number = 2; ; number++) {
+        try {
+          return new OutputFolder(Files.createDirectory(path), true);
+        } catch (FileAlreadyExistsException taken) {
+          path = Path.of(DEFAULT_NAME + "-" + number);
+        }
+      }
     } catch (IOException failure) {
       throw Refusal.badInput(
-          "Cannot create the output folder " + folder + ": " + failure.getMessage() + ".");
+          "Cannot create the output folder "
+              + path
+              + " ("
+              + Refusal.causeOf(failure)
+              + "); choose another with --out.");
     }
   }
 
-  public String resultName() {
-    return resultName;
+  /** Takes the folder of an earlier run. */
+  public static OutputFolder reopen(Path path) {
+    try {
+      return new OutputFolder(path, false);
+    } catch (IOException failure) {
+      throw Refusal.badInput("Cannot write in " + path + ": " + Refusal.causeOf(failure) + ".");
+    }
   }
 
-  public Path result() {
-    return folder.resolve(resultName);
+  public Path path() {
+    return path;
   }
 
-  public Path script() {
-    return folder.resolve("repro.sh");
+  public Path file(String name) {
+    return path.resolve(name);
   }
 
-  public Path report() {
-    return folder.resolve("report.json");
+  public History history() {
+    return new History(file("history"));
   }
 
-  public void save(Source source) {
-    AtomicFiles.write(result(), source.bytes());
+  public void copyIn(Map<String, String> dependencies) throws IOException {
+    for (Map.Entry<String, String> file : dependencies.entrySet()) {
+      Folders.copy(Path.of(file.getValue()), file(DEPENDENCIES).resolve(file.getKey()));
+    }
   }
 
-  public void save(Report report) throws IOException {
-    String json =
-        new ObjectMapper()
-            .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-            .writerWithDefaultPrettyPrinter()
-            .writeValueAsString(report);
-    AtomicFiles.write(report(), (json + "\n").getBytes(UTF_8));
+  /** Leaves things as they were before {@link #create}, for a run that had nothing to do. */
+  public void discard() throws IOException {
+    close();
+    MoreFiles.deleteDirectoryContents(path.toRealPath(), RecursiveDeleteOption.ALLOW_INSECURE);
+    if (isNew) {
+      Files.delete(path);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
   }
 }

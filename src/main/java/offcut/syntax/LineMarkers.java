@@ -24,6 +24,9 @@ public final class LineMarkers {
   public static Source read(String text) {
     List<Marker> markers = markers(text);
     String main = mainFile(markers);
+    if (main.isEmpty()) {
+      return Source.of(text);
+    }
     List<Span> library = new ArrayList<>();
     int open = -1;
     for (Marker marker : markers) {

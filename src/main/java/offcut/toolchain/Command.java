@@ -1,234 +1,153 @@
 package offcut.toolchain;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import offcut.core.Refusal;
 
 /**
  * A compiler's command line, moved so that it runs in any folder that holds the source: its inputs
  * have absolute paths, and its outputs have none.
  *
- * @param arguments the program and its arguments
- * @param sourceIndex which of them is the source
- * @param source where the user's source file is
- * @param output where the command as typed would put its result
+ * @param flags all arguments, the source among them
+ * @param fileName the source's name in those
+ * @param origin where the user's files are
  */
-public record Command(List<String> arguments, int sourceIndex, Path source, Path output) {
+public record Command(String program, List<Flag> flags, String fileName, Origin origin) {
+  /**
+   * The places that a command had as the user typed it.
+   *
+   * @param folder where it ran
+   * @param output where it would put its result
+   */
+  public record Origin(Path folder, Path source, Path output) {}
+
+  static final Pattern OUTPUT = Pattern.compile("-o( .*|[^=]+)|--output-file");
+
+  /** The flags that say how far a compile goes. */
+  public static final Pattern ACTION =
+      Pattern.compile(
+          "-[cSE]|-fsyntax-only|-cc1|-emit-(obj|llvm.*)|--compile|--?(ptx|cubin|fatbin)|-dc|-shared|--analyze");
+
+  static final Pattern DEVICE_ONLY = Pattern.compile("--(offload|cuda)-device-only");
   private static final Pattern LEVEL = Pattern.compile("-O([0-3sgz]|fast)?");
-  private static final List<String> PATH_FLAGS =
-      List.of(
-          "-I",
-          "-L",
-          "-B",
-          "-isystem",
-          "-iquote",
-          "-idirafter",
-          "-isysroot",
-          "-include",
-          "-imacros",
-          "--sysroot=",
-          "--cuda-path=",
-          "--rocm-path=",
-          "--gcc-toolchain=",
-          "@");
-  private static final Set<String> OUTPUT_FLAGS = Set.of("-o", "-MF", "-MJ", "--output-file");
-  private static final Set<String> OTHER_FLAGS_WITH_VALUE =
-      Set.of(
-          "-x",
-          "-D",
-          "-U",
-          "-MT",
-          "-MQ",
-          "-Xclang",
-          "-mllvm",
-          "-Xlinker",
-          "-Xcompiler",
-          "-Xptxas",
-          "-target",
-          "-main-file-name",
-          "-dumpbase");
-  private static final Set<String> STOPS_BEFORE_LINKING =
-      Set.of(
-          "-c",
-          "-S",
-          "-E",
-          "-fsyntax-only",
-          "-cc1",
-          "--offload-device-only",
-          "--cuda-device-only",
-          "--compile",
-          "-ptx",
-          "--ptx",
-          "-cubin",
-          "--cubin",
-          "-fatbin",
-          "--fatbin",
-          "-dc",
-          "-shared",
-          "--analyze");
 
   /** Reads a command as the user typed it in the current folder. */
   public static Command parse(List<String> typed) {
-    String program = typed.get(0);
-
-    String output = "a.out";
-    List<String> arguments =
-        new ArrayList<>(List.of(program.contains("/") ? absolute(program) : program));
-    List<Integer> sources = new ArrayList<>();
-    for (int i = 1; i < typed.size(); i++) {
-      String previous = typed.get(i - 1);
-      String argument = typed.get(i);
-      output =
-          previous.equals("-o")
-              ? argument
-              : argument.matches("-o[^=]+") ? argument.substring(2) : output;
-      if (OUTPUT_FLAGS.contains(previous)) {
-        arguments.add(withoutFolder(argument));
-      } else if (OTHER_FLAGS_WITH_VALUE.contains(previous)) {
-        arguments.add(argument);
-      } else if (!PATH_FLAGS.contains(previous) && isSource(argument, typed)) {
-        sources.add(i);
-        arguments.add(withoutFolder(argument));
-      } else {
-        arguments.add(relocated(argument));
-      }
-    }
-    if (sources.isEmpty()) {
-      throw Refusal.badInput("The command names no C, C++, CUDA or HIP source file to reduce.");
-    }
-    if (sources.size() > 1) {
-      throw Refusal.badInput(
-          "The command names several source files ("
-              + sources.stream().map(typed::get).collect(joining(", "))
-              + "), and offcut reduces one at a time.");
-    }
-    return new Command(
-        List.copyOf(arguments),
-        sources.get(0),
-        Path.of(typed.get(sources.get(0))),
-        Path.of(output).toAbsolutePath().normalize());
+    return parse(typed, Path.of("").toAbsolutePath());
   }
 
-  public String program() {
-    return arguments.get(0);
+  public static Command parse(List<String> typed, Path folder) {
+    return new Relocation(folder).of(typed);
   }
 
-  public String fileName() {
-    return arguments.get(sourceIndex);
+  public List<String> arguments() {
+    return on(fileName);
   }
 
-  public boolean links() {
-    return arguments.stream().noneMatch(STOPS_BEFORE_LINKING::contains);
+  /** The arguments for a source of another name. */
+  public List<String> on(String otherName) {
+    return Stream.concat(
+            Stream.of(program),
+            flags.stream()
+                .flatMap(flag -> isSource(flag) ? Stream.of(otherName) : flag.words().stream()))
+        .toList();
   }
 
-  public Language language() {
-    int flag = arguments.indexOf("-x");
-    if (flag >= 0 && flag < sourceIndex) {
-      return Set.of("c", "cl", "cpp-output").contains(arguments.get(flag + 1))
-          ? Language.C
-          : Language.CPP;
-    }
-    return program().contains("++")
-        ? Language.CPP
-        : Language.ofFile(fileName()).orElse(Language.CPP);
+  public boolean isSource(Flag flag) {
+    return flag.words().equals(List.of(fileName));
   }
 
-  public List<String> on(String fileName) {
-    List<String> renamed = new ArrayList<>(arguments);
-    renamed.set(sourceIndex, fileName);
-    return renamed;
-  }
-
-  /** The same command, finding the headers that lie beside the user's source. */
-  public Command besideSource() {
-    String folder = requireNonNull(source.toAbsolutePath().getParent()).toString();
-    return plus(List.of(isNvcc() ? "-I" : "-iquote", folder));
-  }
-
-  public Command plus(List<String> flags) {
-    return new Command(
-        Stream.concat(arguments.stream(), flags.stream()).toList(), sourceIndex, source, output);
+  public Path source() {
+    return origin.source;
   }
 
   public String outputName() {
-    return withoutFolder(output.toString());
+    return Relocation.withoutFolder(origin.output.toString());
+  }
+
+  public boolean links() {
+    return !has(ACTION) && !has(DEVICE_ONLY);
   }
 
   public boolean isNvcc() {
-    return withoutFolder(program()).startsWith("nvcc");
+    return Relocation.withoutFolder(program).startsWith("nvcc");
   }
 
-  public boolean has(Pattern flag) {
-    return arguments.stream().anyMatch(flag.asMatchPredicate());
+  /** The language that {@code -x} names, or else the source's extension in lower case. */
+  String dialect() {
+    return Streams.findLast(
+            flags.stream()
+                .takeWhile(flag -> isNvcc() || !isSource(flag))
+                .filter(flag -> flag.name().startsWith("-x")))
+        .map(flag -> flag.text().substring(2).strip())
+        .filter(name -> !name.equals("none"))
+        .orElse(Ascii.toLowerCase(Language.extensionOf(fileName)));
   }
 
-  public Command without(Pattern flag) {
-    return keeping(
-        index ->
-            !flag.matcher(arguments.get(index)).matches()
-                || OTHER_FLAGS_WITH_VALUE.contains(arguments.get(index - 1)));
+  public Language language() {
+    if (flags.stream().anyMatch(flag -> flag.name().startsWith("-x"))) {
+      return Set.of("c", "cl", "cpp-output").contains(dialect()) ? Language.C : Language.CPP;
+    }
+    return Relocation.withoutFolder(program).matches(".*(\\+\\+|cxx|CC).*")
+        ? Language.CPP
+        : Language.ofFile(fileName).orElse(Language.CPP);
   }
 
   /** The optimisation flag that holds. */
   public String level() {
-    return Streams.findLast(arguments.stream().filter(LEVEL.asMatchPredicate())).orElse("-O0");
+    return Streams.findLast(flags.stream().filter(flag -> flag.is(LEVEL)))
+        .map(Flag::name)
+        .orElse("-O0");
+  }
+
+  public boolean has(Pattern form) {
+    return flags.stream().anyMatch(flag -> flag.is(form));
   }
 
   public Command atLevel(String level) {
     return without(LEVEL).plus(List.of(level));
   }
 
-  /** The program, the source, and the other arguments with these indices. */
-  private Command keeping(IntPredicate wanted) {
-    List<Integer> kept =
-        IntStream.range(0, arguments.size())
-            .filter(index -> index == 0 || index == sourceIndex || wanted.test(index))
-            .boxed()
-            .toList();
-    return new Command(
-        kept.stream().map(arguments::get).toList(), kept.indexOf(sourceIndex), source, output);
+  /** The same command, finding the headers that lie beside the user's source. */
+  public Command besideSource() {
+    String folder = requireNonNull(origin.source.getParent()).toString();
+    return plus(List.of(isNvcc() ? "-I" : "-iquote", folder));
   }
 
-  private static boolean isSource(String argument, List<String> typed) {
-    if (argument.startsWith("-") || argument.startsWith("@")) {
-      return false;
-    }
-    // After -x, a file with any name but an object's or a library's is a source.
-    return Language.ofFile(argument).isPresent()
-        || (typed.contains("-x")
-            && Files.isRegularFile(Path.of(argument))
-            && !argument.matches(".*\\.(o|a|bc|so[.\\d]*)"));
+  public Command by(String otherProgram) {
+    return new Command(otherProgram, flags, fileName, origin);
   }
 
-  private static String relocated(String argument) {
-    for (String flag : OUTPUT_FLAGS) {
-      if (argument.startsWith(flag) && argument.contains("/") && !argument.contains("=")) {
-        return flag + withoutFolder(argument.substring(flag.length()));
-      }
-    }
-    String flag = PATH_FLAGS.stream().filter(argument::startsWith).findFirst().orElse("");
-    String path = argument.substring(flag.length());
-    return !path.isEmpty() && !path.startsWith("-") && Files.exists(Path.of(path))
-        ? flag + absolute(path)
-        : argument;
+  /** Adds flags at the end, but before a source that stands there. */
+  public Command plus(List<String> words) {
+    List<Flag> more = new ArrayList<>(flags);
+    more.addAll(more.size() - (isSource(more.get(more.size() - 1)) ? 1 : 0), Flag.split(words));
+    return withFlags(more);
   }
 
-  private static String absolute(String path) {
-    return Path.of(path).toAbsolutePath().toString();
+  public Command without(Pattern form) {
+    return dropping(flag -> flag.is(form));
   }
 
-  private static String withoutFolder(String path) {
-    return path.equals("/dev/null") ? path : path.substring(path.lastIndexOf('/') + 1);
+  public Command dropping(Predicate<Flag> unwanted) {
+    return withFlags(
+        flags.stream().filter(flag -> isSource(flag) || !unwanted.test(flag)).toList());
+  }
+
+  public Command withFlags(List<Flag> others) {
+    return new Command(program, List.copyOf(others), fileName, origin);
+  }
+
+  /** Whether it is a job of clang's, and no command of its driver. */
+  public boolean isFrontEnd() {
+    return flags.contains(Flag.of("-cc1"));
   }
 }

@@ -1,8 +1,6 @@
 package offcut.toolchain;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -11,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.core.Text;
 
 /** Reads the ordinary errors in a compiler's output. */
 public final class Diagnostics {
@@ -43,9 +42,8 @@ public final class Diagnostics {
   private Diagnostics() {}
 
   /** The lines of some output as text, without colours or typographic quotes. */
-  static List<String> lines(String output) {
-    String text =
-        new String(output.getBytes(ISO_8859_1), UTF_8).replace('‘', '\'').replace('’', '\'');
+  public static List<String> lines(String output) {
+    String text = Text.decode(output).replace('‘', '\'').replace('’', '\'');
     return COLOUR.matcher(text).replaceAll("").lines().toList();
   }
 

@@ -3,7 +3,10 @@ package offcut.toolchain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What a compiler driver says, under {@code -###}, of itself and of the jobs that it would run. */
 public record Driver(Family family, List<List<String>> jobs) {
@@ -14,9 +17,17 @@ public record Driver(Family family, List<List<String>> jobs) {
     OTHER
   }
 
-  /** Keeps crashes cheap, and messages in the form that {@link Diagnostics} reads. */
+  /**
+   * Keeps crashes cheap, with no dump or symbols, and messages as {@link Diagnostics} reads them.
+   */
   public static final Map<String, String> ENVIRONMENT =
-      Map.of("LLVM_DISABLE_SYMBOLIZATION", "1", "LANGUAGE", "C");
+      Map.of(
+          "LLVM_DISABLE_SYMBOLIZATION",
+          "1",
+          "LANGUAGE",
+          "C",
+          "CCC_OVERRIDE_OPTIONS",
+          "#+-fno-crash-diagnostics " + System.getenv().getOrDefault("CCC_OVERRIDE_OPTIONS", ""));
 
   private static final Pattern WORD = Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"|(\\S+)");
 
@@ -37,12 +48,52 @@ public record Driver(Family family, List<List<String>> jobs) {
             .toList());
   }
 
+  /** A job of clang's that is run with no driver. */
+  public static Driver ofFrontEnd(Command job) {
+    return new Driver(Family.OTHER, List.of(job.arguments()));
+  }
+
+  Stream<List<String>> deviceJobs() {
+    return jobs.stream()
+        .filter(
+            job -> valuesOf(job, "-triple").anyMatch(triple -> triple.matches("(nvptx|amdgcn).*")));
+  }
+
+  Optional<String> majorVersion() {
+    return jobs.stream()
+        .flatMap(job -> valuesOf(job, "-resource-dir"))
+        .map(folder -> folder.replaceFirst(".*/(\\d+)[\\d.]*$", "$1"))
+        .filter(version -> version.matches("\\d+"))
+        .findFirst();
+  }
+
+  public boolean compilesForGpu() {
+    return deviceJobs().findAny().isPresent();
+  }
+
+  /** The values that a flag has in the jobs for a GPU. */
+  Stream<String> deviceValues(String flag) {
+    return deviceJobs().flatMap(job -> valuesOf(job, flag));
+  }
+
+  /** Whether code for a GPU is left as IR, so that its back end does not run. */
+  public boolean stopsAtIr() {
+    return compilesForGpu()
+        && deviceJobs().allMatch(job -> job.contains("-emit-llvm") || job.contains("-emit-llvm-bc"))
+        && jobs.stream().noneMatch(job -> job.get(0).matches(".*(lld|llc|linker-wrapper)[-\\d]*"));
+  }
+
+  private static Stream<String> valuesOf(List<String> job, String flag) {
+    return IntStream.range(1, job.size())
+        .filter(i -> job.get(i - 1).equals(flag))
+        .mapToObj(job::get);
+  }
+
   /** Flags that make a test cheaper. */
   public List<String> quickFlags(boolean stopAtFirstError) {
     List<String> flags = new ArrayList<>();
     if (family == Family.CLANG) {
-      flags.addAll(
-          List.of("-fno-crash-diagnostics", "-fno-caret-diagnostics", "-fno-spell-checking"));
+      flags.addAll(List.of("-fno-caret-diagnostics", "-fno-spell-checking"));
     } else if (family == Family.GCC) {
       flags.add("-fno-diagnostics-show-caret");
     }
@@ -68,7 +119,7 @@ public record Driver(Family family, List<List<String>> jobs) {
     return List.of("-Werror=return-type");
   }
 
-  private static List<String> words(String line) {
+  static List<String> words(String line) {
     return WORD.matcher(line)
         .results()
         .map(

@@ -2,6 +2,8 @@ package offcut.toolchain;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -9,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * How a compile failed.
@@ -27,6 +30,7 @@ public record Failure(String signature, Set<String> errors, boolean followsError
   private static final Pattern GCC_PASS = Pattern.compile("^(during \\w+ pass: \\S+)");
   private static final Pattern FRAME = Pattern.compile("^\\d+ +(\\S+) +0x\\p{XDigit}+ ?(.*)");
   private static final Pattern SIGNAL_MODULE = Pattern.compile("^lib(?:c|pthread)[.-]");
+  private static final String CRASH_IN = "crash in ";
   private static final int TELLING_FRAMES = 3;
 
   /** LLVM prints at most 256 frames, and as a rule reaches that only by running out of stack. */
@@ -59,6 +63,41 @@ public record Failure(String signature, Set<String> errors, boolean followsError
   public boolean isMissingHeader() {
     return signature.endsWith("' file not found")
         || signature.endsWith(": No such file or directory");
+  }
+
+  /** Whether some output is that of a tool that crashed, and did not just refuse its input. */
+  public static boolean showsCrash(String output) {
+    return Stream.of("Stack dump", "error in backend", "LLVM ERROR", "internal compiler error")
+        .anyMatch(output::contains);
+  }
+
+  /** Like {@link #isSameAs}, for two builds of a compiler, which inline and export differently. */
+  public boolean resembles(Failure original) {
+    if (signature.startsWith(CRASH_IN) && original.signature.startsWith(CRASH_IN)) {
+      return original.errors.containsAll(errors)
+          && (startsWithin(original) || original.startsWithin(this));
+    }
+    // Whether a back end's message is a fatal error or a located one changes too.
+    return gist().equals(original.gist())
+        && (!followsErrors || original.errors.containsAll(errors));
+  }
+
+  private boolean startsWithin(Failure other) {
+    return firstNamedFrame(signature)
+        .map(other.signature::contains)
+        .orElse(firstNamedFrame(other.signature).isEmpty());
+  }
+
+  private String gist() {
+    return Ascii.toLowerCase(signature.replaceFirst("( in function NAME)?[.!]?$", ""));
+  }
+
+  /** The top frame of a crash's signature that has a function's name, and not just a module's. */
+  public static Optional<String> firstNamedFrame(String signature) {
+    return Splitter.on(" < ")
+        .splitToStream(signature.substring(CRASH_IN.length()))
+        .filter(frame -> frame.contains("::"))
+        .findFirst();
   }
 
   public boolean isSameAs(Failure original) {
@@ -102,7 +141,7 @@ public record Failure(String signature, Set<String> errors, boolean followsError
             .limit(TELLING_FRAMES)
             .map(Failure::nameOf)
             .toList();
-    return top.isEmpty() ? Optional.empty() : Optional.of("crash in " + String.join(" < ", top));
+    return top.isEmpty() ? Optional.empty() : Optional.of(CRASH_IN + String.join(" < ", top));
   }
 
   private static String nameOf(MatchResult frame) {

@@ -1,8 +1,6 @@
 package offcut.toolchain;
 
 import com.google.common.base.Ascii;
-import com.google.common.io.MoreFiles;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 
@@ -15,12 +13,28 @@ public enum Language {
       Set.of("cpp", "cc", "cxx", "c++", "cp", "ii", "cu", "cui", "hip", "hipi", "hpp", "hh");
 
   public static Optional<Language> ofFile(String name) {
-    String extension = MoreFiles.getFileExtension(Path.of(name));
+    String extension = extensionOf(name);
     if (extension.equals("C") || CPP_EXTENSIONS.contains(Ascii.toLowerCase(extension))) {
       return Optional.of(CPP);
     }
     return Set.of("c", "i", "cl", "h").contains(Ascii.toLowerCase(extension))
         ? Optional.of(C)
         : Optional.empty();
+  }
+
+  public static String extensionOf(String name) {
+    int dot = name.lastIndexOf('.');
+    return dot > name.lastIndexOf('/') ? name.substring(dot + 1) : "";
+  }
+
+  /** The extension for a language as {@code -x} names it. */
+  static String extensionFor(String dialect) {
+    return switch (dialect.replaceFirst("-?cpp-output$", "")) {
+      case "c", "" -> "c";
+      case "cuda" -> "cu";
+      case "hip" -> "hip";
+      case "cl" -> "cl";
+      default -> "cpp";
+    };
   }
 }

@@ -18,6 +18,7 @@ final class Masks {
           new Mask(
               "(cannot select:|unable to \\w+ instruction:) (?:%\\S+?(\\([^)]*\\))\\S* = )?(?:[a-z]+ )*(G_\\w+).*",
               "$1 $3$2"),
+          new Mask("^<unknown>:0:0: ", ""),
           new Mask("^(?:\\S+ )?in function \\S+ .*?\\): ", ""),
           new Mask(" ?\\[-W[^\\]]*\\]$", ""),
           new Mask("\\b(?:__omp_offloading_|_Z)[\\w.$]+", "NAME"),

@@ -1,7 +1,6 @@
 package offcut.toolchain;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +16,7 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import offcut.core.Text;
 import offcut.exec.Executables;
 
 /** Pastes the user's headers in place of their includes, and leaves the system's as they are. */
@@ -69,7 +69,7 @@ public final class OwnHeaders {
               .results()
               .mapToInt(line -> line.group(1).equals("if") ? 1 : -1)
               .sum();
-      Optional<Path> header = find(new String(include.group(1).getBytes(ISO_8859_1), UTF_8), file);
+      Optional<Path> header = find(Text.decode(include.group(1)), file);
       pasted
           .append(before)
           .append(
@@ -127,6 +127,6 @@ public final class OwnHeaders {
                         escape.group(1).length() == 3
                             ? Character.toString(Integer.parseInt(escape.group(1), 8))
                             : escape.group(1)));
-    return new String(bytes.getBytes(ISO_8859_1), UTF_8);
+    return Text.decode(bytes);
   }
 }

@@ -61,16 +61,14 @@ class CompilerIT {
   @Test
   void anInternalErrorOfGccIsReducedAndReported() throws Exception {
     String result =
-        offcut.reduce(
-            ICE, "--no-report --trace trace.json -- " + Offcut.GCC, example("gcc-acc-ice/nbody.c"));
+        offcut.reduce(ICE, "--trace trace.json -- " + Offcut.GCC, example("gcc-acc-ice/nbody.c"));
     assertAtMost(32, result);
     assertEquals(0, offcut.execute(STRICT_C).status());
 
     JsonNode report = new ObjectMapper().readTree(offcut.read("out/report.json"));
     assertEquals("internal compiler error: Segmentation fault", report.get("signature").asText());
     assertEquals(
-        "[\"gcc-12\",\"-O1\",\"-fopenacc\",\"-S\",\"-o\",\"out.s\",\"reduced.c\"]",
-        report.get("command").toString());
+        "[\"gcc-12\",\"-fopenacc\",\"-S\",\"reduced.c\"]", report.get("command").toString());
     assertEquals(Lexer.size(result).tokens(), report.get("tokens").asInt());
     assertEquals(report.get("tests").asInt(), sum(report, "tests"));
     assertEquals(
@@ -215,8 +213,13 @@ class CompilerIT {
                             "reduced."
                                 + MoreFiles.getFileExtension(Path.of(facts.get("source").asText()));
                         offcut.write(name, Files.readString(folder.resolve(name)));
-                        String output =
-                            offcut.execute(facts.get("compile").asText() + " " + name).err();
+                        Offcut.Run run = offcut.execute(facts.get("compile").asText() + " " + name);
+                        if (facts.has("needs")) {
+                          // Its failure shows only on a GPU, once it has been built.
+                          assertEquals(0, run.status(), run.err());
+                          return;
+                        }
+                        String output = run.err();
                         assertTrue(
                             Pattern.compile(facts.get("match").asText()).matcher(output).find(),
                             output);

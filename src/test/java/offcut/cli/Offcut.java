@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import offcut.exec.Folders;
 
 /** Runs the real program, through its launcher, in a folder. */
 record Offcut(Path folder) {
@@ -56,6 +59,19 @@ record Offcut(Path folder) {
     return Files.readString(folder.resolve(name), ISO_8859_1);
   }
 
+  JsonNode json(String name) throws IOException {
+    return new ObjectMapper().readTree(folder.resolve(name).toFile());
+  }
+
+  /** The relative name of the first file in a folder whose name ends like this. */
+  String find(String within, String ending) throws IOException {
+    return Folders.filesUnder(folder.resolve(within)).stream()
+        .map(file -> folder.relativize(file).toString())
+        .filter(name -> name.endsWith(ending))
+        .findFirst()
+        .orElseThrow();
+  }
+
   Process start(String line, String... more) throws IOException {
     return spawn(
         Streams.concat(Stream.of(LAUNCHER), words(line).stream(), Stream.of(more)).toList());
@@ -72,7 +88,7 @@ record Offcut(Path folder) {
   /** Reduces, checks that {@code repro.sh} shows the message, and returns the result. */
   String reduce(String message, String line, String... more)
       throws IOException, InterruptedException {
-    Run run = run("-o out " + line, more);
+    Run run = run("-o out --no-report " + line, more);
     assertEquals(0, run.status(), run.err());
     Run again = execute("out/repro.sh");
     assertNotEquals(0, again.status());

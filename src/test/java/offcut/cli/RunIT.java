@@ -71,7 +71,7 @@ class RunIT {
         """);
     Offcut.Run run =
         offcut.run(
-            "--no-report -o out --only slice,delete-statement,drop-clause,simplify-clause --run ./a.out --reference",
+            "--no-report -o out --only delete-unused,delete-statement,drop-clause,simplify-clause --run ./a.out --reference",
             ("gcc-12 -fopenmp -foffload=disable a.c|--|" + HOST_OFFLOAD.replace(' ', '|') + "|a.c")
                 .split("\\|"));
     assertEquals(0, run.status(), run.err());
@@ -80,7 +80,11 @@ class RunIT {
         List.of("conditional : at", "map(to : mark)", "map(from : found)", "found = at")) {
       assertTrue(result.contains(kept), result);
     }
-    assertFalse(result.contains("spare") || result.contains("#include"), result);
+    assertFalse(result.contains("spare"), result);
+    // GCC cannot read the headers as clang expands them.
+    assertTrue(
+        result.contains("#include <stdio.h>") && run.err().contains("keeps those includes"),
+        run.err());
     assertEquals(1, offcut.execute("out/repro.sh").status());
     assertEquals(
         1,

@@ -1,0 +1,45 @@
+package offcut.pipeline;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import offcut.core.Refusal;
+import offcut.core.Source;
+import offcut.exec.LocalRunner;
+import offcut.oracle.Finding;
+import offcut.report.Lab;
+import offcut.store.Report;
+import offcut.toolchain.Variant;
+
+/**
+ * Runs the result of an output folder once more, with another compiler if asked. It writes nothing.
+ */
+public final class Check {
+  private Check() {}
+
+  public static Lab.Trial run(Path out, Optional<String> compiler)
+      throws IOException, InterruptedException {
+    Manifest manifest = Manifest.read(out);
+    Findings findings =
+        manifest
+            .findings()
+            .orElseThrow(
+                () -> Refusal.badInput(out + " holds no result yet; run offcut resume first."));
+    Finding finding = findings.shortest();
+    if (compiler.isPresent() && finding.command().isEmpty()) {
+      throw Refusal.badInput(
+          "--compiler needs a run that had a compiler command, and this one had a test script.");
+    }
+    Source result = Source.of(SourceFiles.read(out.resolve(manifest.resultName())));
+    try (LocalRunner runner = new LocalRunner(1, manifest.settings().environment())) {
+      Lab lab = new Lab(runner, findings.rate());
+      Lab.Setup setup =
+          compiler.isPresent()
+              ? lab.prepare(new Variant(Variant.Axis.COMPILER, compiler.get()), finding)
+              : new Lab.Setup.Ready(finding);
+      return setup instanceof Lab.Setup.Ready ready
+          ? lab.run(ready.finding(), result)
+          : new Lab.Trial(Report.Fate.FAILS_DIFFERENTLY, ((Lab.Setup.Lacking) setup).reason());
+    }
+  }
+}

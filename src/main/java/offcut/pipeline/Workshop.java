@@ -1,0 +1,21 @@
+package offcut.pipeline;
+
+import offcut.exec.Crew;
+import offcut.exec.Runner;
+import offcut.search.Search;
+import offcut.search.Tester;
+
+/** What the stages of one sitting work with. */
+record Workshop(Journal journal, Search search, Runner runner, Crew crew, Progress progress) {
+  Settings settings() {
+    return journal.manifest().settings();
+  }
+
+  Findings findings() {
+    return journal.findings();
+  }
+
+  Tester tester() {
+    return search.tester();
+  }
+}
