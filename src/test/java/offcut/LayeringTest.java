@@ -15,6 +15,7 @@ class LayeringTest {
   private static final List<List<String>> ROWS =
       List.of(
           List.of("cli"),
+          List.of("triage"),
           List.of("pipeline"),
           List.of("slice", "report"),
           List.of("search", "oracle", "store"),

@@ -1,14 +1,22 @@
 package offcut.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.common.base.Ascii;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.function.Function;
+import offcut.core.Refusal;
 import offcut.core.ShellWords;
 import offcut.pipeline.Progress;
 import offcut.pipeline.Reduction;
 import offcut.store.OutputFolder;
 import offcut.store.Report;
+import offcut.triage.Group;
+import offcut.triage.Summary;
+import offcut.triage.Triage;
 
 /** Runs a sitting in front of the user: its progress, its end, and what to do after a signal. */
 final class Console {
@@ -51,16 +59,48 @@ final class Console {
     return 0;
   }
 
+  static int triage(Function<Progress, Triage> starter) throws IOException, InterruptedException {
+    try (Display display = new Display()) {
+      Triage triage = starter.apply(display);
+      String resume = " Go on with: " + resumeCommand(triage.folder());
+      display.onSignal(() -> "Interrupted." + resume);
+      Triage.Result result = triage.run();
+      display.stop(
+          Summary.passRate(result.census())
+              + (result.ranOutOfTime() ? " Stopped at --max-time." + resume : ""));
+      for (Group group : result.groups()) {
+        System.out.printf(
+            Locale.ROOT,
+            "%4d  %-15s %s%n",
+            group.members().size(),
+            group.first().kind().words(),
+            Ascii.truncate(group.first().signature(), 200, "..."));
+      }
+      showFile("Summary:   ", triage.folder().resolve(Summary.PAGE));
+      showFile("Figures:   ", triage.folder().resolve(Summary.FIGURES));
+      if (result.groups().isEmpty()) {
+        throw Refusal.nothingToReduce("Nothing fails, so there is nothing to reduce.");
+      }
+    }
+    return 0;
+  }
+
   static String resumeCommand(Path folder) {
     return "offcut resume " + ShellWords.quote(folder.toString().replaceFirst("^-", "./-"));
   }
 
   private static void show(Reduction.Result result, Path folder) {
-    if (result.source().text().length() <= LONGEST_SHOWN) {
-      System.out.writeBytes(result.source().bytes());
-      System.out.println();
+    if (result.files().values().stream().mapToInt(String::length).sum() <= LONGEST_SHOWN) {
+      result
+          .files()
+          .forEach(
+              (name, text) -> {
+                System.out.print(result.files().size() > 1 ? "// " + name + "\n" : "");
+                System.out.writeBytes(text.getBytes(ISO_8859_1));
+                System.out.println();
+              });
     }
-    System.out.println("Result:    " + result.file());
+    result.files().keySet().forEach(name -> showFile("Result:    ", folder.resolve(name)));
     showFile("Reproduce: ", folder.resolve(OutputFolder.SCRIPT));
     showFile("Figures:   ", folder.resolve(OutputFolder.FIGURES));
     showFile("Report:    ", folder.resolve(OutputFolder.REPORT));

@@ -1,18 +1,22 @@
 package offcut.cli;
 
 import com.google.common.collect.Iterables;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import offcut.core.Refusal;
 import offcut.passes.Passes;
+import offcut.pipeline.RunSettings;
 import offcut.pipeline.Settings;
+import offcut.pipeline.UsersFiles;
 import offcut.report.ReproScript;
-import offcut.toolchain.Command;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -62,21 +66,47 @@ final class Options {
   @Option(names = "--no-report", description = "Skip the report's experiments and report.md.")
   boolean noReport;
 
+  @Option(
+      names = "--keep-includes",
+      description = "Leave the system's includes as they are, and reduce only your code.")
+  boolean keepIncludes;
+
+  @Option(
+      names = "--deps",
+      paramLabel = "PATH",
+      arity = "1..*",
+      description = "Files that a test needs beside FILE: copied, never reduced.")
+  List<Path> dependencies = new ArrayList<>();
+
   @Mixin RunOptions running = new RunOptions();
 
-  /** Takes the compiler command, if the user typed one. */
-  Settings settings(Optional<Command> command) {
-    int jobs = sitting.sitting().jobs().orElse(Runtime.getRuntime().availableProcessors());
+  int jobs() {
+    return sitting.sitting().jobs().orElse(Runtime.getRuntime().availableProcessors());
+  }
+
+  Settings settings(RunSettings runs) {
     return new Settings(
-        jobs,
+        jobs(),
         pattern(),
         seconds("--timeout", timeout),
         skipped(),
         thorough,
         rename,
-        running.settings(command, jobs),
+        new Settings.Inputs(keepIncludes, dependencies()),
+        runs,
         new Settings.Reporting(!noReport, sitting.compilers()),
         ReproScript.offloadVariables(System.getenv()));
+  }
+
+  private Map<String, String> dependencies() {
+    Map<String, String> byName = new TreeMap<>();
+    for (Path path : dependencies) {
+      if (!Files.exists(path)) {
+        throw Refusal.badInput("There is no " + path + ", which --deps names.");
+      }
+      byName.put(UsersFiles.nameOf(path), path.toAbsolutePath().toString());
+    }
+    return byName;
   }
 
   private Optional<String> pattern() {

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import offcut.pipeline.SourceFiles;
+import offcut.store.SourceFiles;
 import offcut.syntax.Kind;
 import offcut.syntax.Lexer;
 import offcut.syntax.Node;

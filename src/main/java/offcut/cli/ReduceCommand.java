@@ -1,19 +1,23 @@
 package offcut.cli;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import offcut.core.Refusal;
 import offcut.passes.Passes;
 import offcut.pipeline.CompileSubject;
+import offcut.pipeline.DatabaseSubject;
 import offcut.pipeline.DumpSubject;
 import offcut.pipeline.Reduction;
 import offcut.pipeline.ScriptSubject;
 import offcut.pipeline.Settings;
 import offcut.pipeline.Subject;
+import offcut.toolchain.CompilationDatabase;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -27,6 +31,7 @@ import picocli.CommandLine.Parameters;
     mixinStandardHelpOptions = true,
     versionProvider = ReduceCommand.Version.class,
     subcommands = {
+      TriageCommand.class,
       ResumeCommand.class,
       ReportCommand.class,
       CheckCommand.class,
@@ -35,7 +40,8 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     customSynopsis = {
       "offcut [OPTIONS] -- COMPILER ARGS... FILE",
-      "       offcut [OPTIONS] TEST FILE",
+      "       offcut [OPTIONS] TEST FILE...",
+      "       offcut [OPTIONS] -p BUILD_DIR FILE",
       "       offcut [OPTIONS] DUMP",
       "       offcut COMMAND ..."
     },
@@ -61,11 +67,21 @@ final class ReduceCommand implements Callable<Integer> {
       description = "In place of the compiler that a dump names.")
   @Nullable String compiler;
 
+  @Option(
+      names = "-p",
+      paramLabel = "BUILD_DIR",
+      description = "Take FILE's command from compile_commands.json.")
+  @Nullable Path build;
+
   @Parameters(hidden = true)
   List<String> operands = new ArrayList<>();
 
   ReduceCommand(Optional<List<String>> compilerCommand) {
     this.compilerCommand = compilerCommand;
+  }
+
+  Optional<List<String>> compilerCommand() {
+    return compilerCommand;
   }
 
   @Override
@@ -75,11 +91,13 @@ final class ReduceCommand implements Callable<Integer> {
       return 0;
     }
     Subject subject = subject();
-    Settings settings =
-        options.settings(
-            subject instanceof CompileSubject compile
-                ? Optional.of(compile.command())
-                : Optional.empty());
+    Optional<offcut.toolchain.Command> typed =
+        subject instanceof CompileSubject compile
+            ? Optional.of(compile.command())
+            : subject instanceof DatabaseSubject entries
+                ? Optional.of(entries.commands().get(0))
+                : Optional.empty();
+    Settings settings = options.settings(options.running.settings(typed, options.jobs()));
     return Console.run(
         progress ->
             Reduction.start(
@@ -90,7 +108,32 @@ final class ReduceCommand implements Callable<Integer> {
                 progress));
   }
 
-  private Subject subject() {
+  /** The list of --deps has no end mark, so it may have taken TEST and FILE. */
+  private void takeBackOperands() {
+    List<Path> listed = options.dependencies;
+    if (operands.isEmpty() && compilerCommand.isEmpty() && listed.size() > 1) {
+      int first =
+          build != null
+              ? listed.size() - 1
+              : IntStream.range(1, listed.size() - 1)
+                  .filter(
+                      i -> Files.isRegularFile(listed.get(i)) && Files.isExecutable(listed.get(i)))
+                  .reduce((earlier, later) -> later)
+                  .orElse(Math.max(1, listed.size() - 2));
+      listed.subList(first, listed.size()).forEach(path -> operands.add(path.toString()));
+      listed.subList(first, listed.size()).clear();
+    }
+  }
+
+  private Subject subject() throws IOException {
+    takeBackOperands();
+    if (build != null) {
+      if (compilerCommand.isPresent() || operands.size() != 1) {
+        throw Refusal.badInput("-p takes a build folder and then one source file.");
+      }
+      return new DatabaseSubject(
+          CompilationDatabase.read(build).commandsFor(Path.of(operands.get(0))));
+    }
     if (compilerCommand.isEmpty() && operands.size() == 1) {
       return new DumpSubject(
           Path.of(operands.get(0)).toAbsolutePath().normalize(),
@@ -107,15 +150,15 @@ final class ReduceCommand implements Callable<Integer> {
       }
       return new CompileSubject(offcut.toolchain.Command.parse(compilerCommand.get()));
     }
-    if (operands.size() != 2) {
+    if (operands.size() < 2) {
       throw Refusal.badInput(
-          "Give a compiler command after --, or a test script and one file (see offcut --help).");
+          "Give a compiler command after --, or a test script and its files (see offcut --help).");
     }
     if (options.match != null) {
       throw Refusal.badInput(
           "--match needs a compiler command after --; a test script decides by its exit status.");
     }
-    return ScriptSubject.of(operands.get(0), Path.of(operands.get(1)));
+    return ScriptSubject.of(operands.get(0), operands.stream().skip(1).map(Path::of).toList());
   }
 
   /** Reads the version from the jar's manifest. */

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import offcut.core.Refusal;
 import offcut.pipeline.Reduction;
+import offcut.triage.Triage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,6 +30,12 @@ final class ResumeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    if (Triage.isIn(out)) {
+      Refusal.require(
+          backTo == null && options.compilers.isEmpty(),
+          "--back-to and --compilers are for the folder of one group.");
+      return Console.triage(progress -> Triage.resume(out, options.sitting(), progress));
+    }
     return Console.run(
         progress ->
             Reduction.resume(

@@ -1,14 +1,9 @@
 package offcut.cli;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import offcut.core.Refusal;
-import offcut.core.ShellWords;
-import offcut.exec.Executables;
 import offcut.pipeline.RunSettings;
 import offcut.toolchain.Command;
-import offcut.toolchain.Language;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -58,53 +53,37 @@ final class RunOptions {
   @Nullable Integer runJobs;
 
   RunSettings settings(Optional<Command> command, int jobs) {
-    require(
+    Refusal.require(
         command.isPresent() || (run == null && hang == null),
         "--run and --hang need a compiler command after --; a test script decides by its exit status.");
-    require(
+    Refusal.require(
         run != null || (reference == null && referenceRun == null && tolerance == 0),
         "--reference, --reference-run and --tolerance need --run, which says how to run the program.");
-    require(tolerance >= 0 && tolerance < 1, "--tolerance must be at least 0 and below 1.");
-    require(repeat == null || repeat >= 1, "--repeat must be at least 1.");
-    require(runJobs == null || runJobs >= 1, "--run-jobs must be at least 1.");
+    return checked(
+        Optional.ofNullable(reference)
+            .flatMap(line -> command.map(failing -> failing.reference(line))),
+        jobs);
+  }
+
+  /** Each file gets its own reference later. */
+  RunSettings forTriage(int jobs) {
+    Refusal.require(
+        run != null || (reference == null && referenceRun == null),
+        "--reference and --reference-run need --run.");
+    return checked(Optional.empty(), jobs);
+  }
+
+  private RunSettings checked(Optional<Command> good, int jobs) {
+    Refusal.require(tolerance >= 0 && tolerance < 1, "--tolerance must be at least 0 and below 1.");
+    Refusal.require(repeat == null || repeat >= 1, "--repeat must be at least 1.");
+    Refusal.require(runJobs == null || runJobs >= 1, "--run-jobs must be at least 1.");
     return new RunSettings(
         Optional.ofNullable(run),
-        Optional.ofNullable(reference)
-            .flatMap(line -> command.map(failing -> reference(line, failing))),
+        good,
         Optional.ofNullable(referenceRun),
         Options.seconds("--hang", hang),
         tolerance,
         runJobs == null ? jobs : runJobs,
         Optional.ofNullable(repeat));
-  }
-
-  private static Command reference(String line, Command failing) {
-    List<String> words = new ArrayList<>(ShellWords.split(line));
-    require(
-        !words.isEmpty() && words.equals(ShellWords.toRun(line)),
-        "--reference must be one compiler command, with no shell syntax but quotes.");
-    if (words.stream()
-        .noneMatch(
-            word ->
-                word.endsWith(failing.fileName())
-                    || (!word.startsWith("-") && Language.ofFile(word).isPresent()))) {
-      words.add(failing.source().toString());
-    }
-    Executables.requireCompiler(words.get(0));
-    Command good = Command.parse(words, failing.origin().folder());
-    require(
-        good.fileName().equals(failing.fileName()),
-        "--reference compiles "
-            + good.fileName()
-            + ", and must compile "
-            + failing.fileName()
-            + " as the failing command does.");
-    return good;
-  }
-
-  private static void require(boolean holds, String message) {
-    if (!holds) {
-      throw Refusal.badInput(message);
-    }
   }
 }

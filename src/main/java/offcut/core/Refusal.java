@@ -42,4 +42,20 @@ public final class Refusal extends RuntimeException {
     }
     return String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
   }
+
+  public static void require(boolean holds, String message) {
+    if (!holds) {
+      throw badInput(message);
+    }
+  }
+
+  /**
+   * The message, for work that goes on with its next item. A fault of the machine ends that too.
+   */
+  public String unlessFault() {
+    if (exitStatus == 1) {
+      throw this;
+    }
+    return String.valueOf(getMessage());
+  }
 }

@@ -14,4 +14,8 @@ public final class Text {
   public static String encode(String text) {
     return new String(text.getBytes(UTF_8), ISO_8859_1);
   }
+
+  public static String withoutByteOrderMark(String bytes) {
+    return bytes.replaceFirst("^\u00ef\u00bb\u00bf", "");
+  }
 }

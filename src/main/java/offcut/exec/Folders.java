@@ -1,9 +1,11 @@
 package offcut.exec;
 
 import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
@@ -26,6 +28,12 @@ public final class Folders {
       MoreFiles.createParentDirectories(copy);
       Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING);
       copy.toFile().setWritable(true);
+    }
+  }
+
+  public static void delete(Path path) throws IOException {
+    if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+      MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
     }
   }
 }

@@ -27,8 +27,4 @@ public record Request(
   public Request wanting(String name) {
     return new Request(files, copies, steps, timeout, Optional.of(name));
   }
-
-  public Request copying(Map<String, String> others) {
-    return new Request(files, others, steps, timeout, wanted);
-  }
 }

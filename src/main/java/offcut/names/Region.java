@@ -1,6 +1,7 @@
 package offcut.names;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -100,6 +101,31 @@ record Region(Node directive) {
 
   boolean isBarrier() {
     return hasAny("barrier", "taskwait", "taskgroup", "flush", "wait", "scan");
+  }
+
+  /**
+   * Whether it has an in_reduction that may match no reduction. A runtime checks that only for a
+   * variable that the task changes, and then the reference vouches for it.
+   */
+  boolean joinsNoReduction(Program program) {
+    Set<String> changed =
+        extent()
+            .subtree()
+            .filter(
+                node ->
+                    node.is(Kind.ASSIGNMENT, Kind.POSTFIX)
+                        || node.startsWith("++")
+                        || node.startsWith("--"))
+            .flatMap(node -> node.subtree(Kind.PART).limit(1))
+            .map(part -> part.word(0))
+            .collect(toSet());
+    boolean anyToJoin =
+        program.nodes(Kind.CLAUSE).anyMatch(clause -> clause.word(0).matches("(task_)?reduction"));
+    return directive.children(Kind.CLAUSE).stream()
+        .filter(clause -> clause.startsWith("in_reduction"))
+        .flatMap(clause -> clause.subtree(Kind.CLAUSE_ITEM))
+        .flatMap(item -> item.subtree(Kind.PART).limit(1))
+        .anyMatch(part -> !anyToJoin || !changed.contains(part.word(0)));
   }
 
   /** What its mapping clauses, or else its data-sharing ones, say of a variable. */

@@ -31,6 +31,7 @@ public final class Sharing {
   private final Map<Long, Access> accesses = new HashMap<>();
   private final Set<Access> kinds;
   private final Map<Long, List<Sides>> barriers = new HashMap<>();
+  private final long looseReductions;
   private final boolean offloads;
   private final boolean isConcurrent;
 
@@ -42,6 +43,8 @@ public final class Sharing {
             || program
                 .nodes(Kind.LAUNCH_CONFIGURATION)
                 .anyMatch(threads -> !threads.text().matches("<<<\\s*1\\s*,\\s*1\\s*>>>"));
+    looseReductions =
+        Region.all(program).filter(region -> region.joinsNoReduction(program)).count();
     List<Region> standalone =
         Region.all(program)
             .filter(region -> region.movesData() && !region.extent().is(Kind.DIRECTED))
@@ -59,6 +62,9 @@ public final class Sharing {
   }
 
   public boolean keepsThatOf(Sharing base) {
+    if (looseReductions > base.looseReductions) {
+      return false;
+    }
     for (Map.Entry<Long, Access> use : accesses.entrySet()) {
       Access old = base.accesses.get(use.getKey());
       Access now = use.getValue();

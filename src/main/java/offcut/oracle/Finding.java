@@ -2,8 +2,11 @@ package offcut.oracle;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import offcut.exec.Step;
 import offcut.toolchain.Command;
 import offcut.toolchain.Failure;
+import offcut.toolchain.ForcedIncludes;
 
 /**
  * A failure as a person would run it.
@@ -59,5 +62,27 @@ public record Finding(
     return reproducer.expectation() instanceof Expectation.SameFailure same
         ? Optional.of(same.original())
         : Optional.empty();
+  }
+
+  /** The same test, where the reference's builds do not force in any header either. */
+  public Finding unforced() {
+    UnaryOperator<Step> bare =
+        step -> step.isProgram() ? step : step.running(ForcedIncludes.without(step.arguments()));
+    return new Finding(
+        command,
+        reference.map(ForcedIncludes::without),
+        reproducer.withReference(
+            reproducer
+                .reference()
+                .map(
+                    old ->
+                        new Reference(
+                            bare.apply(old.compile()),
+                            old.run(),
+                            old.guards().stream()
+                                .map(steps -> steps.stream().map(bare).toList())
+                                .toList(),
+                            old.comparison(),
+                            old.widensMappings()))));
   }
 }

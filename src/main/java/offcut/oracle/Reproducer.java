@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.core.Bundle;
 import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.core.Verdict;
@@ -26,7 +27,7 @@ import offcut.toolchain.Diagnostics;
  * @param run what must fail after those have succeeded: the program, or a later tool
  */
 public record Reproducer(
-    String fileName,
+    Bundle files,
     Map<String, String> copies,
     List<Step> steps,
     Optional<Step> run,
@@ -36,32 +37,36 @@ public record Reproducer(
   private static final int CANNOT_EXECUTE = 126;
   private static final int NOT_FOUND = 127;
 
+  public String fileName() {
+    return files.firstName();
+  }
+
   /** Compiles with these jobs, under the same environment and limits. */
   public Reproducer compiling(List<List<String>> jobs) {
     return withSteps(jobs.stream().map(steps.get(0)::running).toList());
   }
 
   public Reproducer withSteps(List<Step> others) {
-    return new Reproducer(fileName, copies, others, run, expectation, reference, timeout);
+    return new Reproducer(files, copies, others, run, expectation, reference, timeout);
   }
 
   public Reproducer running(Step other) {
     return new Reproducer(
-        fileName, copies, steps, Optional.of(other), expectation, reference, timeout);
+        files, copies, steps, Optional.of(other), expectation, reference, timeout);
   }
 
   public Reproducer withReference(Optional<Reference> other) {
-    return new Reproducer(fileName, copies, steps, run, expectation, other, timeout);
+    return new Reproducer(files, copies, steps, run, expectation, other, timeout);
   }
 
   public Reproducer expecting(Expectation other, Duration limit) {
-    return new Reproducer(fileName, copies, steps, run, other, reference, limit);
+    return new Reproducer(files, copies, steps, run, other, reference, limit);
   }
 
   /** Takes the copies from a folder that holds them under their names. */
   public Reproducer copyingFrom(Path folder) {
     return new Reproducer(
-        fileName,
+        files,
         Maps.toMap(copies.keySet(), name -> folder.resolve(name).toString()),
         steps,
         run,
@@ -79,12 +84,12 @@ public record Reproducer(
   }
 
   public Request request(Source candidate, List<Step> toRun) {
-    return new Request(fileName, candidate, toRun, timeout).copying(copies);
+    return new Request(files.files(candidate.text()), copies, toRun, timeout, Optional.empty());
   }
 
   /** The candidate that a request of this test holds. */
   public Source sourceOf(Request request) {
-    return Source.of(request.files().getOrDefault(fileName, ""));
+    return Source.of(files.textOf(request.files()));
   }
 
   public Observation observe(Source candidate, Runner runner)
@@ -127,7 +132,7 @@ public record Reproducer(
   }
 
   /** The verdict where the machine, and not the candidate, made a step fail. */
-  static Optional<Verdict> trouble(Observation observation) {
+  public static Optional<Verdict> trouble(Observation observation) {
     String output = observation.last().output();
     boolean didNotStart =
         (observation.status() == CANNOT_EXECUTE || observation.status() == NOT_FOUND)

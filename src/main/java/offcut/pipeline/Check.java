@@ -9,6 +9,7 @@ import offcut.exec.LocalRunner;
 import offcut.oracle.Finding;
 import offcut.report.Lab;
 import offcut.store.Report;
+import offcut.store.ResultFiles;
 import offcut.toolchain.Variant;
 
 /**
@@ -30,7 +31,8 @@ public final class Check {
       throw Refusal.badInput(
           "--compiler needs a run that had a compiler command, and this one had a test script.");
     }
-    Source result = Source.of(SourceFiles.read(out.resolve(manifest.resultName())));
+    Source result =
+        Source.of(new ResultFiles(out, manifest.resultName(), finding.reproducer().files()).read());
     try (LocalRunner runner = new LocalRunner(1, manifest.settings().environment())) {
       Lab lab = new Lab(runner, findings.rate());
       Lab.Setup setup =

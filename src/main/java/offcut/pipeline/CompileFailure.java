@@ -1,9 +1,6 @@
 package offcut.pipeline;
 
 import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
 import offcut.core.Refusal;
 import offcut.core.Source;
 import offcut.names.Demands;
@@ -13,6 +10,7 @@ import offcut.search.Search;
 import offcut.toolchain.Command;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Failure;
+import offcut.toolchain.ForcedIncludes;
 import offcut.toolchain.Language;
 
 /** A command that has been seen to fail: how to isolate its source . */
@@ -38,8 +36,9 @@ final class CompileFailure implements Confirmed {
   }
 
   @Override
-  public Demands isolate(Search search, Predicate<Source> admissible, Progress progress)
-      throws IOException, InterruptedException {
+  public Demands isolate(Workshop shop) throws IOException, InterruptedException {
+    Search search = shop.search();
+    Progress progress = shop.progress();
     Command command = compiler.command();
     Reproducer reproducer = finding.reproducer();
     if (search.tester().test("probe", Source.of("")).reproduces()) {
@@ -61,12 +60,22 @@ final class CompileFailure implements Confirmed {
             true,
             command.links() || reproducer.runsProgram(),
             reproducer.runsProgram());
-    Reproducer alone = reproducer.compiling(List.of(command.arguments()));
-    search.tester().use(alone.on(compiler.runner()));
-    Isolation isolation = new Isolation(compiler, search, demands, admissible);
-    if (!isolation.expandAll()) {
-      progress.note(
-          "The test does not hold with the system's headers expanded, so the result keeps those includes.");
+    Command bare = ForcedIncludes.without(command);
+    Finding alone = finding.compiling(bare).unforced();
+    search.tester().use(alone.reproducer().on(compiler.runner()));
+    Isolation isolation =
+        new Isolation(
+            new Compiler(bare, compiler.driver(), compiler.runner(), compiler.timeout()),
+            ForcedIncludes.lines(command),
+            search,
+            demands,
+            shop.headStart());
+    boolean keepsIncludes = shop.settings().inputs().keepsIncludes();
+    if (keepsIncludes || !isolation.expandAll()) {
+      if (!keepsIncludes) {
+        progress.note(
+            "The test does not hold with the system's headers expanded, so the result keeps those includes.");
+      }
       if (!isolation.pasteOwnHeaders()) {
         progress.note(
             "The failure goes away when your own headers are pasted in, so the result needs them too.");
@@ -74,7 +83,7 @@ final class CompileFailure implements Confirmed {
         return demands;
       }
     }
-    finding = new Finding(Optional.of(command), finding.reference(), alone);
+    finding = alone;
     return demands;
   }
 }

@@ -1,18 +1,22 @@
 package offcut.pipeline;
 
 import java.io.IOException;
+import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.exec.Executables;
 import offcut.exec.Runner;
+import offcut.store.SourceFiles;
 import offcut.syntax.LineMarkers;
 import offcut.toolchain.Command;
 import offcut.toolchain.Compiler;
 
-/** A compiler command that fails, with no test script. The user's file is only read. */
+/** A compiler command that fails, with no test script. The user's files are only read. */
 public record CompileSubject(Command command) implements Subject {
   @Override
   public Source read() {
-    return LineMarkers.read(SourceFiles.read(command.source()));
+    return LineMarkers.read(
+        Bundle.of(command.sources())
+            .join(command.origin().sources().stream().map(SourceFiles::read).toList()));
   }
 
   @Override

@@ -1,11 +1,8 @@
 package offcut.pipeline;
 
 import java.io.IOException;
-import java.util.function.Predicate;
-import offcut.core.Source;
 import offcut.names.Demands;
 import offcut.oracle.Finding;
-import offcut.search.Search;
 
 /** A failure that has been seen, with the stages that differ between the entry points. */
 interface Confirmed {
@@ -15,6 +12,5 @@ interface Confirmed {
   Finding finding();
 
   /** Makes the source self-contained, where it can, and says what candidates must be. */
-  Demands isolate(Search search, Predicate<Source> admissible, Progress progress)
-      throws IOException, InterruptedException;
+  Demands isolate(Workshop shop) throws IOException, InterruptedException;
 }

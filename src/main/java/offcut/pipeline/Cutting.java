@@ -25,12 +25,12 @@ final class Cutting {
     checkpoints = new Checkpoints(shop.search(), users, steadiness, shop.progress());
   }
 
-  void run(HeadStart headStart) throws IOException, InterruptedException {
+  void run() throws IOException, InterruptedException {
     Search search = shop.search();
     Settings settings = shop.settings();
     Demands demands = shop.findings().demands();
     Predicate<Source> keepsLines = KeptLines.intactFrom(search.best());
-    Runner watched = new OtherCrashes(shop);
+    Runner watched = Shortcuts.runner(shop.findings().users(), new OtherCrashes(shop));
     checkpoints.run(
         () -> {
           if (!demands.links() && settings.selects("delete-run")) {
@@ -39,7 +39,7 @@ final class Cutting {
           }
           Shrinking shrinking =
               new Shrinking(search, demands, settings, keepsLines, shop.progress());
-          shrinking.slice(headStart);
+          shrinking.slice(shop.headStart());
           checkpoints.takeShortcut(
               Shortcuts.of(shop.findings().users(), shop.runner()).stream()
                   .map(shortcut -> shortcut.on(watched).and(alsoRequired))

@@ -19,6 +19,7 @@ import offcut.exec.Observation;
 import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
+import offcut.store.SourceFiles;
 import offcut.syntax.LineMarkers;
 import offcut.toolchain.Command;
 import offcut.toolchain.Driver;

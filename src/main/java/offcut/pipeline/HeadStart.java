@@ -9,34 +9,37 @@ import offcut.search.Tester;
 import offcut.syntax.Lexer;
 import org.jspecify.annotations.Nullable;
 
-/** Parses the input while its first test runs and the other cores have nothing to do. */
+/** Parses a large source while its first test runs and the other cores have nothing to do. */
 final class HeadStart {
   private static final long STACK_BYTES = 256L << 20;
   private static final Demands UNKNOWN = new Demands(true, true, false);
 
-  private final Source original;
-  private @Nullable FutureTask<Program> parsing;
+  private record Parsing(Source source, FutureTask<Program> task) {}
 
-  HeadStart(Source original) {
-    this.original = original;
-    if (Lexer.size(original.text()).tokens() > Chunking.GIGANTIC) {
+  private @Nullable Parsing parsing;
+
+  void parse(Source source) {
+    if ((parsing != null && (!parsing.task.isDone() || parsing.source.text().equals(source.text())))
+        || Lexer.size(source.text()).tokens() > Chunking.GIGANTIC) {
       return;
     }
-    parsing = new FutureTask<>(() -> parse(original));
-    Thread thread = new Thread(null, parsing, "head start", STACK_BYTES);
+    parsing = new Parsing(source, new FutureTask<>(() -> inPlainLayout(source)));
+    Thread thread = new Thread(null, parsing.task, "head start", STACK_BYTES);
     thread.setDaemon(true);
     thread.start();
   }
 
   /** The source in plain layout, as a program under demands that are yet to be set. */
   Program plain(Source source) throws InterruptedException {
-    FutureTask<Program> started = parsing;
+    Parsing started = parsing;
     // The tree of a large input must not outlive its use.
     parsing = null;
-    return started != null && source.equals(original) ? Tester.await(started) : parse(source);
+    return started != null && source.equals(started.source)
+        ? Tester.await(started.task)
+        : inPlainLayout(source);
   }
 
-  private static Program parse(Source source) {
+  private static Program inPlainLayout(Source source) {
     Program program = new Program(source.apply(Layout.plain(source)), UNKNOWN);
     program.needs();
     return program;

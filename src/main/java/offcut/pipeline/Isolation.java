@@ -9,60 +9,141 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.core.Bundle;
 import offcut.core.Edit;
 import offcut.core.Source;
+import offcut.core.Text;
+import offcut.core.Verdict;
 import offcut.names.Demands;
 import offcut.names.Program;
 import offcut.passes.Conditionals;
 import offcut.passes.Layout;
 import offcut.passes.Macros;
 import offcut.search.Search;
+import offcut.syntax.KeptLines;
 import offcut.syntax.LineMarkers;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.OwnHeaders;
 import offcut.toolchain.Preprocessing;
 
-/** Makes a source self-contained, by the first way that keeps the failure. */
-record Isolation(Compiler compiler, Search search, Demands demands, Predicate<Source> admissible) {
+/** Makes each source of a command self-contained, by the first way that keeps the failure. */
+final class Isolation {
   private static final String STAGE = "isolate";
   private static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include");
   private static final int MACRO_ROUNDS = 12;
 
+  /** One source, with the commands that preprocess it as each of its compile's jobs does. */
+  private record Unit(Compiler compiler, List<List<String>> views, Source source) {
+    List<String> view(int index) {
+      return views.get(Math.min(index, views.size() - 1));
+    }
+  }
+
+  @FunctionalInterface
+  private interface Way {
+    Optional<String> of(Unit unit) throws IOException, InterruptedException;
+  }
+
+  private final Compiler compiler;
+  private final Search search;
+  private final Demands demands;
+  private final Predicate<Source> admissible;
+  private final HeadStart headStart;
+  private final Bundle bundle;
+  private final List<String> texts;
+
+  /** The forced lines include what the command did, and go before each source. */
+  Isolation(Compiler compiler, String forced, Search search, Demands demands, HeadStart headStart) {
+    this.compiler = compiler;
+    this.search = search;
+    this.demands = demands;
+    this.headStart = headStart;
+    admissible = KeptLines.intactFrom(search.best());
+    bundle = Bundle.of(compiler.command().sources());
+    texts =
+        bundle.split(search.best().text()).stream()
+            .map(text -> forced.isEmpty() ? text : forced + Text.withoutByteOrderMark(text))
+            .toList();
+  }
+
   /** Returns whether the best source now needs no header. */
   boolean expandAll() throws IOException, InterruptedException {
-    Source original = search.best();
-    if (!INCLUDE.matcher(original.text()).find()) {
+    if (texts.stream().noneMatch(INCLUDE.asPredicate())) {
       return true;
     }
-    List<List<String>> views = compiler.views();
-    for (List<String> view : views) {
-      if (tryPreprocessing(view, original)) {
+    List<Unit> units = units();
+    for (int index = 0;
+        index < units.stream().mapToInt(unit -> unit.views.size()).max().orElse(0);
+        index++) {
+      int view = index;
+      if (tryWay(units, unit -> expand(unit, unit.view(view)))) {
         return true;
       }
     }
-    if (!tryPreprocessing(Preprocessing.includesOnly(views.get(0), compiler.driver()), original)) {
+    if (!tryWay(
+        units, unit -> expand(unit, Preprocessing.includesOnly(unit.view(0), compiler.driver())))) {
       return false;
     }
-    resolveConditionals(views);
-    resolveMacros();
+    if (units.size() == 1) {
+      resolveConditionals(units.get(0).views);
+      resolveMacros();
+    }
     return true;
   }
 
   /** Returns whether the best source now needs none but the system's headers. */
   boolean pasteOwnHeaders() throws IOException, InterruptedException {
-    List<String> outputs = new ArrayList<>();
-    for (List<String> view : compiler.views()) {
-      compiler.preprocess(view, search.best()).ifPresent(outputs::add);
-    }
-    String pasted =
-        new OwnHeaders(outputs).pasteInto(search.best().text(), compiler.command().source());
-    return tryStage(Source.of(pasted));
+    return tryWay(
+        units(),
+        unit -> {
+          List<String> outputs = new ArrayList<>();
+          for (List<String> view : unit.views) {
+            unit.compiler.preprocess(view, unit.source).ifPresent(outputs::add);
+          }
+          return Optional.of(
+              new OwnHeaders(outputs)
+                  .pasteInto(unit.source.text(), unit.compiler.command().source()));
+        });
   }
 
-  private boolean tryPreprocessing(List<String> view, Source original)
+  private List<Unit> units() throws IOException, InterruptedException {
+    List<Unit> units = new ArrayList<>();
+    for (int i = 0; i < texts.size(); i++) {
+      Compiler one =
+          new Compiler(
+              compiler.command().only(i), compiler.driver(), compiler.runner(), compiler.timeout());
+      units.add(new Unit(one, one.views(), Source.of(texts.get(i))));
+    }
+    return units;
+  }
+
+  private static Optional<String> expand(Unit unit, List<String> view)
       throws IOException, InterruptedException {
-    Optional<String> text = compiler.preprocess(view, original);
-    return text.isPresent() && tryStage(LineMarkers.read(LineMarkers.withoutPreamble(text.get())));
+    return unit.compiler.preprocess(view, unit.source).map(LineMarkers::withoutPreamble);
+  }
+
+  private boolean tryWay(List<Unit> units, Way way) throws IOException, InterruptedException {
+    List<String> made = new ArrayList<>();
+    for (Unit unit : units) {
+      way.of(unit).ifPresent(made::add);
+    }
+    if (made.size() < units.size()) {
+      return false;
+    }
+    Source candidate = LineMarkers.read(bundle.join(made));
+    if (!admissible.test(candidate)) {
+      return false;
+    }
+    headStart.parse(candidate);
+    Verdict verdict = search.tryStage(STAGE, candidate);
+    // Under -Werror, what a macro of the system's expands to must stay the system's.
+    return verdict.reproduces()
+        || (verdict instanceof Verdict.Rejected rejected
+            && rejected.diagnostics().contains("-Werror")
+            && search
+                .tryStage(
+                    STAGE, candidate.apply(Layout.plain(candidate)).apply(Layout.asSystemHeader()))
+                .reproduces());
   }
 
   /**
@@ -99,9 +180,5 @@ record Isolation(Compiler compiler, Search search, Demands demands, Predicate<So
       layers.push(source);
     }
     search.tryFirstOf(STAGE, layers.stream().filter(admissible).toList());
-  }
-
-  private boolean tryStage(Source candidate) throws InterruptedException {
-    return admissible.test(candidate) && search.tryStage(STAGE, candidate).reproduces();
   }
 }

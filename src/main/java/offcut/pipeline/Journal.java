@@ -20,6 +20,7 @@ import offcut.store.History;
 import offcut.store.Json;
 import offcut.store.OutputFolder;
 import offcut.store.Report;
+import offcut.store.ResultFiles;
 import offcut.syntax.LineMarkers;
 
 /** Keeps an output folder up to date with a run, so that the run can stop at any instant. */
@@ -71,6 +72,15 @@ final class Journal implements Search.Listener, AutoCloseable {
     return folder.file(manifest.resultName());
   }
 
+  ResultFiles files() {
+    return files(findings());
+  }
+
+  private ResultFiles files(Findings findings) {
+    return new ResultFiles(
+        folder.path(), manifest.resultName(), findings.users().reproducer().files());
+  }
+
   Duration thisSitting() {
     return clock.elapsed();
   }
@@ -90,19 +100,19 @@ final class Journal implements Search.Listener, AutoCloseable {
     if (!isolated.best().equals(original)) {
       history.add(isolated.best(), isolated.size().tokens());
     }
-    AtomicFiles.write(result(), isolated.best().bytes());
+    files(findings).write(isolated.best());
     advance(Manifest.Phase.REDUCING, findings);
   }
 
   Source readResult() {
-    return LineMarkers.read(SourceFiles.read(result()));
+    return LineMarkers.read(files().read());
   }
 
   /** Whether this is the result or one just before it, as a stop between two writes leaves it. */
   boolean hasProduced(Source source) {
     try {
       for (History.Entry entry : Iterables.limit(Lists.reverse(history.entries()), 2)) {
-        if (entry.text().equals(source.text())) {
+        if (files().texts(Source.of(entry.text())).equals(files().texts(source))) {
           return true;
         }
       }
@@ -119,7 +129,7 @@ final class Journal implements Search.Listener, AutoCloseable {
       manifest = manifest.at(Manifest.Phase.CONFIRMING, Optional.empty(), manifest.tally());
     } else {
       advance(Manifest.Phase.REDUCING, findings().withShortest(findings().users()));
-      AtomicFiles.write(result(), earlier.bytes());
+      files().write(earlier);
     }
     return earlier;
   }
@@ -150,7 +160,7 @@ final class Journal implements Search.Listener, AutoCloseable {
     ledger.improved(passes, tokensRemoved);
     progress.size(size.tokens());
     if (manifest.phase() != Manifest.Phase.CONFIRMING) {
-      AtomicFiles.write(result(), best.bytes());
+      files().write(best);
       keeper.accept(best);
       history.add(best, size.tokens());
       if (sinceSaved.elapsed().compareTo(BETWEEN_TALLIES) > 0) {

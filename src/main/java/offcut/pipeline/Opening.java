@@ -11,7 +11,6 @@ import offcut.core.Source;
 import offcut.names.Demands;
 import offcut.oracle.Finding;
 import offcut.search.Search;
-import offcut.syntax.KeptLines;
 
 /** The first tests of a sitting, which show that there is a failure and how often it shows. */
 record Opening(Workshop shop) {
@@ -22,6 +21,7 @@ record Opening(Workshop shop) {
     Subject subject = journal.manifest().subject();
     Source original = search.best();
     int tokens = search.size().tokens();
+    shop.headStart().parse(original);
     subject.backUp();
     journal.keepWith(subject.keeper());
     journal.save();
@@ -32,7 +32,7 @@ record Opening(Workshop shop) {
     Steadiness steadiness =
         Steadiness.of(failure.sighting(), search, users, shop.settings(), shop.progress());
     shop.progress().stage("isolating");
-    Demands demands = failure.isolate(search, KeptLines.intactFrom(original), shop.progress());
+    Demands demands = failure.isolate(shop);
     Finding isolated = failure.finding();
     journal.begin(
         original,
@@ -53,6 +53,7 @@ record Opening(Workshop shop) {
   Steadiness goOn(boolean leavesUsersFiles) throws IOException, InterruptedException {
     Journal journal = shop.journal();
     Findings findings = shop.findings();
+    shop.headStart().parse(shop.search().best());
     Map<String, String> prints = Fingerprints.of(findings.users());
     Set<String> changed =
         Maps.difference(findings.fingerprints(), prints).entriesDiffering().keySet();

@@ -22,6 +22,7 @@ import offcut.oracle.Finding;
 import offcut.report.ReproScript;
 import offcut.store.AtomicFiles;
 import offcut.store.OutputFolder;
+import offcut.store.ResultFiles;
 import offcut.toolchain.Failure;
 
 /** Watches the tests for crashes other than the one being reduced, and keeps one input for each. */
@@ -54,8 +55,11 @@ final class OtherCrashes implements Runner {
   public Observation run(Request request) throws IOException, InterruptedException {
     Observation observed = shop.runner().run(request);
     Optional<String> signature = otherCrashIn(observed);
+    if (signature.isEmpty()) {
+      return observed;
+    }
     Source input = finding.reproducer().sourceOf(request);
-    if (signature.isPresent() && isWorthKeeping(signature.get(), input)) {
+    if (isWorthKeeping(signature.get(), input)) {
       // The test may have been a shortcut's or a reference's, so the user's command has the say.
       otherCrashIn(finding.reproducer().observe(input, shop.runner()))
           .ifPresent(confirmed -> keep(confirmed, input));
@@ -95,7 +99,7 @@ final class OtherCrashes implements Runner {
             .file(OutputFolder.OTHERS)
             .resolve(Ascii.truncate(words, 40, "") + "-" + hash);
     String name = shop.journal().manifest().resultName().replaceFirst("^reduced", "input");
-    AtomicFiles.write(folder.resolve(name), input.bytes());
+    new ResultFiles(folder, name, finding.reproducer().files()).write(input);
     AtomicFiles.writeScript(
         folder.resolve(OutputFolder.SCRIPT),
         ReproScript.ofOtherCrash(finding, name, shop.settings().environment()));

@@ -11,6 +11,7 @@ import offcut.report.BugReport;
 import offcut.report.Lab;
 import offcut.report.Specimen;
 import offcut.store.Report;
+import offcut.toolchain.Kits;
 import offcut.toolchain.Variant;
 
 /** Takes a confirmed failure through the phases that are left. */
@@ -31,10 +32,10 @@ final class Phases {
     drift = new Drift(shop, lab);
   }
 
-  void run(HeadStart headStart) throws IOException, InterruptedException {
+  void run() throws IOException, InterruptedException {
     while (journal.manifest().phase() != Manifest.Phase.REPORTING) {
       if (journal.manifest().phase() == Manifest.Phase.REDUCING) {
-        reduce(headStart);
+        reduce();
       } else {
         shorten();
       }
@@ -44,7 +45,7 @@ final class Phases {
     }
   }
 
-  private void reduce(HeadStart headStart) throws IOException, InterruptedException {
+  private void reduce() throws IOException, InterruptedException {
     BugReport.removeFrom(journal.folder());
     Findings findings = shop.findings();
     Oracle alsoRequired = drift.guard(findings.shortest());
@@ -52,14 +53,14 @@ final class Phases {
       alsoRequired = findings.shortest().reproducer().on(shop.runner()).and(alsoRequired);
     }
     cutting = Optional.of(new Cutting(shop, alsoRequired, steadiness));
-    cutting.get().run(headStart);
+    cutting.get().run();
     cutting = Optional.empty();
     journal.advance(Manifest.Phase.SHORTENING, findings.withRate(steadiness.rate()));
   }
 
   private void shorten() throws IOException, InterruptedException {
     shop.progress().stage("shortening");
-    Shortening shortening = new Shortening(shop, drift);
+    Shortening shortening = new Shortening(shop, drift, lab);
     journal.advance(Manifest.Phase.SHORTENING, shop.findings().withShortest(shortening.run()));
     Optional<Finding> withoutMacros = shortening.inlineMacros();
     if (withoutMacros.isPresent()) {
@@ -68,6 +69,17 @@ final class Phases {
     }
     shop.progress().stage("comparing");
     if (!shop.settings().reporting().wanted() || !drift.goBack(drift.find())) {
+      Clashes.mend(shop);
+      if (shop.findings()
+          .shortest()
+          .command()
+          .filter(
+              command -> !command.isNvcc() && !command.links() && Kits.needsOffloadHeaders(command))
+          .isPresent()) {
+        shop.progress()
+            .note(
+                "The failure needs the compiler's own offload headers, so the command still includes them.");
+      }
       journal.advance(Manifest.Phase.REPORTING, shop.findings());
     }
   }
@@ -113,8 +125,7 @@ final class Phases {
         !ranOutOfTime && phase == Manifest.Phase.REPORTING ? Manifest.Phase.DONE : phase,
         shop.findings());
     return new Reduction.Result(
-        shop.search().best(),
-        journal.result(),
+        journal.files().texts(shop.search().best()),
         report,
         experiments.flatMap(BugReport::searchLink),
         OtherCrashes.in(journal.folder()),

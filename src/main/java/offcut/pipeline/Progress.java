@@ -9,4 +9,30 @@ public interface Progress {
   void size(int tokens);
 
   void tested();
+
+  /** Passes everything on, with each note under a name. */
+  default Progress about(String name) {
+    Progress whole = this;
+    return new Progress() {
+      @Override
+      public void note(String sentence) {
+        whole.note(name + ": " + sentence);
+      }
+
+      @Override
+      public void stage(String stage) {
+        whole.stage(stage);
+      }
+
+      @Override
+      public void size(int tokens) {
+        whole.size(tokens);
+      }
+
+      @Override
+      public void tested() {
+        whole.tested();
+      }
+    };
+  }
 }

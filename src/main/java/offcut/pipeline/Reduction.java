@@ -1,6 +1,7 @@
 package offcut.pipeline;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +28,11 @@ public final class Reduction {
   /**
    * How a sitting ended.
    *
+   * @param files the result's texts, by their names in the output folder
    * @param otherCrashes the signature of each, by its folder
    */
   public record Result(
-      Source source,
-      Path file,
+      Map<String, String> files,
       Report report,
       Optional<String> searchLink,
       Map<Path, String> otherCrashes,
@@ -41,7 +42,7 @@ public final class Reduction {
   private final Sitting sitting;
   private final Progress progress;
   private final Source start;
-  private final HeadStart headStart;
+
   private boolean isFirstSitting;
   private boolean onlyReports;
 
@@ -50,7 +51,6 @@ public final class Reduction {
     this.start = start;
     this.sitting = sitting;
     this.progress = progress;
-    headStart = new HeadStart(start);
   }
 
   public static Reduction start(
@@ -107,6 +107,21 @@ public final class Reduction {
         progress);
   }
 
+  public static boolean hasResultIn(Path out) {
+    return Files.exists(out.resolve(OutputFolder.MANIFEST))
+        && Manifest.read(out).findings().isPresent();
+  }
+
+  /** Goes on to the report, also with a run that was begun without one. */
+  public static Reduction resumeToReport(Path out, Sitting sitting, Progress progress) {
+    Journal journal = reopen(out, List.of(), true, progress);
+    if (journal.manifest().phase() == Manifest.Phase.DONE
+        && !Files.exists(out.resolve(OutputFolder.REPORT))) {
+      journal.advance(Manifest.Phase.SHORTENING, journal.findings());
+    }
+    return new Reduction(journal, journal.readResult(), sitting, progress);
+  }
+
   /** A sitting that makes the experiments and writes the report, and leaves the result as it is. */
   public static Reduction report(
       Path out, List<String> compilers, Sitting sitting, Progress progress) {
@@ -145,16 +160,27 @@ public final class Reduction {
 
   public Result run() throws IOException, InterruptedException {
     Settings settings = journal.manifest().settings();
+    try (LocalRunner runner =
+        new LocalRunner(settings.running().programs(), settings.environment())) {
+      return run(runner, sitting.jobs().orElse(settings.jobs()));
+    }
+  }
+
+  /** On a runner that it may share with others. */
+  public Result run(Runner runner, int jobs) throws IOException, InterruptedException {
     try (Journal open = journal) {
       if (open.manifest().phase() == Manifest.Phase.DONE && !onlyReports) {
         Report report =
             Json.MAPPER.readValue(open.folder().file(OutputFolder.FIGURES).toFile(), Report.class);
         return new Result(
-            start, open.result(), report, Optional.empty(), OtherCrashes.in(open.folder()), false);
+            open.files().texts(start),
+            report,
+            Optional.empty(),
+            OtherCrashes.in(open.folder()),
+            false);
       }
-      try (LocalRunner runner =
-          new LocalRunner(settings.running().programs(), settings.environment())) {
-        return runOn(runner, sitting.jobs().orElse(settings.jobs()));
+      try {
+        return runOn(runner, jobs);
       } catch (Refusal refusal) {
         if (isFirstSitting && open.manifest().findings().isEmpty()) {
           open.folder().discard();
@@ -170,7 +196,12 @@ public final class Reduction {
         Tester tester = new Tester(notYetKnown, jobs, Lexer::size, event -> tested(event, trace))) {
       Workshop shop =
           new Workshop(
-              journal, new Search(tester, start, journal), runner, new Crew(jobs), progress);
+              journal,
+              new Search(tester, start, journal),
+              runner,
+              new Crew(jobs),
+              new HeadStart(),
+              progress);
       progress.stage("confirming");
       progress.size(shop.search().size().tokens());
       Opening opening = new Opening(shop);
@@ -183,7 +214,7 @@ public final class Reduction {
       boolean finished =
           Deadline.runWithin(
               sitting.maxTime().map(limit -> limit.minus(journal.thisSitting())),
-              onlyReports ? phases::investigate : () -> phases.run(headStart));
+              onlyReports ? phases::investigate : phases::run);
       return phases.finish(!finished);
     }
   }

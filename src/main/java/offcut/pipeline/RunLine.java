@@ -19,9 +19,9 @@ import offcut.toolchain.Command;
  *
  * @param copies the user's files that it names, by their relative names
  */
-record RunLine(List<String> arguments, Map<String, String> copies) {
+public record RunLine(List<String> arguments, Map<String, String> copies) {
   /** The outputs of both builds are given, since one line may serve for both. */
-  static RunLine of(String typed, Command build, Command failing) {
+  public static RunLine of(String typed, Command build, Command failing) {
     String line = typed;
     Path folder = failing.origin().folder();
     String output = "./" + ShellWords.quote(build.outputName());
@@ -40,7 +40,8 @@ record RunLine(List<String> arguments, Map<String, String> copies) {
     Map<String, String> copies = new TreeMap<>();
     for (String word : ShellWords.split(line)) {
       Path path = Path.of(word.replaceFirst("^<", "").replace('\0', ' ')).normalize();
-      boolean isMade = List.of(build.outputName(), build.fileName()).contains(path.toString());
+      boolean isMade =
+          path.toString().equals(build.outputName()) || build.sources().contains(path.toString());
       if (!isMade
           && !path.isAbsolute()
           && !path.startsWith("..")

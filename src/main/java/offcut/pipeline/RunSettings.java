@@ -17,4 +17,14 @@ public record RunSettings(
     Optional<Duration> hang,
     double tolerance,
     int programs,
-    Optional<Integer> repeat) {}
+    Optional<Integer> repeat) {
+  /** The same limits for another program. */
+  public RunSettings of(
+      Optional<String> otherRun,
+      Optional<Command> otherReference,
+      Optional<String> otherReferenceRun,
+      Optional<Duration> otherHang) {
+    return new RunSettings(
+        otherRun, otherReference, otherReferenceRun, otherHang, tolerance, programs, repeat);
+  }
+}

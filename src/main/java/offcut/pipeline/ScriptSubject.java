@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
@@ -22,15 +21,14 @@ import offcut.oracle.Expectation;
 import offcut.oracle.Finding;
 import offcut.oracle.Reproducer;
 import offcut.search.Search;
-import offcut.store.InPlaceFile;
 import offcut.syntax.LineMarkers;
 import offcut.toolchain.Language;
 
 /** The C-Reduce contract: a test script that exits with 0 while the file is still interesting. */
-public record ScriptSubject(Path test, Path file, String name) implements Subject {
+public record ScriptSubject(Path test, UsersFiles files, String argument) implements Subject {
   private static final String NOT_CODE = "} ) this line does not compile\n";
 
-  public static ScriptSubject of(String test, Path file) {
+  public static ScriptSubject of(String test, List<Path> operands) throws IOException {
     Path path =
         Files.exists(Path.of(test)) ? Path.of(test) : Executables.find(test).orElse(Path.of(test));
     if (!Files.isRegularFile(path)) {
@@ -41,17 +39,19 @@ public record ScriptSubject(Path test, Path file, String name) implements Subjec
       throw Refusal.badInput("The test " + test + " is not executable; run chmod +x on it.");
     }
     return new ScriptSubject(
-        path.toAbsolutePath().normalize(), file.toAbsolutePath(), relativeName(file));
+        path.toAbsolutePath().normalize(),
+        UsersFiles.of(operands),
+        UsersFiles.nameOf(operands.get(0)));
   }
 
   @Override
   public Source read() {
-    return LineMarkers.read(SourceFiles.read(file));
+    return LineMarkers.read(files.read());
   }
 
   @Override
   public String resultName() {
-    return Subject.resultNameFor(name);
+    return Subject.resultNameFor(files.bundle().firstName());
   }
 
   @Override
@@ -60,9 +60,9 @@ public record ScriptSubject(Path test, Path file, String name) implements Subjec
 
     Reproducer draft =
         new Reproducer(
-            name,
-            Map.of(),
-            List.of(Step.of(List.of(test.toString(), name))),
+            files.bundle(),
+            settings.inputs().dependencies(),
+            List.of(Step.of(List.of(test.toString(), argument))),
             Optional.empty(),
             new Expectation.Succeeds(),
             Optional.empty(),
@@ -93,31 +93,30 @@ public record ScriptSubject(Path test, Path file, String name) implements Subjec
                 "The test exits with status "
                     + runs.element().status()
                     + " in a fresh folder that holds only "
-                    + name
+                    + String.join(
+                        ", ",
+                        files.operands().stream()
+                            .map(path -> String.valueOf(path.getFileName()))
+                            .toList())
                     + ", where it must exit with 0"
                     + Sighting.lastWords(runs.element())));
   }
 
   @Override
   public Consumer<Source> keeper() {
-    return new InPlaceFile(file)::save;
+    return files::write;
   }
 
   @Override
   public void backUp() {
-    new InPlaceFile(file).backUp();
+    files.backUp();
   }
 
   @Override
   public void backUpEdits(Predicate<Source> isOffcuts) {
-    if (Files.exists(file) && !isOffcuts.test(read())) {
+    if (files.operands().stream().allMatch(Files::exists) && !isOffcuts.test(read())) {
       backUp();
     }
-  }
-
-  private static String relativeName(Path file) {
-    Path name = file.normalize();
-    return String.valueOf(name.isAbsolute() || name.startsWith("..") ? name.getFileName() : name);
   }
 
   private record Script(Sighting sighting) implements Confirmed {
@@ -127,8 +126,8 @@ public record ScriptSubject(Path test, Path file, String name) implements Subjec
     }
 
     @Override
-    public Demands isolate(Search search, Predicate<Source> admissible, Progress progress)
-        throws InterruptedException {
+    public Demands isolate(Workshop shop) throws InterruptedException {
+      Search search = shop.search();
       Reproducer reproducer = finding().reproducer();
       Source broken = Source.of(NOT_CODE + search.best().text());
       OptionalInt accepted = search.tester().firstOf("probe", List.of(Source.of(""), broken));

@@ -21,9 +21,17 @@ public record Settings(
     List<String> skipped,
     boolean thorough,
     boolean renameAll,
+    Inputs inputs,
     RunSettings running,
     Reporting reporting,
     Map<String, String> environment) {
+  /**
+   * What to do with the files round the source.
+   *
+   * @param dependencies the absolute path of each that a test needs, by its name in a test's folder
+   */
+  public record Inputs(boolean keepsIncludes, Map<String, String> dependencies) {}
+
   /**
    * Whether to make the experiments and write {@code report.md}.
    *
@@ -68,6 +76,10 @@ public record Settings(
   Settings reportingWith(List<String> moreCompilers) {
     List<String> all =
         Stream.concat(reporting.compilers.stream(), moreCompilers.stream()).distinct().toList();
+    return with(inputs, running, new Reporting(true, all));
+  }
+
+  public Settings with(Inputs otherInputs, RunSettings otherRuns, Reporting otherReporting) {
     return new Settings(
         jobs,
         match,
@@ -75,8 +87,9 @@ public record Settings(
         skipped,
         thorough,
         renameAll,
-        running,
-        new Reporting(true, all),
+        otherInputs,
+        otherRuns,
+        otherReporting,
         environment);
   }
 }

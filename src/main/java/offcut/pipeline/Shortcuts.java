@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import offcut.exec.ObjectCache;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.oracle.Finding;
@@ -16,6 +17,15 @@ import offcut.toolchain.Failure;
 /** Faster or stricter forms of a test, best first. None is used before it has been checked. */
 final class Shortcuts {
   private Shortcuts() {}
+
+  /** The runner for the shortcuts of a test. */
+  static Runner runner(Finding finding, Runner plain) {
+    return finding
+        .command()
+        .filter(command -> command.links() && command.sources().size() > 1)
+        .<Runner>map(command -> new ObjectCache(plain, command.sources(), Command::compileOnly))
+        .orElse(plain);
+  }
 
   static List<Reproducer> of(Finding finding, Runner runner)
       throws IOException, InterruptedException {

@@ -18,7 +18,9 @@ import offcut.core.Edit;
 import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.core.Text;
+import offcut.core.Verdict;
 import offcut.oracle.Finding;
+import offcut.report.Lab;
 import offcut.toolchain.Command;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Driver;
@@ -37,10 +39,13 @@ final class Shortening {
 
   private final Workshop shop;
   private final Drift drift;
+  private final Lab lab;
   private final Source source;
   private Finding finding;
+  private boolean canLink;
 
-  Shortening(Workshop shop, Drift drift) {
+  Shortening(Workshop shop, Drift drift, Lab lab) {
+    this.lab = lab;
     this.shop = shop;
     this.drift = drift;
     source = shop.search().best();
@@ -51,7 +56,13 @@ final class Shortening {
     if (finding.command().isEmpty()) {
       return finding;
     }
-    Driver driver = Compiler.ask(command(), shop.runner(), finding.reproducer().timeout()).driver();
+    Compiler compiler = Compiler.ask(command(), shop.runner(), finding.reproducer().timeout());
+    Driver driver = compiler.driver();
+    takeFirst(compiler.unwrapped().map(finding::compiling).stream().toList());
+    canLink =
+        command().links()
+            && finding.reproducer().run().isEmpty()
+            && lab.obstacle(finding).isEmpty();
     boolean namedNoKit = command().flags().contains(Kits.NO_KIT);
     if (driver.compilesForGpu() && !command().isFrontEnd() && !finding.reproducer().runsProgram()) {
       for (Function<Command, List<Command>> step : Kits.steps(driver)) {
@@ -91,7 +102,8 @@ final class Shortening {
                         + requireNonNullElse(macro.group(2), "1")
                         + "\n")
             .collect(joining());
-    if (lines.isEmpty()) {
+    if (lines.isEmpty()
+        || !finding.reproducer().files().split(source.text()).get(0).equals(source.text())) {
       return Optional.empty();
     }
     Finding bare = without(flag -> flag.is(MACRO));
@@ -151,7 +163,7 @@ final class Shortening {
                     good -> good.flags().stream().filter(flag -> flag.is(NO_PART_OF_A_REFERENCE))))
         .filter(
             flag ->
-                !command.isSource(flag)
+                !flag.name().equals(command.fileName())
                     && !flag.is(Command.ACTION)
                     && !flag.is(Kits.FREEING)
                     && !flag.is(Targets.ARCHITECTURE))
@@ -185,12 +197,17 @@ final class Shortening {
     return false;
   }
 
-  private boolean holds(Finding candidate) throws InterruptedException {
-    return shop.tester().ask(oracle(candidate), PASS, source).reproduces();
+  /** A link keeps its libraries, or it could not pass even under a compiler that is mended. */
+  private boolean holds(Finding candidate) throws IOException, InterruptedException {
+    return shop.tester().ask(oracle(candidate), PASS, source).reproduces()
+        && (!canLink || lab.obstacle(candidate).isEmpty());
   }
 
   private Oracle oracle(Finding candidate) {
-    return candidate.reproducer().on(shop.runner()).and(drift.guard(candidate));
+    Oracle strict = candidate.reproducer().on(shop.runner()).and(drift.guard(candidate));
+    // A later step cannot start where a dropped flag was what made its input.
+    return text ->
+        strict.test(text).reproduces() ? new Verdict.Reproduces() : new Verdict.Rejected();
   }
 
   private Command command() {

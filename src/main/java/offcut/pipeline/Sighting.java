@@ -50,7 +50,7 @@ public record Sighting(Finding finding, Duration time, int misses) {
   }
 
   /** The last line that a step wrote, as the end of a sentence. */
-  static String lastWords(Observation observed) {
+  public static String lastWords(Observation observed) {
     String errors = Diagnostics.essentials(observed.last().output());
     return errors
         .lines()

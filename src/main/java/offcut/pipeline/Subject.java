@@ -14,9 +14,11 @@ import offcut.toolchain.Language;
 @JsonSubTypes({
   @JsonSubTypes.Type(CompileSubject.class),
   @JsonSubTypes.Type(DumpSubject.class),
+  @JsonSubTypes.Type(DatabaseSubject.class),
   @JsonSubTypes.Type(ScriptSubject.class)
 })
-public sealed interface Subject permits CompileSubject, DumpSubject, ScriptSubject {
+public sealed interface Subject
+    permits CompileSubject, DatabaseSubject, DumpSubject, ScriptSubject {
   /** The user's text as it is now. */
   Source read();
 

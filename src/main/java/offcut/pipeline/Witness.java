@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import offcut.core.Bundle;
 import offcut.core.Refusal;
 import offcut.core.Source;
 import offcut.exec.Observation;
@@ -71,7 +72,7 @@ final class Witness {
                             .within(Step.Limits.of(settings.firstTimeout()))
                         : Step.of(arguments, Driver.ENVIRONMENT));
     Step compile = Step.of(command.besideSource().arguments(), Driver.ENVIRONMENT);
-    Map<String, String> copies = new TreeMap<>();
+    Map<String, String> copies = new TreeMap<>(settings.inputs().dependencies());
     line.ifPresent(typed -> copies.putAll(typed.copies()));
     running
         .referenceRun()
@@ -80,7 +81,7 @@ final class Witness {
                 copies.putAll(
                     RunLine.of(typed, running.reference().orElse(command), command).copies()));
     return new Reproducer(
-        command.fileName(),
+        Bundle.of(command.sources()),
         copies,
         List.of(run.isPresent() ? compile : timed.apply(compile)),
         run.map(timed),

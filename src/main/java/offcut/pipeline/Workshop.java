@@ -6,7 +6,13 @@ import offcut.search.Search;
 import offcut.search.Tester;
 
 /** What the stages of one sitting work with. */
-record Workshop(Journal journal, Search search, Runner runner, Crew crew, Progress progress) {
+record Workshop(
+    Journal journal,
+    Search search,
+    Runner runner,
+    Crew crew,
+    HeadStart headStart,
+    Progress progress) {
   Settings settings() {
     return journal.manifest().settings();
   }

@@ -1,5 +1,6 @@
 package offcut.report;
 
+import com.google.common.collect.Iterables;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -89,13 +90,14 @@ public final class BugReport {
     ByteArrayOutputStream archive = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(archive)) {
       for (String name :
-          List.of(
-              specimen.name(),
-              OutputFolder.SCRIPT,
-              OutputFolder.REPORT,
-              OutputFolder.FIGURES,
-              OutputFolder.IR,
-              OutputFolder.DEPENDENCIES)) {
+          Iterables.concat(
+              specimen.files().keySet(),
+              List.of(
+                  OutputFolder.SCRIPT,
+                  OutputFolder.REPORT,
+                  OutputFolder.FIGURES,
+                  OutputFolder.IR,
+                  OutputFolder.DEPENDENCIES))) {
         for (Path file :
             Files.exists(folder.file(name))
                 ? Folders.filesUnder(folder.file(name))

@@ -1,7 +1,5 @@
 package offcut.report;
 
-import offcut.toolchain.Diagnostics;
-
 import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,6 +24,7 @@ import offcut.oracle.Reproducer;
 import offcut.store.Report;
 import offcut.toolchain.Command;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.Diagnostics;
 import offcut.toolchain.Failure;
 import offcut.toolchain.Ir;
 import offcut.toolchain.Targets;
@@ -209,8 +208,11 @@ public final class Lab {
             reproducer.request(Source.of(Targets.trivialSource(command)), reproducer.steps()));
     return observed.succeeded()
         ? Optional.empty()
-        : Optional.of(Failure.of(observed.output(), observed.status())).filter(Failure::isTelling).map(Failure::signature)
- .or(() -> Diagnostics.lines(observed.output()).stream().findFirst()).or(() -> Optional.of("even a trivial source fails"));
+        : Optional.of(Failure.of(observed.output(), observed.status()))
+            .filter(Failure::isTelling)
+            .map(Failure::signature)
+            .or(() -> Diagnostics.lines(observed.output()).stream().findFirst())
+            .or(() -> Optional.of("even a trivial source fails"));
   }
 
   private static Trial differently(String message) {

@@ -36,7 +36,8 @@ final class NearbyChanges {
 
   static List<Report.Nearby> find(Specimen specimen, Lab lab, Crew crew)
       throws IOException, InterruptedException {
-    if (Lexer.size(specimen.source().text()).tokens() > MOST_TOKENS) {
+    if (specimen.files().size() > 1
+        || Lexer.size(specimen.source().text()).tokens() > MOST_TOKENS) {
       return List.of();
     }
     Program program = new Program(specimen.source(), specimen.demands());

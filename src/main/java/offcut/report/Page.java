@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import offcut.core.Text;
 import offcut.oracle.Expectation;
@@ -40,12 +42,15 @@ record Page(
               "The failure is flaky: it shows in about %.0f%% of runs.",
               100 * specimen.rate()));
     }
-    parts.add(Markdown.code(specimen.name()) + ":");
-    parts.add(
-        listing(
-            specimen.demands().cpp() ? "cpp" : "c",
-            Text.decode(specimen.source().text()),
-            MOST_SOURCE));
+    Map<String, String> files = specimen.files();
+    for (Map.Entry<String, String> file : Iterables.limit(files.entrySet(), MOST_ROWS)) {
+      parts.add(Markdown.code(file.getKey()) + ":");
+      parts.add(
+          listing(
+              specimen.demands().cpp() ? "cpp" : "c",
+              Text.decode(file.getValue()),
+              MOST_SOURCE / Math.min(MOST_ROWS, files.size())));
+    }
     addRuns(parts);
     addTable(parts);
     addNearby(parts);

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import offcut.core.Bundle;
 import offcut.core.ShellWords;
 import offcut.exec.Step;
 import offcut.oracle.Expectation;
@@ -59,13 +60,7 @@ public final class ReproScript {
     if (!reproducer.copies().isEmpty()) {
       lines.add("cp -R -- \"$here\"/" + toTop + OutputFolder.DEPENDENCIES + "/. . || exit");
     }
-    String copy = finding.command().isPresent() ? result : reproducer.fileName();
-    if (copy.contains("/")) {
-      lines.add(
-          "mkdir -p -- " + ShellWords.quote(copy.substring(0, copy.lastIndexOf('/'))) + " || exit");
-    }
-    lines.add(
-        "cp -- \"$here\"/" + ShellWords.quote(result) + " " + ShellWords.quote(copy) + " || exit");
+    copies(finding, result).forEach(lines::add);
     exports(environment).forEach(lines::add);
     List<String> failing = failingLines(finding, result);
     if (compares) {
@@ -82,6 +77,40 @@ public final class ReproScript {
       lines.add(String.join(" || exit\n", failing));
     }
     return String.join("\n", lines) + "\n";
+  }
+
+  /**
+   * A test script knows the files by their first names. An empty one is not in the output folder.
+   */
+  private static List<String> copies(Finding finding, String result) {
+    Bundle bundle = finding.reproducer().files();
+    List<String> results = bundle.resultNames(result);
+    List<String> lines = new ArrayList<>();
+    for (int i = 0; i < results.size(); i++) {
+      Bundle.Part part = bundle.parts().get(i);
+      String name = finding.command().isPresent() ? results.get(i) : part.name();
+      String from = "\"$here\"/" + ShellWords.quote(results.get(i));
+      String copy = "cp -- " + from + " " + ShellWords.quote(name);
+      if (name.contains("/")) {
+        lines.add(
+            "mkdir -p -- "
+                + ShellWords.quote(name.substring(0, name.lastIndexOf('/')))
+                + " || exit");
+      }
+      if (i == 0) {
+        lines.add(copy + " || exit");
+      } else if (finding.command().isEmpty() || finding.arguments(result).contains(name)) {
+        lines.add(
+            "if [ -f "
+                + from
+                + " ]; then "
+                + copy
+                + "; "
+                + (part.mayVanish() ? "" : "else : >" + ShellWords.quote(name) + "; ")
+                + "fi");
+      }
+    }
+    return lines;
   }
 
   /** The variables that steer offload runtimes. */
@@ -130,7 +159,7 @@ public final class ReproScript {
         exports(step.environment())
             .map(export -> export.substring("export ".length()) + " ")
             .filter(setting -> !step.arguments().contains(setting.strip()))
-.collect(joining());
+            .collect(joining());
     String limit =
         step.limits()
             .filter(limits -> hangs)

@@ -1,9 +1,11 @@
 package offcut.report;
 
+import java.nio.file.Path;
 import java.util.Map;
 import offcut.core.Source;
 import offcut.names.Demands;
 import offcut.oracle.Finding;
+import offcut.store.ResultFiles;
 import offcut.toolchain.Command;
 
 /**
@@ -20,6 +22,11 @@ public record Specimen(
     Demands demands,
     Map<String, String> environment,
     double rate) {
+  /** The text of each of its files, by name. */
+  Map<String, String> files() {
+    return new ResultFiles(Path.of(""), name, finding.reproducer().files()).texts(source);
+  }
+
   Command command() {
     return finding.command().orElseThrow();
   }

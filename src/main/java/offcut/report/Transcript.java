@@ -98,6 +98,7 @@ record Transcript(String output, Optional<String> expected, String version) {
   static String trim(String output) {
     List<String> kept = new ArrayList<>();
     int frames = 0;
+    int stacks = 0;
     for (String line : Diagnostics.lines(output)) {
       Matcher frame = FRAME.matcher(line);
       if (frame.matches()) {
@@ -106,10 +107,14 @@ record Transcript(String output, Optional<String> expected, String version) {
                 .group(2)
                 .replaceFirst(" ?\\(\\S+\\+0x\\p{XDigit}+\\)$", "")
                 .replaceFirst("(?<=[\\w>])\\(.*", "");
-        if (!name.isEmpty() && !HANDLER.matcher(name).find() && frames++ < MOST_FRAMES) {
+        stacks += frame.group(1).equals("0") ? 1 : 0;
+        if (stacks < 2
+            && !name.isEmpty()
+            && !HANDLER.matcher(name).find()
+            && frames++ < MOST_FRAMES) {
           kept.add("#" + frame.group(1) + " " + name);
         }
-      } else if (!BOILERPLATE.matcher(line).find()) {
+      } else if (!BOILERPLATE.matcher(line).find() && (stacks == 0 || !kept.contains(line))) {
         kept.add(line);
       }
     }

@@ -1,5 +1,6 @@
 package offcut.store;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.MoreFiles;
@@ -9,6 +10,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.Optional;
 import offcut.core.Refusal;
 
 /** Writes a file so that it is whole, old or new, at every instant. */
@@ -39,6 +42,25 @@ public final class AtomicFiles {
     } catch (IOException failure) {
       draft.toFile().delete();
       throw Refusal.fault("Cannot write " + file + ": " + failure.getMessage() + ".");
+    }
+  }
+
+  /**
+   * Writes a text of one char for each byte if it is new, through any link, or removes the file.
+   */
+  public static void replace(Path file, Optional<String> text) {
+    try {
+      byte[] bytes = text.orElse("").getBytes(ISO_8859_1);
+      if (text.isEmpty()) {
+        Files.deleteIfExists(file);
+      } else if (!Files.exists(file)) {
+        write(file, bytes);
+      } else if (Files.size(file) != bytes.length
+          || !Arrays.equals(com.google.common.io.Files.toByteArray(file.toFile()), bytes)) {
+        write(file.toRealPath(), bytes);
+      }
+    } catch (IOException failure) {
+      throw Refusal.fault("Cannot write " + file + ": " + Refusal.causeOf(failure) + ".");
     }
   }
 }

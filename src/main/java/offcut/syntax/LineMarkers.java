@@ -2,8 +2,10 @@ package offcut.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.core.Span;
 
@@ -22,25 +24,33 @@ public final class LineMarkers {
 
   /** The text as a source that knows which of its bytes came from headers. */
   public static Source read(String text) {
-    List<Marker> markers = markers(text);
-    String main = mainFile(markers);
-    if (main.isEmpty()) {
-      return Source.of(text);
-    }
     List<Span> library = new ArrayList<>();
+    int start = 0;
+    if (text.contains("offcut_file_")) {
+      for (MatchResult separator : Bundle.SEPARATOR.matcher(text).results().toList()) {
+        addHeaders(text.substring(start, separator.start()), start, library);
+        start = separator.end();
+      }
+    }
+    addHeaders(text.substring(start), start, library);
+    return Source.of(text, library);
+  }
+
+  private static void addHeaders(String file, int offset, List<Span> library) {
+    List<Marker> markers = markers(file);
+    String main = mainFile(markers);
     int open = -1;
-    for (Marker marker : markers) {
+    for (Marker marker : main.isEmpty() ? List.<Marker>of() : markers) {
       if (open < 0 && !marker.file.equals(main)) {
         open = marker.start;
       } else if (open >= 0 && marker.file.equals(main)) {
-        library.add(Span.of(open, marker.start));
+        library.add(Span.of(offset + open, offset + marker.start));
         open = -1;
       }
     }
     if (open >= 0) {
-      library.add(Span.of(open, text.length()));
+      library.add(Span.of(offset + open, offset + file.length()));
     }
-    return Source.of(text, library);
   }
 
   /** Leaves out what the command itself included before the file, as it will do so again. */

@@ -1,7 +1,5 @@
 package offcut.toolchain;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
@@ -11,25 +9,31 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.core.Bundle;
+import offcut.core.Refusal;
+import offcut.core.ShellWords;
+import offcut.exec.Executables;
 
 /**
  * A compiler's command line, moved so that it runs in any folder that holds the source: its inputs
  * have absolute paths, and its outputs have none.
  *
- * @param flags all arguments, the source among them
- * @param fileName the source's name in those
+ * @param flags all arguments, the sources among them
+ * @param sources the sources' names in those
  * @param origin where the user's files are
  */
-public record Command(String program, List<Flag> flags, String fileName, Origin origin) {
+public record Command(String program, List<Flag> flags, List<String> sources, Origin origin) {
   /**
    * The places that a command had as the user typed it.
    *
    * @param folder where it ran
    * @param output where it would put its result
    */
-  public record Origin(Path folder, Path source, Path output) {}
+  public record Origin(Path folder, List<Path> sources, Path output) {}
 
-  static final Pattern OUTPUT = Pattern.compile("-o( .*|[^=]+)|--output-file");
+  private static final Pattern FOR_THE_LINKER =
+      Pattern.compile("-[lL].*|-Wl,.*|-Xlinker|-rdynamic");
+  public static final Pattern OUTPUT = Pattern.compile("-o( .*|[^=]+)|--output-file");
 
   /** The flags that say how far a compile goes. */
   public static final Pattern ACTION =
@@ -48,25 +52,89 @@ public record Command(String program, List<Flag> flags, String fileName, Origin 
     return new Relocation(folder).of(typed);
   }
 
-  public List<String> arguments() {
-    return on(fileName);
+  /**
+   * Reads the line of {@code --reference}, in which the sources may be left out or stand as {@code
+   * {}}.
+   */
+  public Command reference(String line) {
+    List<String> words = new ArrayList<>(ShellWords.split(line));
+    Refusal.require(
+        !words.isEmpty() && words.equals(ShellWords.toRun(line)),
+        "--reference must be one compiler command, with no shell syntax but quotes.");
+    words.replaceAll(word -> word.replace("{}", source().toString()));
+    if (words.stream()
+        .noneMatch(
+            word ->
+                word.endsWith(fileName())
+                    || (!word.startsWith("-")
+                        && Language.ofFile(word).isPresent()
+                        && !Bundle.isHeader(word)))) {
+      origin.sources.forEach(source -> words.add(source.toString()));
+    }
+    Command good = parse(words, origin.folder);
+    Executables.requireCompiler(good.program);
+    Refusal.require(
+        good.sources.equals(sources),
+        "--reference compiles "
+            + String.join(" ", good.sources)
+            + ", and must compile "
+            + String.join(" ", sources)
+            + " as the failing command does.");
+    return good;
   }
 
-  /** The arguments for a source of another name. */
-  public List<String> on(String otherName) {
-    return Stream.concat(
-            Stream.of(program),
-            flags.stream()
-                .flatMap(flag -> isSource(flag) ? Stream.of(otherName) : flag.words().stream()))
-        .toList();
+  /** The flags of a command with no source, such as a link. */
+  public static List<Flag> flagsOf(List<String> typed, Path folder) {
+    return new Relocation(folder).flagsOf(typed);
+  }
+
+  /** The name of the first source. */
+  public String fileName() {
+    return sources.get(0);
+  }
+
+  public List<String> arguments() {
+    return on(fileName());
+  }
+
+  /** The arguments for the files of a result whose first has this name. */
+  public List<String> on(String first) {
+    List<String> arguments = new ArrayList<>(List.of(program));
+    for (Flag flag : flags) {
+      arguments.addAll(
+          isSource(flag) && !first.equals(fileName())
+              ? List.of(Bundle.resultName(first, sources.indexOf(flag.name()), flag.name()))
+              : flag.words());
+    }
+    return List.copyOf(arguments);
   }
 
   public boolean isSource(Flag flag) {
-    return flag.words().equals(List.of(fileName));
+    return flag.isInput() && sources.contains(flag.name());
+  }
+
+  /** The same command on one of its sources alone. */
+  public Command only(int index) {
+    String name = sources.get(index);
+    return new Command(
+        program,
+        flags.stream().filter(flag -> !isSource(flag) || flag.name().equals(name)).toList(),
+        List.of(name),
+        new Origin(origin.folder, List.of(origin.sources.get(index)), origin.output));
+  }
+
+  /** Of the arguments of a link, those that compile one of its sources to an object. */
+  public static List<String> compileOnly(List<String> link, String source, String object) {
+    Stream<String> flags =
+        Flag.split(link.subList(1, link.size())).stream()
+            .filter(flag -> !flag.isInput() && !flag.is(OUTPUT) && !flag.is(FOR_THE_LINKER))
+            .flatMap(flag -> flag.words().stream());
+    return Streams.concat(Stream.of(link.get(0)), flags, Stream.of("-c", source, "-o", object))
+        .toList();
   }
 
   public Path source() {
-    return origin.source;
+    return origin.sources.get(0);
   }
 
   public String outputName() {
@@ -89,7 +157,7 @@ public record Command(String program, List<Flag> flags, String fileName, Origin 
                 .filter(flag -> flag.name().startsWith("-x")))
         .map(flag -> flag.text().substring(2).strip())
         .filter(name -> !name.equals("none"))
-        .orElse(Ascii.toLowerCase(Language.extensionOf(fileName)));
+        .orElse(Ascii.toLowerCase(Language.extensionOf(fileName())));
   }
 
   public Language language() {
@@ -98,7 +166,7 @@ public record Command(String program, List<Flag> flags, String fileName, Origin 
     }
     return Relocation.withoutFolder(program).matches(".*(\\+\\+|cxx|CC).*")
         ? Language.CPP
-        : Language.ofFile(fileName).orElse(Language.CPP);
+        : Language.ofFile(fileName()).orElse(Language.CPP);
   }
 
   /** The optimisation flag that holds. */
@@ -118,18 +186,27 @@ public record Command(String program, List<Flag> flags, String fileName, Origin 
 
   /** The same command, finding the headers that lie beside the user's source. */
   public Command besideSource() {
-    String folder = requireNonNull(origin.source.getParent()).toString();
-    return plus(List.of(isNvcc() ? "-I" : "-iquote", folder));
+    return plus(
+        origin.sources.stream()
+            .map(Path::getParent)
+            .map(String::valueOf)
+            .distinct()
+            .flatMap(folder -> Stream.of(isNvcc() ? "-I" : "-iquote", folder))
+            .toList());
   }
 
   public Command by(String otherProgram) {
-    return new Command(otherProgram, flags, fileName, origin);
+    return new Command(otherProgram, flags, sources, origin);
   }
 
-  /** Adds flags at the end, but before a source that stands there. */
+  /** Adds flags at the end, but before sources that stand there. */
   public Command plus(List<String> words) {
     List<Flag> more = new ArrayList<>(flags);
-    more.addAll(more.size() - (isSource(more.get(more.size() - 1)) ? 1 : 0), Flag.split(words));
+    int end = more.size();
+    while (end > 0 && isSource(more.get(end - 1))) {
+      end--;
+    }
+    more.addAll(end, Flag.split(words));
     return withFlags(more);
   }
 
@@ -139,11 +216,13 @@ public record Command(String program, List<Flag> flags, String fileName, Origin 
 
   public Command dropping(Predicate<Flag> unwanted) {
     return withFlags(
-        flags.stream().filter(flag -> isSource(flag) || !unwanted.test(flag)).toList());
+        flags.stream()
+            .filter(flag -> flag.name().equals(fileName()) || !unwanted.test(flag))
+            .toList());
   }
 
   public Command withFlags(List<Flag> others) {
-    return new Command(program, List.copyOf(others), fileName, origin);
+    return new Command(program, List.copyOf(others), sources, origin);
   }
 
   /** Whether it is a job of clang's, and no command of its driver. */

@@ -5,7 +5,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.core.ShellWords;
 import offcut.core.Source;
+import offcut.core.Text;
 import offcut.exec.Executables;
 import offcut.exec.LocalRunner;
 import offcut.exec.Observation;
@@ -43,6 +45,33 @@ public record Compiler(Command command, Driver driver, Runner runner, Duration t
         .filter(tool -> Executables.find(tool).isPresent())
         .findFirst()
         .map(tool -> Compilers.usualName(tool, name));
+  }
+
+  /** The command with the compiler that an MPI wrapper runs in its place, and that one's flags. */
+  public Optional<Command> unwrapped() throws IOException, InterruptedException {
+    if (!Relocation.withoutFolder(command.program()).startsWith("mpi")) {
+      return Optional.empty();
+    }
+    Observation shown =
+        runner.run(
+            new Request(
+                command.fileName(),
+                Source.of(""),
+                List.of(Step.of(List.of(command.program(), "-show"))),
+                timeout));
+    return Optional.of(shown)
+        .filter(Observation::succeeded)
+        .map(line -> ShellWords.split(Text.decode(line.output())))
+        .filter(words -> !words.isEmpty())
+        .map(
+            words ->
+                command
+                    .by(words.get(0))
+                    .withFlags(
+                        Stream.concat(
+                                command.flags().stream(),
+                                Flag.split(words.subList(1, words.size())).stream())
+                            .toList()));
   }
 
   /** The jobs of a command, to be run without their driver in any work folder. */

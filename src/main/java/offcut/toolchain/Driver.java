@@ -26,6 +26,8 @@ public record Driver(Family family, List<List<String>> jobs) {
           "1",
           "LANGUAGE",
           "C",
+          "CCACHE_DISABLE",
+          "1",
           "CCC_OVERRIDE_OPTIONS",
           "#+-fno-crash-diagnostics " + System.getenv().getOrDefault("CCC_OVERRIDE_OPTIONS", ""));
 

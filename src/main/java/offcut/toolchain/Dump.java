@@ -164,8 +164,8 @@ public record Dump(String text, List<Command> replays, Optional<Command> job) {
     return new Command(
         program.contains("/") ? Path.of(program).toAbsolutePath().toString() : program,
         List.copyOf(kept),
-        name,
-        new Command.Origin(folder, folder.resolve(name), folder.resolve("a.out")));
+        List.of(name),
+        new Command.Origin(folder, List.of(folder.resolve(name)), folder.resolve("a.out")));
   }
 
   private static Optional<String> valueOf(List<Flag> flags, String name) {

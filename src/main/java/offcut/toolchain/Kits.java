@@ -21,6 +21,10 @@ public final class Kits {
 
   private Kits() {}
 
+  public static boolean needsOffloadHeaders(Command command) {
+    return Targets.backEnd(command).isPresent() && !command.has(NO_HEADERS);
+  }
+
   /** Changes to try one after the other. Each gives alternatives, the best first. */
   public static List<Function<Command, List<Command>>> steps(Driver driver) {
     Optional<String> ptx =

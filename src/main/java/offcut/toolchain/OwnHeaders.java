@@ -30,7 +30,7 @@ public final class OwnHeaders {
       Pattern.compile(
           "#\\s*if(?:ndef\\s+|\\s*!\\s*defined[\\s(]*)(\\w+)[\\s)]*#\\s*define\\s+\\1\\b");
   private static final Pattern CONDITIONAL = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(if|endif)");
-  private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+
   private static final int MOST_CONDITIONAL_COPIES = 3;
 
   private final Set<Path> own = new LinkedHashSet<>();
@@ -84,7 +84,7 @@ public final class OwnHeaders {
 
   /** A guarded header is pasted until it stands in one place that no conditional hides. */
   private String contents(Path header, boolean isConditional) throws IOException {
-    String text = Files.readString(header, ISO_8859_1).replaceFirst("^" + BYTE_ORDER_MARK, "");
+    String text = Text.withoutByteOrderMark(Files.readString(header, ISO_8859_1));
     boolean saysOnce = ONCE.matcher(text).find();
     boolean isGuarded = saysOnce || GUARD.matcher(text).find();
     int earlier = copies.getOrDefault(header, 0);
@@ -110,10 +110,11 @@ public final class OwnHeaders {
         : own.stream().filter(path -> path.endsWith(tail)).findFirst();
   }
 
-  /** nvcc names its own headers with -I, as a user would. */
+  /** Builds name installed libraries with -I, as nvcc does its own headers. */
   private static boolean isSystem(String path) {
-    return path.matches(".*/(cuda|cu\\d+|nvidia|rocm|nvcc)[^/]*/(.*/)?include/.*")
-        && Executables.find("nvcc").or(() -> Executables.find("hipcc")).isPresent();
+    return path.matches("/usr/(local/)?include/.*")
+        || (path.matches(".*/(cuda|cu\\d+|nvidia|rocm|nvcc)[^/]*/(.*/)?include/.*")
+            && Executables.find("nvcc").or(() -> Executables.find("hipcc")).isPresent());
   }
 
   /** Compilers write a byte that is no ASCII as an octal escape, or as it is. */

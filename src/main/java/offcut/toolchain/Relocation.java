@@ -3,6 +3,7 @@ package offcut.toolchain;
 import com.google.common.collect.Streams;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,21 +27,35 @@ record Relocation(Path folder) {
       Pattern.compile("-[xDUlz]|-M[TQ]|-main-file-name|-dumpbase|-mllvm");
   private static final Pattern NAMES_LANGUAGE = Pattern.compile("-x.*");
 
-  Command of(List<String> typed) {
+  List<Flag> flagsOf(List<String> spelled) {
+    List<String> typed = Spelling.plain(spelled, folder);
+    return Flag.split(typed.subList(1, typed.size())).stream()
+        .map(
+            flag ->
+                flag.isObject()
+                    ? Flag.of(folder.resolve(flag.name()).normalize().toString())
+                    : relocated(flag))
+        .toList();
+  }
+
+  Command of(List<String> spelled) {
+    List<String> typed = Spelling.plain(spelled, folder);
     List<Flag> given = separateInputs(Flag.split(typed.subList(1, typed.size())));
     boolean namesLanguage = given.stream().anyMatch(flag -> flag.is(NAMES_LANGUAGE));
     List<String> sources =
-        given.stream().filter(flag -> isSource(flag, namesLanguage)).map(Flag::name).toList();
+        given.stream()
+            .filter(flag -> isSource(flag, namesLanguage))
+            .map(Flag::name)
+            .distinct()
+            .toList();
     if (sources.isEmpty()) {
       throw Refusal.badInput("The command names no C, C++, CUDA or HIP source file to reduce.");
     }
-    if (sources.size() > 1) {
-      throw Refusal.badInput(
-          "The command names several source files ("
-              + String.join(", ", sources)
-              + "), and offcut reduces one at a time.");
+    List<String> names = new ArrayList<>();
+    for (String source : sources) {
+      String name = withoutFolder(source).replaceFirst("^[-@]", "_");
+      names.add(names.contains(name) ? (names.size() + 1) + "-" + name : name);
     }
-    String name = withoutFolder(sources.get(0));
     String output =
         Streams.findLast(given.stream().filter(flag -> flag.is(Command.OUTPUT)))
             .map(flag -> flag.words().size() > 1 ? flag.words().get(1) : flag.name().substring(2))
@@ -49,11 +64,17 @@ record Relocation(Path folder) {
     return new Command(
         program.contains("/") ? folder.resolve(program).toString() : program,
         given.stream()
-            .map(flag -> isSource(flag, namesLanguage) ? Flag.of(name) : relocated(flag))
+            .map(
+                flag ->
+                    isSource(flag, namesLanguage)
+                        ? Flag.of(names.get(sources.indexOf(flag.name())))
+                        : relocated(flag))
             .toList(),
-        name,
+        List.copyOf(names),
         new Command.Origin(
-            folder, folder.resolve(sources.get(0)), folder.resolve(output).normalize()));
+            folder,
+            sources.stream().map(folder::resolve).toList(),
+            folder.resolve(output).normalize()));
   }
 
   /** After {@code -x} a source can have any name, so that it looks like a flag's value. */
@@ -71,7 +92,6 @@ record Relocation(Path folder) {
 
   private boolean isSource(Flag flag, boolean namesLanguage) {
     return flag.isInput()
-        && !flag.name().startsWith("@")
         && (Language.ofFile(flag.name()).isPresent()
             || (namesLanguage
                 && !flag.isObject()

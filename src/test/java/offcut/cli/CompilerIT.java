@@ -201,7 +201,7 @@ class CompilerIT {
   @TestFactory
   Stream<DynamicTest> eachExampleResultStillFails() throws IOException {
     try (Stream<Path> folders = Files.list(Path.of("examples"))) {
-      return folders.filter(Files::isDirectory).toList().stream()
+      return folders.filter(folder -> Files.exists(folder.resolve("case.json"))).toList().stream()
           .map(
               folder ->
                   DynamicTest.dynamicTest(

@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import offcut.exec.Folders;
@@ -81,8 +83,18 @@ record Offcut(Path folder) {
     return finish(start(line, more));
   }
 
-  Run execute(String line) throws IOException, InterruptedException {
-    return finish(spawn(words(line)));
+  Run execute(String line, String... more) throws IOException, InterruptedException {
+    return finish(spawn(Stream.concat(words(line).stream(), Stream.of(more)).toList()));
+  }
+
+  /** The text of each file below a folder. */
+  Map<String, String> snapshot(String within) throws IOException {
+    Map<String, String> files = new TreeMap<>();
+    for (Path file : Folders.filesUnder(folder.resolve(within))) {
+      files.put(
+          folder.resolve(within).relativize(file).toString(), Files.readString(file, ISO_8859_1));
+    }
+    return files;
   }
 
   /** Reduces, checks that {@code repro.sh} shows the message, and returns the result. */

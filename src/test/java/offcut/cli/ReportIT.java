@@ -1,5 +1,6 @@
 package offcut.cli;
 
+import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -42,7 +43,7 @@ class ReportIT {
       """
       int main(int argc, char **argv) {
         __int128 x = argc, y = argc;
-      #pragma omp target map(x, y)
+      #pragma omp target map(x) firstprivate(y)
         x = x / y;
       }
       """;
@@ -153,7 +154,7 @@ class ReportIT {
   void aBackEndThatRunsAtLinkTimeGivesItsLinkedBitcode() throws Exception {
     offcut.write("a.c", WIDE_DIVISION);
     reduce(
-        "--only drop-clause-item --compilers clang-19 -- clang-16 -O1 -fopenmp --offload-arch=gfx906 -nogpulib a.c");
+        "--only drop-clause-item --compilers clang-19 -- clang-16 -O1 -fopenmp --offload-arch=gfx906 -nogpulib a.c -L/usr/lib/llvm-16/lib -lomptarget.devicertl");
     assertEveryClaimHolds("reduced.c", "unsupported libcall legalization");
     assertTrue(offcut.read("out/report.md").startsWith("# [OpenMP][AMDGPU] unsupported libcall"));
   }
@@ -176,13 +177,16 @@ class ReportIT {
     assertEquals(
         Set.of(
             "clang++-22",
+            "--cuda-feature=+ptx",
             "-nogpuinc",
             "-nogpulib",
             "--offload-arch=sm_75",
             "--cuda-device-only",
             "-S",
             "reduced.cu"),
-        Set.copyOf(texts(figures().get("command"))));
+        texts(figures().get("command")).stream()
+            .map(word -> word.replaceFirst("ptx\\d+", "ptx"))
+            .collect(toSet()));
     assertTrue(offcut.read("out/reduced.cu").contains("#define KIND double"));
     assertFalse(Files.exists(offcut.folder().resolve("out/report.md")));
     assertTrue(offcut.execute("out/repro.sh").err().contains("unsupported library call"));

@@ -37,7 +37,9 @@ class UsageIT {
       2 | There is no file gone.c            | -- gcc-12 -c gone.c
       2 | Cannot find the compiler no-such-cc | -- no-such-cc -c fine.c
       2 | names no C, C++, CUDA or HIP source | -- gcc-12 --version
-      2 | several source files               | -- gcc-12 -c fine.c crash.c
+      2 | Cannot read the response file      | -- gcc-12 @gone.rsp fine.c
+      2 | There is no compile_commands.json  | -p . fine.c
+      2 | which --deps names                 | --deps gone.h -- gcc-12 -c fine.c
       2 | whole compiler command after it    | fine.c --
       2 | Unknown option                     | --fast -- gcc-12 -c fine.c
       2 | --jobs must be at least 1          | -j 0 -- gcc-12 -c fine.c

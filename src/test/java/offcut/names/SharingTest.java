@@ -36,6 +36,9 @@ class SharingTest {
         }
       #pragma omp parallel for reduction(* : hits)
         for (int k = 0; k < 8; ++k) hits *= 2;
+      #pragma omp taskgroup task_reduction(max : idle)
+      #pragma omp task in_reduction(max : idle)
+        { idle += 7; }
       }
       """;
 
@@ -44,6 +47,7 @@ class SharingTest {
       delimiter = '|',
       textBlock =
           """
+      false | idle += 7;                          | ''
       false | private(scratch)                    | ''
       false | reduction(+ : total)                | ''
       false | map(to : other[0 : 8])              | ''

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.exec.Step;
 import offcut.names.Demands;
@@ -23,7 +24,7 @@ class PageTest {
     Command command = Command.parse(List.of("clang", "-DX=" + "y".repeat(100_000), "-c", "a.c"));
     Reproducer reproducer =
         new Reproducer(
-            "a.c",
+            Bundle.of(List.of("a.c")),
             Map.of(),
             List.of(Step.of(command.arguments())),
             Optional.empty(),

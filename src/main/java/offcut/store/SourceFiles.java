@@ -1,4 +1,4 @@
-package offcut.pipeline;
+package offcut.store;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -14,17 +14,19 @@ public final class SourceFiles {
   private SourceFiles() {}
 
   public static String read(Path file) {
+    Path here = Path.of("").toAbsolutePath();
+    Path name = file.startsWith(here) && !file.equals(here) ? here.relativize(file) : file;
     if (Files.isDirectory(file)) {
-      throw Refusal.badInput(file + " is a folder, and offcut reduces one file.");
+      throw Refusal.badInput(name + " is a folder, where a file is needed.");
     }
     try {
       return Files.readString(file, ISO_8859_1);
     } catch (NoSuchFileException missing) {
-      throw Refusal.badInput("There is no file " + file + ".");
+      throw Refusal.badInput("There is no file " + name + ".");
     } catch (AccessDeniedException denied) {
-      throw Refusal.badInput("You have no permission to read " + file + ".");
+      throw Refusal.badInput("You have no permission to read " + name + ".");
     } catch (IOException failure) {
-      throw Refusal.badInput("Cannot read " + file + ": " + failure.getMessage() + ".");
+      throw Refusal.badInput("Cannot read " + name + ": " + failure.getMessage() + ".");
     }
   }
 }

@@ -1,0 +1,107 @@
+package offcut.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import offcut.core.Refusal;
+import offcut.pipeline.Settings;
+import offcut.triage.BuildSurvey;
+import offcut.triage.FolderSurvey;
+import offcut.triage.Survey;
+import offcut.triage.Triage;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code offcut triage}. */
+@Command(
+    name = "triage",
+    description =
+        "Find every failure of a build or a folder, group them by cause, and reduce one of each.",
+    sortOptions = false,
+    customSynopsis = {
+      "offcut triage [OPTIONS] BUILD_DIR",
+      "       offcut triage [OPTIONS] SOURCE_DIR -- COMPILER ARGS... {}"
+    })
+final class TriageCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "DIR", hidden = true)
+  Path folder = Path.of("");
+
+  @Option(names = "--ctest", description = "Also build and run the CTest tests.")
+  boolean runsTests;
+
+  @Option(
+      names = "--reference-build",
+      paramLabel = "DIR",
+      description = "A good build of the same project.")
+  @Nullable Path referenceBuild;
+
+  @Option(names = "--list", description = "Stop after grouping by signature.")
+  boolean onlyLists;
+
+  @Option(
+      names = "--budget",
+      paramLabel = "S",
+      description = "Time for grouping failures by what they reduce to. Default: 900.")
+  double budget = 900;
+
+  @Mixin Options options = new Options();
+  @Mixin HelpOption help = new HelpOption();
+  @picocli.CommandLine.ParentCommand ReduceCommand parent = new ReduceCommand(Optional.empty());
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Refusal.require(Files.exists(folder), "There is no folder " + folder + ".");
+    Refusal.require(
+        options.match == null && options.sitting.trace == null,
+        "--match and --trace are for one failure, and not for triage.");
+    Survey survey = parent.compilerCommand().map(this::ofFolder).orElseGet(this::ofBuild);
+    Settings settings = options.settings(options.running.forTriage(options.jobs()));
+    Duration time = Options.seconds("--budget", budget).orElseThrow();
+    return Console.triage(
+        progress ->
+            Triage.start(
+                survey,
+                settings,
+                time,
+                onlyLists,
+                Optional.ofNullable(options.out),
+                options.sitting.sitting(),
+                progress));
+  }
+
+  private Survey ofFolder(List<String> command) {
+    Refusal.require(
+        command.stream().anyMatch(word -> word.contains(FolderSurvey.EACH)),
+        "The command after -- needs {}, which stands for each file.");
+    Refusal.require(
+        !runsTests && referenceBuild == null,
+        "--ctest and --reference-build are for a build folder, with no command.");
+    return new FolderSurvey(
+        folder.toAbsolutePath().normalize(),
+        command,
+        Path.of("").toAbsolutePath(),
+        Optional.ofNullable(options.running.reference));
+  }
+
+  private Survey ofBuild() {
+    Refusal.require(
+        options.running.run == null && options.running.reference == null,
+        "--run and --reference need a command after --; for a build, give --ctest and --reference-build.");
+    Refusal.require(runsTests || referenceBuild == null, "--reference-build needs --ctest.");
+    return new BuildSurvey(
+        realPath(folder),
+        runsTests,
+        Optional.ofNullable(referenceBuild).map(TriageCommand::realPath));
+  }
+
+  private static Path realPath(Path path) {
+    return (Files.isRegularFile(path) ? path.resolve("..") : path).toAbsolutePath().normalize();
+  }
+}

@@ -1,0 +1,122 @@
+package offcut.core;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * The files that are reduced together. They are one text to the passes, with a pragma where each
+ * starts, so that a use in one finds its declaration in another, and so that dropping that pragma
+ * merges a file into the one before it. Text before any such pragma is the first file's.
+ */
+public record Bundle(List<Part> parts) {
+  /** Starts a file's text. Its number is part of a name, which no pass changes. */
+  public static final Pattern SEPARATOR =
+      Pattern.compile(
+          "(?m)\\n?^[ \\t]*#[ \\t]*pragma[ \\t]+offcut_file_(\\d{1,6})[ \\t]*(?:\\n|\\z)");
+
+  /** The line that makes a whole text a system header, which must go on holding for all of it. */
+  private static final Pattern HEADING = Pattern.compile("# 1 \"<\\w+>\" 3\\n");
+
+  private static final Pattern HEADER = Pattern.compile("(?i).*\\.(h|hh|hpp|hxx|cuh|inc|inl)");
+
+  /**
+   * One file.
+   *
+   * @param name relative to the folder of a test
+   * @param mayVanish whether it is left out once it is empty
+   */
+  public record Part(String name, boolean mayVanish) {}
+
+  public static Bundle of(List<String> names) {
+    return new Bundle(names.stream().map(name -> new Part(name, false)).toList());
+  }
+
+  public static boolean isHeader(String name) {
+    return HEADER.matcher(name).matches();
+  }
+
+  /** The name of a result's file, where the first is called {@code first}. */
+  public static String resultName(String first, int index, String name) {
+    return index == 0
+        ? first
+        : first.replaceFirst("\\.[^.]*$", "")
+            + "-"
+            + (index + 1)
+            + name.replaceFirst("(?s).*?(\\.[^./]*)?$", "$1");
+  }
+
+  public String firstName() {
+    return parts.get(0).name;
+  }
+
+  public List<String> resultNames(String first) {
+    return IntStream.range(0, parts.size())
+        .mapToObj(i -> resultName(first, i, parts.get(i).name))
+        .toList();
+  }
+
+  /** Headers come first, as they would if they were included. */
+  public String join(List<String> texts) {
+    if (texts.stream().skip(1).allMatch(String::isEmpty)) {
+      return texts.get(0);
+    }
+    return IntStream.range(0, parts.size())
+        .filter(i -> !texts.get(i).isEmpty())
+        .boxed()
+        .sorted(comparing(i -> !isHeader(parts.get(i).name)))
+        .map(i -> "\n#pragma offcut_file_" + (i + 1) + "\n" + texts.get(i))
+        .collect(joining());
+  }
+
+  /** The text of each part. */
+  public List<String> split(String text) {
+    if (parts.size() == 1) {
+      return List.of(text);
+    }
+    Matcher heading = HEADING.matcher(text);
+    String lead = heading.lookingAt() ? heading.group() : "";
+    List<String> texts = new ArrayList<>(Collections.nCopies(parts.size(), ""));
+    int part = 0;
+    int start = lead.length();
+    for (MatchResult separator : SEPARATOR.matcher(text).results().toList()) {
+      texts.set(
+          part,
+          concatenate(texts.get(part), text.substring(start, Math.max(start, separator.start()))));
+      part = Math.floorMod(Integer.parseInt(separator.group(1)) - 1, parts.size());
+      start = separator.end();
+    }
+    texts.set(part, concatenate(texts.get(part), text.substring(start)));
+    return texts.stream().map(own -> own.isEmpty() ? own : lead + own).toList();
+  }
+
+  /** The files of a test, by name. */
+  public Map<String, String> files(String text) {
+    List<String> texts = split(text);
+    Map<String, String> files = new LinkedHashMap<>();
+    for (int i = 0; i < parts.size(); i++) {
+      if (!parts.get(i).mayVanish || !texts.get(i).isEmpty()) {
+        files.put(parts.get(i).name, texts.get(i));
+      }
+    }
+    return files;
+  }
+
+  /** Undoes {@link #files}. */
+  public String textOf(Map<String, String> files) {
+    return join(parts.stream().map(part -> files.getOrDefault(part.name, "")).toList());
+  }
+
+  private static String concatenate(String before, String after) {
+    return before.isEmpty() || before.endsWith("\n") ? before + after : before + "\n" + after;
+  }
+}

@@ -1,0 +1,56 @@
+package offcut.store;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import offcut.core.Bundle;
+import offcut.core.Source;
+
+/** The result in an output folder: one file, or one for each of several that is still needed. */
+public record ResultFiles(Path folder, String firstName, Bundle bundle) {
+  /** Holds all the texts while several files are being replaced, which no one rename can do. */
+  private static final String PENDING = ".pending";
+
+  public Path first() {
+    return folder.resolve(firstName);
+  }
+
+  /** The text of each that exists, by its name. */
+  public Map<String, String> texts(Source source) {
+    List<String> names = bundle.resultNames(firstName);
+    List<String> texts = bundle.split(source.text());
+    Map<String, String> files = new LinkedHashMap<>();
+    IntStream.range(0, names.size())
+        .filter(i -> i == 0 || !texts.get(i).isEmpty())
+        .forEach(i -> files.put(names.get(i), texts.get(i)));
+    return files;
+  }
+
+  public void write(Source source) {
+    if (bundle.parts().size() == 1) {
+      AtomicFiles.write(first(), source.bytes());
+      return;
+    }
+    AtomicFiles.write(folder.resolve(PENDING), source.bytes());
+    Map<String, String> files = texts(source);
+    for (String name : bundle.resultNames(firstName)) {
+      AtomicFiles.replace(folder.resolve(name), Optional.ofNullable(files.get(name)));
+    }
+    AtomicFiles.replace(folder.resolve(PENDING), Optional.empty());
+  }
+
+  public String read() {
+    if (Files.exists(folder.resolve(PENDING))) {
+      return SourceFiles.read(folder.resolve(PENDING));
+    }
+    return bundle.join(
+        bundle.resultNames(firstName).stream()
+            .map(folder::resolve)
+            .map(file -> file.equals(first()) || Files.exists(file) ? SourceFiles.read(file) : "")
+            .toList());
+  }
+}
