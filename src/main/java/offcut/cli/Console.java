@@ -35,14 +35,24 @@ final class Console {
       Reduction reduction = starter.start(display);
       String resume = resumeCommand(reduction.folder());
       display.onSignal(
-          () ->
-              "Interrupted."
-                  + (Files.exists(reduction.resultFile())
-                      ? " The best result so far is in " + reduction.resultFile() + "."
-                      : "")
-                  + " Go on with: "
-                  + resume);
-      Reduction.Result result = reduction.run();
+          () -> {
+            reduction.freeze();
+            return "Interrupted."
+                + (Files.exists(reduction.resultFile())
+                    ? " The best result so far is in " + reduction.resultFile() + "."
+                    : "")
+                + " Go on with: "
+                + resume;
+          });
+      Reduction.Result result;
+      try {
+        result = reduction.run();
+      } catch (Refusal refusal) {
+        throw Files.exists(reduction.resultFile())
+            ? refusal.ifPassing(
+                "The best result is in " + reduction.resultFile() + ". Go on with: " + resume)
+            : refusal;
+      }
       Report report = result.report();
       display.stop(
           String.format(
@@ -64,7 +74,12 @@ final class Console {
       Triage triage = starter.apply(display);
       String resume = " Go on with: " + resumeCommand(triage.folder());
       display.onSignal(() -> "Interrupted." + resume);
-      Triage.Result result = triage.run();
+      Triage.Result result;
+      try {
+        result = triage.run();
+      } catch (Refusal refusal) {
+        throw Files.exists(triage.folder()) ? refusal.ifPassing(resume.strip()) : refusal;
+      }
       display.stop(
           Summary.passRate(result.census())
               + (result.ranOutOfTime() ? " Stopped at --max-time." + resume : ""));

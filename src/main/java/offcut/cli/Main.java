@@ -1,9 +1,14 @@
 package offcut.cli;
 
+import com.google.common.collect.ImmutableMap;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import offcut.core.Refusal;
 import offcut.syntax.Tree;
 import picocli.CommandLine;
@@ -12,6 +17,14 @@ import picocli.CommandLine;
 public final class Main {
   /** Trees of deeply nested code are walked recursively. */
   private static final long STACK_BYTES = 256L << 20;
+
+  private static final Map<String, Supplier<Object>> COMMANDS =
+      ImmutableMap.of(
+          "triage", TriageCommand::new,
+          "resume", ResumeCommand::new,
+          "report", ReportCommand::new,
+          "check", CheckCommand::new,
+          "parse", ParseCommand::new);
 
   private Main() {}
 
@@ -29,6 +42,7 @@ public final class Main {
     Thread warming = new Thread(() -> Tree.parse(Rehearsal.CODE));
     warming.setDaemon(true);
     warming.start();
+
     // What follows "--" is the user's command, in which picocli must interpret nothing.
     int separator = arguments.indexOf("--");
     List<String> own = separator < 0 ? arguments : arguments.subList(0, separator);
@@ -38,18 +52,39 @@ public final class Main {
             : Optional.of(arguments.subList(separator + 1, arguments.size()));
     int leastOnFailure = own.indexOf("check") == 0 ? CheckCommand.OWN_FAULT : 0;
     try {
-      return new CommandLine(new ReduceCommand(command))
-          .setExpandAtFiles(false)
+      // Only the first word can name a command, so that a file may be called "report".
+      boolean namesCommand = !own.isEmpty() && COMMANDS.containsKey(own.get(0));
+      boolean wantsHelp = own.contains("--help") || own.contains("-h");
+      List<String> words =
+          namesCommand
+              ? own
+              : PeerOptions.withoutIdleFlags(
+                  own, notice -> System.err.println("offcut: " + notice));
+      return commandLine(command, name -> wantsHelp || own.indexOf(name) == 0)
           .setParameterExceptionHandler(
               (mistake, all) ->
                   fail(
                       Refusal.badInput(mistake.getMessage() + " (see offcut --help)."),
                       leastOnFailure))
           .setExecutionExceptionHandler((failure, line, parsed) -> fail(failure, leastOnFailure))
-          .execute(own.toArray(String[]::new));
-    } catch (OutOfMemoryError | StackOverflowError exhausted) {
-      return fail(exhausted, leastOnFailure);
+          .execute(words.toArray(String[]::new));
+    } catch (OutOfMemoryError | StackOverflowError | InvalidPathException failure) {
+      return fail(failure, leastOnFailure);
     }
+  }
+
+  static CommandLine commandLine(
+      Optional<List<String>> compilerCommand, Predicate<String> subcommands) {
+    CommandLine line = new CommandLine(new ReduceCommand(compilerCommand));
+    COMMANDS.forEach(
+        (name, command) -> {
+          if (subcommands.test(name)) {
+            line.addSubcommand(command.get());
+          }
+        });
+    return line.setExpandAtFiles(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setCaseInsensitiveEnumValuesAllowed(true);
   }
 
   static String version() {
@@ -57,21 +92,32 @@ public final class Main {
   }
 
   private static int fail(Throwable failure, int leastStatus) {
-    Refusal refusal = failure instanceof Refusal known ? known : Refusal.fault(describe(failure));
+    Refusal refusal = failure instanceof Refusal known ? known : describe(failure);
     System.err.println("offcut: " + refusal.getMessage());
     return Math.max(leastStatus, refusal.exitStatus());
   }
 
-  private static String describe(Throwable failure) {
-    if (failure instanceof IOException) {
-      return "Cannot go on: " + failure;
+  private static Refusal describe(Throwable failure) {
+    if (failure instanceof InvalidPathException path) {
+      return Refusal.badInput(
+          "The name "
+              + path.getInput()
+              + " is no path in this locale's encoding; rename it, or set LC_ALL.");
     }
-    return "A fault in offcut ended the run: "
-        + failure
-        + ", in "
-        + Arrays.stream(failure.getStackTrace())
-            .filter(frame -> frame.getClassName().startsWith("offcut."))
-            .limit(3)
-            .toList();
+    if (failure instanceof IOException trouble) {
+      return Refusal.fault("Cannot go on: " + Refusal.causeOf(trouble) + ".");
+    }
+    if (failure instanceof OutOfMemoryError) {
+      return Refusal.fault(
+          "Out of memory; allow more with OFFCUT_JAVA_OPTIONS=-Xmx8g, and use offcut resume.");
+    }
+    return Refusal.fault(
+        "A fault in offcut ended the run: "
+            + failure
+            + ", in "
+            + Arrays.stream(failure.getStackTrace())
+                .filter(frame -> frame.getClassName().startsWith("offcut."))
+                .limit(3)
+                .toList());
   }
 }

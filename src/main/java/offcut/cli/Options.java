@@ -43,10 +43,14 @@ final class Options {
       description = "Limit for one test. Default: from the first run's time.")
   @Nullable Double timeout;
 
-  @Option(names = "--thorough", description = "Search on where the default gives up.")
+  @Option(
+      names = {"--thorough", "--sllooww", "--no-give-up"},
+      description = "Search on where the default gives up.")
   boolean thorough;
 
-  @Option(names = "--rename", description = "Shorten all names, not only those of libraries.")
+  @Option(
+      names = {"--rename", "--renaming"},
+      description = "Shorten all names, not only those of libraries.")
   boolean rename;
 
   @Option(
@@ -78,13 +82,18 @@ final class Options {
       description = "Files that a test needs beside FILE: copied, never reduced.")
   List<Path> dependencies = new ArrayList<>();
 
+  @Option(
+      names = "--not-c",
+      description = "Reduce by lines, brackets and tokens, as for unknown extensions.")
+  boolean notC;
+
   @Mixin RunOptions running = new RunOptions();
 
   int jobs() {
     return sitting.sitting().jobs().orElse(Runtime.getRuntime().availableProcessors());
   }
 
-  Settings settings(RunSettings runs) {
+  Settings settings(RunSettings runs, Settings.Extras extras) {
     return new Settings(
         jobs(),
         pattern(),
@@ -92,7 +101,8 @@ final class Options {
         skipped(),
         thorough,
         rename,
-        new Settings.Inputs(keepIncludes, dependencies()),
+        new Settings.Inputs(notC, keepIncludes, dependencies()),
+        extras,
         runs,
         new Settings.Reporting(!noReport, sitting.compilers()),
         ReproScript.offloadVariables(System.getenv()));

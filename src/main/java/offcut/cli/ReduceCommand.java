@@ -30,13 +30,6 @@ import picocli.CommandLine.Parameters;
     name = "offcut",
     mixinStandardHelpOptions = true,
     versionProvider = ReduceCommand.Version.class,
-    subcommands = {
-      TriageCommand.class,
-      ResumeCommand.class,
-      ReportCommand.class,
-      CheckCommand.class,
-      ParseCommand.class
-    },
     sortOptions = false,
     customSynopsis = {
       "offcut [OPTIONS] -- COMPILER ARGS... FILE",
@@ -57,6 +50,7 @@ final class ReduceCommand implements Callable<Integer> {
   private final Optional<List<String>> compilerCommand;
 
   @Mixin Options options = new Options();
+  @Mixin PeerOptions peers = new PeerOptions();
 
   @Option(names = "--list-passes", description = "List the passes, and exit.")
   boolean listPasses;
@@ -97,7 +91,8 @@ final class ReduceCommand implements Callable<Integer> {
             : subject instanceof DatabaseSubject entries
                 ? Optional.of(entries.commands().get(0))
                 : Optional.empty();
-    Settings settings = options.settings(options.running.settings(typed, options.jobs()));
+    Settings settings =
+        options.settings(options.running.settings(typed, options.jobs()), peers.extras());
     return Console.run(
         progress ->
             Reduction.start(
@@ -113,7 +108,7 @@ final class ReduceCommand implements Callable<Integer> {
     List<Path> listed = options.dependencies;
     if (operands.isEmpty() && compilerCommand.isEmpty() && listed.size() > 1) {
       int first =
-          build != null
+          build != null || peers.commands != null
               ? listed.size() - 1
               : IntStream.range(1, listed.size() - 1)
                   .filter(
@@ -133,6 +128,13 @@ final class ReduceCommand implements Callable<Integer> {
       }
       return new DatabaseSubject(
           CompilationDatabase.read(build).commandsFor(Path.of(operands.get(0))));
+    }
+    if (peers.commands != null) {
+      Refusal.require(
+          compilerCommand.isEmpty() && !operands.isEmpty(),
+          "-c takes shell commands, and then the files to reduce.");
+      return ScriptSubject.ofCommands(
+          peers.commands, operands.stream().map(Path::of).toList(), !peers.tidy);
     }
     if (compilerCommand.isEmpty() && operands.size() == 1) {
       return new DumpSubject(
@@ -158,7 +160,8 @@ final class ReduceCommand implements Callable<Integer> {
       throw Refusal.badInput(
           "--match needs a compiler command after --; a test script decides by its exit status.");
     }
-    return ScriptSubject.of(operands.get(0), operands.stream().skip(1).map(Path::of).toList());
+    return ScriptSubject.of(
+        operands.get(0), operands.stream().skip(1).map(Path::of).toList(), !peers.tidy);
   }
 
   /** Reads the version from the jar's manifest. */

@@ -53,9 +53,20 @@ public final class Refusal extends RuntimeException {
    * The message, for work that goes on with its next item. A fault of the machine ends that too.
    */
   public String unlessFault() {
-    if (exitStatus == 1) {
+    if (isPassing()) {
       throw this;
     }
     return String.valueOf(getMessage());
+  }
+
+  /** Adds a sentence if the cause lies with the machine, so that a later try may get further. */
+  public Refusal ifPassing(String advice) {
+    return isPassing()
+        ? new Refusal(exitStatus, String.valueOf(getMessage()).replaceFirst("\\.?$", ". ") + advice)
+        : this;
+  }
+
+  public boolean isPassing() {
+    return exitStatus != 2 && exitStatus != 3;
   }
 }

@@ -22,19 +22,22 @@ public final class Source {
   private final int[] starts;
   private final long[] origins;
 
-  private Source(String text, int[] starts, long[] origins) {
+  private final boolean isVerbatim;
+
+  private Source(String text, int[] starts, long[] origins, boolean isVerbatim) {
+    this.isVerbatim = isVerbatim;
     this.text = text;
     this.starts = starts;
     this.origins = origins;
   }
 
   public static Source of(String text) {
-    return new Source(text, new int[] {0}, new long[] {0});
+    return new Source(text, new int[] {0}, new long[] {0}, false);
   }
 
   /** A source of which the given spans, in order, came from headers. */
   public static Source of(String text, List<Span> library) {
-    Builder builder = new Builder(text.length());
+    Builder builder = new Builder(text.length(), false);
     int position = 0;
     for (Span span : library) {
       builder.append(text, position, span.start(), position);
@@ -43,6 +46,13 @@ public final class Source {
     }
     builder.append(text, position, text.length(), position);
     return builder.build();
+  }
+
+  /**
+   * The same bytes, to which edits add no blank and from which they take none of their own accord.
+   */
+  public Source verbatim() {
+    return new Source(text, starts, origins, true);
   }
 
   public String text() {
@@ -89,7 +99,7 @@ public final class Source {
 
   /** What {@code span} becomes under the part of the edit that lies inside it. */
   public Source apply(Edit edit, Span span) {
-    Builder builder = new Builder(span.end() - span.start());
+    Builder builder = new Builder(span.end() - span.start(), isVerbatim);
     int position = span.start();
     for (Splice splice : edit.splices()) {
       if (span.contains(splice)) {
@@ -134,7 +144,10 @@ public final class Source {
     private final ImmutableIntArray.Builder starts = ImmutableIntArray.builder();
     private final ImmutableLongArray.Builder origins = ImmutableLongArray.builder();
 
-    Builder(int capacity) {
+    private final boolean isVerbatim;
+
+    Builder(int capacity, boolean isVerbatim) {
+      this.isVerbatim = isVerbatim;
       out = new StringBuilder(capacity);
     }
 
@@ -147,7 +160,7 @@ public final class Source {
     }
 
     void separateFrom(String next, int offset) {
-      if (out.isEmpty() || offset >= next.length()) {
+      if (isVerbatim || out.isEmpty() || offset >= next.length()) {
         return;
       }
       char before = out.charAt(out.length() - 1);
@@ -161,7 +174,7 @@ public final class Source {
 
     int skipSpareBlanks(String next, int offset) {
       boolean atLineStart = startsLine(out, out.length());
-      if (!atLineStart && out.charAt(out.length() - 1) != ' ') {
+      if (isVerbatim || (!atLineStart && out.charAt(out.length() - 1) != ' ')) {
         return offset;
       }
       int position = offset;
@@ -175,7 +188,8 @@ public final class Source {
     Source build() {
       return out.isEmpty()
           ? of("")
-          : new Source(out.toString(), starts.build().toArray(), origins.build().toArray());
+          : new Source(
+              out.toString(), starts.build().toArray(), origins.build().toArray(), isVerbatim);
     }
 
     private static boolean startsLine(CharSequence text, int offset) {

@@ -2,12 +2,14 @@ package offcut.exec;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -33,7 +35,21 @@ public final class Folders {
 
   public static void delete(Path path) throws IOException {
     if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
-      MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+      try {
+        MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+      } catch (IOException perhapsReadOnly) {
+        unlock(path.toFile());
+        MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    }
+  }
+
+  private static void unlock(File folder) {
+    if (Files.isDirectory(folder.toPath(), LinkOption.NOFOLLOW_LINKS)
+        && folder.setWritable(true)
+        && folder.setReadable(true)
+        && folder.setExecutable(true)) {
+      Stream.ofNullable(folder.listFiles()).flatMap(Arrays::stream).forEach(Folders::unlock);
     }
   }
 }

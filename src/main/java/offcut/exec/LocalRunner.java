@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,10 +30,16 @@ public final class LocalRunner implements Runner, AutoCloseable {
   public static final Pattern FOLDER = Pattern.compile("/[^=,]*offcut-\\d+/\\d+(?:/work)?");
 
   private static final File NO_INPUT = new File("/dev/null");
+  private static final int BETWEEN_SWEEPS = 64;
+
+  /** Holds the user's LC_ALL, where the launcher had to change that for Java. */
+  private static final String USERS_LOCALE = "OFFCUT_LC_ALL";
+
   private static final long SAMPLE_NANOS = 50_000_000;
 
   private final Map<String, String> environment;
-  private final Path root;
+  private final WorkRoot root;
+  private final Set<Path> busy = ConcurrentHashMap.newKeySet();
   private final Watchdog watchdog;
   private final Semaphore programs;
   private final AtomicLong folders = new AtomicLong();
@@ -42,18 +50,20 @@ public final class LocalRunner implements Runner, AutoCloseable {
   public LocalRunner(int mostPrograms, Map<String, String> environment) throws IOException {
     this.environment = environment;
     String temporary = System.getenv().getOrDefault("TMPDIR", "");
-    root =
-        Files.createTempDirectory(
-            Path.of(temporary.isEmpty() ? "/tmp" : temporary).toAbsolutePath(), "offcut-");
-    watchdog = new Watchdog(root);
+    root = new WorkRoot(Path.of(temporary.isEmpty() ? "/tmp" : temporary));
+    watchdog = new Watchdog(root.path());
     programs = new Semaphore(mostPrograms, true);
   }
 
   @Override
   public Observation run(Request request) throws IOException, InterruptedException {
-    try (WorkFolder folder =
-        new WorkFolder(
-            Files.createDirectory(root.resolve(Long.toString(folders.incrementAndGet()))))) {
+    long number = folders.incrementAndGet();
+    Path path = root.path().resolve(Long.toString(number));
+    if (number % BETWEEN_SWEEPS == 0) {
+      Strays.kill(root.path(), test -> !busy.contains(test));
+    }
+    busy.add(path);
+    try (WorkFolder folder = new WorkFolder(Files.createDirectory(path))) {
       folder.fill(request);
       List<Outcome> outcomes = new ArrayList<>();
       for (Step step : request.steps()) {
@@ -61,12 +71,15 @@ public final class LocalRunner implements Runner, AutoCloseable {
             step.isProgram()
                 ? runInTurn(step, folder, request.timeout())
                 : runStep(step, folder, request.timeout());
+        folder.requireRoom();
         outcomes.add(outcome);
         if (!outcome.succeeded()) {
           break;
         }
       }
       return new Observation(outcomes, folder.read(request.wanted()));
+    } finally {
+      busy.remove(path);
     }
   }
 
@@ -90,6 +103,9 @@ public final class LocalRunner implements Runner, AutoCloseable {
     builder.environment().putAll(environment);
     builder.environment().putAll(step.environment());
     builder.environment().put("TMPDIR", folder.temporary().toString());
+    builder.environment().put(Strays.MARK, folder.temporary().toString());
+    Optional.ofNullable(builder.environment().remove(USERS_LOCALE))
+        .ifPresent(locale -> builder.environment().put("LC_ALL", locale));
     long started = System.nanoTime();
     Process process = builder.start();
     watchdog.watch(process);
@@ -102,19 +118,20 @@ public final class LocalRunner implements Runner, AutoCloseable {
                 read(process.getErrorStream(), said, step, process))
             : List.of(read(process.getInputStream(), said, step, process));
     Meter meter = new Meter(process.toHandle());
-    Outcome.Ending ending;
+    Outcome.Ending ending = Outcome.Ending.TIMEOUT;
     try {
       ending = await(process, step.limits(), meter, started + timeout.toNanos());
     } finally {
       watchdog.kill(process);
+      if (ending != Outcome.Ending.ITSELF) {
+        Strays.kill(root.path(), folder.temporary()::equals);
+      }
     }
     Duration time = Duration.ofNanos(System.nanoTime() - started);
-    for (Future<?> reading : readings) {
-      try {
-        reading.get(1, TimeUnit.SECONDS);
-      } catch (ExecutionException | TimeoutException heldOpen) {
-        // A process that left the group still holds the pipe. The step's own output has been read.
-      }
+    if (!haveEnded(readings, 30)) {
+      // A process that left the group holds a pipe open.
+      Strays.kill(root.path(), folder.temporary()::equals);
+      haveEnded(readings, 1000);
     }
     return new Outcome(
         ending,
@@ -123,6 +140,18 @@ public final class LocalRunner implements Runner, AutoCloseable {
         said.text(),
         time,
         meter.memory());
+  }
+
+  private static boolean haveEnded(List<Future<?>> readings, long millis)
+      throws InterruptedException {
+    try {
+      for (Future<?> reading : readings) {
+        reading.get(millis, TimeUnit.MILLISECONDS);
+      }
+      return true;
+    } catch (ExecutionException | TimeoutException heldOpen) {
+      return false;
+    }
   }
 
   private Future<?> read(InputStream stream, Capture capture, Step step, Process process) {
@@ -152,5 +181,6 @@ public final class LocalRunner implements Runner, AutoCloseable {
   @Override
   public void close() throws IOException {
     watchdog.close();
+    root.close();
   }
 }

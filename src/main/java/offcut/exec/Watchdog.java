@@ -8,11 +8,13 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * A shell that kills process groups for the JVM, which cannot. When its input closes, as it does
- * however offcut ends, it kills the groups that are left and removes the work folders.
+ * however offcut ends, it kills the groups that are left and any process that has left one, and
+ * removes the work folders.
  */
 final class Watchdog implements AutoCloseable {
   private static final String SCRIPT =
       """
+      trap '' HUP INT TERM
       live=' '
       while read -r verb group; do
         if [ "$verb" = watch ]; then
@@ -23,14 +25,27 @@ final class Watchdog implements AutoCloseable {
         fi
       done
       for group in $live; do kill -9 "-$group"; done
-      rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }
+      for round in 1 2; do
+        for file in $(grep -lszF -- "$2=$1/" /proc/[0-9]*/environ); do
+          file=${file%/environ}
+          kill -9 "${file#/proc/}"
+        done
+      done
+      rm -rf -- "$1" || { chmod -R u+rwx -- "$1"; sleep 1; rm -rf -- "$1"; }
       """;
 
   private final Process shell;
 
   Watchdog(Path workFolders) throws IOException {
     shell =
-        new ProcessBuilder("setsid", "sh", "-c", SCRIPT, "offcut-watchdog", workFolders.toString())
+        new ProcessBuilder(
+                "setsid",
+                "sh",
+                "-c",
+                SCRIPT,
+                "offcut-watchdog",
+                workFolders.toString(),
+                Strays.MARK)
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .start();

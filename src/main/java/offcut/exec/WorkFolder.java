@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,6 +16,8 @@ import java.util.Optional;
 
 /** The folder of one request: {@code work} to run in, inside a private temporary folder. */
 record WorkFolder(Path temporary) implements AutoCloseable {
+  private static final long LEAST_ROOM = 16 << 10;
+
   Path work() {
     return temporary.resolve("work");
   }
@@ -50,10 +52,18 @@ record WorkFolder(Path temporary) implements AutoCloseable {
         : Optional.empty();
   }
 
+  /** What a test says with no room to write is no evidence, whether it passes or not. */
+  void requireRoom() throws IOException {
+    File folder = temporary.toFile();
+    if (folder.getUsableSpace() < LEAST_ROOM && folder.getTotalSpace() > 0) {
+      throw new IOException("No space left on the disk of " + temporary.getParent());
+    }
+  }
+
   @Override
   public void close() {
     try {
-      MoreFiles.deleteRecursively(temporary, RecursiveDeleteOption.ALLOW_INSECURE);
+      Folders.delete(temporary);
     } catch (IOException stillWritten) {
       // A process that is being killed may add files. The watchdog removes them at the end.
     }

@@ -3,6 +3,7 @@ package offcut.oracle;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.exec.Observation;
@@ -126,8 +127,25 @@ public sealed interface Expectation {
     }
   }
 
-  /** The user's test script says that the candidate is interesting. */
-  record Succeeds() implements Expectation {
+  /**
+   * The user's test script says that the candidate is interesting.
+   *
+   * @param missesCommands whether it names a command that does not exist even for the original
+   */
+  record Succeeds(boolean missesCommands) implements Expectation {
+    /** A name that starts with a dot, or lies in a test's folder, is one that the test builds. */
+    private static final Pattern NOT_FOUND =
+        Pattern.compile(
+            "(?m)^.*: (?:line )?\\d+: (?:[\\w+][\\w+.-]*: (?:command )?not found|/(?!.*offcut-\\d+/\\d+/)[^:\\n]+: (?:not found|No such file or directory))$");
+
+    /** The shell's words about a command that it cannot find. */
+    public static Optional<String> missingCommand(Observation observation) {
+      String output = observation.output();
+      return output.contains("not found") || output.contains("No such file")
+          ? NOT_FOUND.matcher(output).results().map(MatchResult::group).findFirst()
+          : Optional.empty();
+    }
+
     @Override
     public boolean isMetBy(Observation observation) {
       return observation.succeeded();

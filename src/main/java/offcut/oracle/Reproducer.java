@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import offcut.core.Bundle;
 import offcut.core.Oracle;
 import offcut.core.Source;
+import offcut.core.Text;
 import offcut.core.Verdict;
 import offcut.exec.Observation;
 import offcut.exec.Request;
@@ -117,10 +118,18 @@ public record Reproducer(
 
   /** The verdict on the failing steps alone. */
   public Verdict judge(Observation observation) {
+    if (expectation.equals(new Expectation.Succeeds(false))) {
+      Optional<String> missing = Expectation.Succeeds.missingCommand(observation);
+      if (missing.isPresent()) {
+        return new Verdict.Inconclusive(Text.decode(missing.get()));
+      }
+    }
     boolean counts =
         !stoppedShort(observation)
             && (!observation.wasStopped() || expectation instanceof Expectation.Hangs);
-    if (counts && expectation.isMetBy(observation)) {
+    if (counts
+        && expectation.isMetBy(observation)
+        && (observation.succeeded() || trouble(observation).isEmpty())) {
       return new Verdict.Reproduces();
     }
     return trouble(observation)

@@ -8,6 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import offcut.core.Oracle;
+import offcut.core.Refusal;
 import offcut.core.Source;
 import offcut.search.Repetition;
 import offcut.search.Search;
@@ -22,12 +23,16 @@ final class Checkpoints implements Watch {
   private static final int FIRST_TESTS_PER_JOB = 25;
   private static final int MOST_TESTS_PER_JOB = 400;
 
-  /** Unwinds the stages, which then start again from the best source. */
+  /**
+   * Unwinds the stages, which then start again from the best source unless that is small enough.
+   */
   private static final class Setback extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
 
+  private final Workshop shop;
   private final Search search;
+  private final double enoughBytes;
   private final Tester tester;
   private final Oracle users;
   private final Steadiness steadiness;
@@ -38,11 +43,17 @@ final class Checkpoints implements Watch {
   private int testsPerJob = FIRST_TESTS_PER_JOB;
   private int due;
 
-  Checkpoints(Search search, Oracle users, Steadiness steadiness, Progress progress) {
-    this.search = search;
+  Checkpoints(Workshop shop, Oracle users, Steadiness steadiness) throws IOException {
+    this.shop = shop;
+    search = shop.search();
+    double threshold = shop.settings().extras().stoppingThreshold();
+    enoughBytes =
+        threshold < 1
+            ? (1 - threshold) * shop.journal().history().entries().get(0).text().length()
+            : -1;
     this.users = users;
     this.steadiness = steadiness;
-    this.progress = progress;
+    progress = shop.progress();
     tester = search.tester();
     confirmed.push(search.best());
     due = tester.tests() + testsPerJob * tester.jobs();
@@ -61,7 +72,7 @@ final class Checkpoints implements Watch {
   /** Runs the stages until they come to their end with no setback. */
   void run(Stage stages) throws IOException, InterruptedException {
     search.watchWith(this);
-    while (true) {
+    while (search.best().text().length() > enoughBytes) {
       try {
         stages.run();
         return;
@@ -89,7 +100,7 @@ final class Checkpoints implements Watch {
 
   @Override
   public boolean isDue() {
-    return tester.tests() >= due;
+    return tester.tests() >= due || search.best().text().length() <= enoughBytes;
   }
 
   @Override
@@ -97,10 +108,20 @@ final class Checkpoints implements Watch {
     testsPerJob = Math.min(MOST_TESTS_PER_JOB, 2 * testsPerJob);
     due = tester.tests() + testsPerJob * tester.jobs();
     check(steadiness.glance());
+    if (search.best().text().length() <= enoughBytes) {
+      throw new Setback();
+    }
   }
 
   private void check(Repetition repetition) throws InterruptedException {
     if (tester.ask(users, "checkpoint", search.best(), repetition).reproduces()) {
+      if (shop.findings().users().command().isEmpty()
+          && steadiness.isSteady()
+          && tester.ask(users, "checkpoint", Source.of(""), Repetition.inARow(3)).reproduces()) {
+        search.revert(confirmed.element(), "checkpoint");
+        throw Refusal.fault(
+            "The test has begun to accept an empty file, so something that it runs has changed or is gone.");
+      }
       confirmed.push(search.best());
       return;
     }
@@ -113,6 +134,9 @@ final class Checkpoints implements Watch {
       anySteady = rate(earlier.next(), rates) == 1;
     }
     if (wasSteady && !anySteady) {
+      if (rate(confirmed.getLast(), rates) == 0) {
+        throw whyNothingFails();
+      }
       steadiness.becomeFlaky(rate(confirmed.getLast(), rates));
     }
     if (!steadiness.isSteady() && steadiness.isOftenEnough(now)) {
@@ -130,6 +154,21 @@ final class Checkpoints implements Watch {
     onShortcut = false;
     search.revert(confirmed.element(), "checkpoint");
     throw new Setback();
+  }
+
+  /** Leaves the last confirmed source as the result. */
+  private Refusal whyNothingFails() throws InterruptedException {
+    if (shop.findings().users().command().isEmpty()) {
+      // That puts the first text back in the user's own file too.
+      search.revert(confirmed.getLast(), "checkpoint");
+      if (steadiness.measure(users, confirmed.getLast()) > 0) {
+        return Refusal.nothingToReduce(
+            "The test reads your file where it lies, by an absolute path, and must read the copy in the folder that it runs in. Your file is as it was.");
+      }
+    }
+    search.revert(confirmed.element(), "checkpoint");
+    return Refusal.fault(
+        "Results that failed before no longer do, so the compiler or the test has changed or is gone.");
   }
 
   private void mend(double rate) {

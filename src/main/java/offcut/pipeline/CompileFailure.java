@@ -60,6 +60,9 @@ final class CompileFailure implements Confirmed {
             true,
             command.links() || reproducer.runsProgram(),
             reproducer.runsProgram());
+    if (!shop.readsAsC()) {
+      return demands;
+    }
     Command bare = ForcedIncludes.without(command);
     Finding alone = finding.compiling(bare).unforced();
     search.tester().use(alone.reproducer().on(compiler.runner()));

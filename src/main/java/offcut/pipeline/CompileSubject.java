@@ -20,6 +20,11 @@ public record CompileSubject(Command command) implements Subject {
   }
 
   @Override
+  public boolean isC() {
+    return command.isC();
+  }
+
+  @Override
   public String resultName() {
     return Subject.resultNameFor(command.fileName());
   }

@@ -17,6 +17,11 @@ public record DatabaseSubject(List<Command> commands) implements Subject {
   }
 
   @Override
+  public boolean isC() {
+    return commands.get(0).isC();
+  }
+
+  @Override
   public String resultName() {
     return new CompileSubject(commands.get(0)).resultName();
   }

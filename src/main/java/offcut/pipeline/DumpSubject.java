@@ -38,6 +38,11 @@ public record DumpSubject(Path file, Optional<String> compiler) implements Subje
   }
 
   @Override
+  public boolean isC() {
+    return true;
+  }
+
+  @Override
   public String resultName() {
     return Subject.resultNameFor(dump().replays().get(0).fileName());
   }

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import offcut.core.Refusal;
 import offcut.core.Size;
 import offcut.core.Source;
 import offcut.oracle.Finding;
@@ -36,6 +37,8 @@ final class Journal implements Search.Listener, AutoCloseable {
   private final Stopwatch sinceSaved = Stopwatch.createStarted();
   private Manifest manifest;
   private int tokensBefore;
+  private boolean isFrozen;
+  private Source latest = Source.of("");
   private Consumer<Source> keeper = source -> {};
 
   Journal(OutputFolder folder, Manifest manifest, Progress progress) {
@@ -104,6 +107,11 @@ final class Journal implements Search.Listener, AutoCloseable {
     advance(Manifest.Phase.REDUCING, findings);
   }
 
+  /** Names the result from which the next change is shown. */
+  void showChangesFrom(Source source) {
+    latest = manifest.settings().extras().printsDiffs() ? source : latest;
+  }
+
   Source readResult() {
     return LineMarkers.read(files().read());
   }
@@ -134,7 +142,7 @@ final class Journal implements Search.Listener, AutoCloseable {
     return earlier;
   }
 
-  void advance(Manifest.Phase next, Findings findings) {
+  synchronized void advance(Manifest.Phase next, Findings findings) {
     if (!manifest.findings().map(Findings::shortest).equals(Optional.of(findings.shortest()))) {
       AtomicFiles.writeScript(
           folder.file(OutputFolder.SCRIPT),
@@ -145,7 +153,18 @@ final class Journal implements Search.Listener, AutoCloseable {
     save();
   }
 
-  void save() {
+  synchronized void freeze() {
+    try {
+      if (!isFrozen && manifest.findings().isPresent()) {
+        save();
+      }
+    } catch (Refusal diskIsFull) {
+      // Only the latest figures are lost.
+    }
+    isFrozen = true;
+  }
+
+  synchronized void save() {
     manifest =
         manifest.at(
             manifest.phase(),
@@ -156,10 +175,15 @@ final class Journal implements Search.Listener, AutoCloseable {
   }
 
   @Override
-  public void improved(Source best, Size size, List<String> passes, int tokensRemoved) {
+  public synchronized void improved(
+      Source best, Size size, List<String> passes, int tokensRemoved) {
     ledger.improved(passes, tokensRemoved);
     progress.size(size.tokens());
-    if (manifest.phase() != Manifest.Phase.CONFIRMING) {
+    if (manifest.phase() != Manifest.Phase.CONFIRMING && !isFrozen) {
+      if (manifest.settings().extras().printsDiffs()) {
+        progress.note(Onlookers.difference(latest, best));
+        latest = best;
+      }
       files().write(best);
       keeper.accept(best);
       history.add(best, size.tokens());
@@ -194,7 +218,8 @@ final class Journal implements Search.Listener, AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
+    freeze();
     folder.close();
   }
 }

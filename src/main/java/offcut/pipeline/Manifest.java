@@ -54,6 +54,10 @@ public record Manifest(
         manifest.tally);
   }
 
+  boolean readsAsC() {
+    return subject.isC() && !settings.inputs().isPlainText();
+  }
+
   Manifest at(Phase next, Optional<Findings> known, Tally counted) {
     return new Manifest(VERSION, subject, settings, resultName, next, known, counted);
   }

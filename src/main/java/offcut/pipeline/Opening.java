@@ -21,10 +21,10 @@ record Opening(Workshop shop) {
     Subject subject = journal.manifest().subject();
     Source original = search.best();
     int tokens = search.size().tokens();
-    shop.headStart().parse(original);
+    parseAhead();
     subject.backUp();
     journal.keepWith(subject.keeper());
-    journal.save();
+
     Confirmed failure = subject.confirm(original, shop.runner(), shop.settings(), shop.progress());
     shop.progress().note("Failure: " + failure.finding().signature());
     Oracle users = failure.finding().reproducer().on(shop.runner());
@@ -46,6 +46,7 @@ record Opening(Workshop shop) {
             steadiness.rate(),
             List.of(),
             Fingerprints.of(isolated)));
+    subject.keeper().accept(original);
     return steadiness;
   }
 
@@ -53,7 +54,7 @@ record Opening(Workshop shop) {
   Steadiness goOn(boolean leavesUsersFiles) throws IOException, InterruptedException {
     Journal journal = shop.journal();
     Findings findings = shop.findings();
-    shop.headStart().parse(shop.search().best());
+    parseAhead();
     Map<String, String> prints = Fingerprints.of(findings.users());
     Set<String> changed =
         Maps.difference(findings.fingerprints(), prints).entriesDiffering().keySet();
@@ -84,5 +85,11 @@ record Opening(Workshop shop) {
     }
     journal.advance(journal.manifest().phase(), findings.withFingerprints(prints));
     return steadiness;
+  }
+
+  private void parseAhead() {
+    if (shop.readsAsC()) {
+      shop.headStart().parse(shop.search().best());
+    }
   }
 }

@@ -13,10 +13,12 @@ import offcut.core.Verdict;
 import offcut.exec.Crew;
 import offcut.exec.LocalRunner;
 import offcut.exec.Runner;
+import offcut.passes.PlainText;
 import offcut.search.Search;
 import offcut.search.Tester;
 import offcut.store.History;
 import offcut.store.Json;
+import offcut.store.Limits;
 import offcut.store.OutputFolder;
 import offcut.store.Report;
 import offcut.store.Trace;
@@ -56,6 +58,7 @@ public final class Reduction {
   public static Reduction start(
       Subject subject, Settings settings, Optional<Path> out, Sitting sitting, Progress progress) {
     Source original = subject.read();
+    Limits.require(original.text());
     Manifest manifest =
         new Manifest(
             Manifest.VERSION,
@@ -69,6 +72,7 @@ public final class Reduction {
         new Reduction(
             new Journal(OutputFolder.create(out), manifest, progress), original, sitting, progress);
     reduction.isFirstSitting = true;
+    reduction.journal.save();
     return reduction;
   }
 
@@ -149,6 +153,11 @@ public final class Reduction {
         progress);
   }
 
+  /** For the end of the process: waits for a write that is under way, and allows no other. */
+  public void freeze() {
+    journal.freeze();
+  }
+
   public Path folder() {
     return journal.folder().path();
   }
@@ -193,7 +202,12 @@ public final class Reduction {
   private Result runOn(Runner runner, int jobs) throws IOException, InterruptedException {
     Oracle notYetKnown = candidate -> new Verdict.Inconclusive("the failure is not confirmed");
     try (Trace trace = sitting.trace().map(Trace::new).orElse(null);
-        Tester tester = new Tester(notYetKnown, jobs, Lexer::size, event -> tested(event, trace))) {
+        Tester tester =
+            new Tester(
+                notYetKnown,
+                jobs,
+                journal.manifest().readsAsC() ? Lexer::size : PlainText::size,
+                event -> tested(event, trace))) {
       Workshop shop =
           new Workshop(
               journal,

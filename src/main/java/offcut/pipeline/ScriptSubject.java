@@ -7,9 +7,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import offcut.core.Refusal;
 import offcut.core.Source;
 import offcut.exec.Executables;
@@ -20,28 +20,45 @@ import offcut.names.Demands;
 import offcut.oracle.Expectation;
 import offcut.oracle.Finding;
 import offcut.oracle.Reproducer;
-import offcut.search.Search;
 import offcut.syntax.LineMarkers;
 import offcut.toolchain.Language;
 
-/** The C-Reduce contract: a test script that exits with 0 while the file is still interesting. */
-public record ScriptSubject(Path test, UsersFiles files, String argument) implements Subject {
+/**
+ * The C-Reduce contract: a test that exits with 0 while the files are still interesting.
+ *
+ * @param test its arguments, the first FILE's name among them
+ * @param folder where the user stood
+ * @param keepsOriginals whether to write FILE.orig
+ */
+public record ScriptSubject(
+    List<String> test, UsersFiles files, Path folder, boolean keepsOriginals) implements Subject {
   private static final String NOT_CODE = "} ) this line does not compile\n";
+  private static final String SHELL = "bash";
 
-  public static ScriptSubject of(String test, List<Path> operands) throws IOException {
+  public static ScriptSubject of(String test, List<Path> operands, boolean keepsOriginals)
+      throws IOException {
     Path path =
         Files.exists(Path.of(test)) ? Path.of(test) : Executables.find(test).orElse(Path.of(test));
-    if (!Files.isRegularFile(path)) {
-      throw Refusal.badInput(
-          "There is no test script " + test + "; to give a compiler command, put -- before it.");
-    }
-    if (!Files.isExecutable(path)) {
-      throw Refusal.badInput("The test " + test + " is not executable; run chmod +x on it.");
-    }
+    Refusal.require(
+        Files.isRegularFile(path),
+        "There is no test script " + test + "; to give a compiler command, put -- before it.");
+    Carelessness.requireRunnable(path, test);
+    return running(List.of(path.toAbsolutePath().normalize().toString()), operands, keepsOriginals);
+  }
+
+  /** With shell commands in place of a script. */
+  public static ScriptSubject ofCommands(
+      String commands, List<Path> operands, boolean keepsOriginals) throws IOException {
+    return running(List.of(SHELL, "-c", commands, "test"), operands, keepsOriginals);
+  }
+
+  private static ScriptSubject running(
+      List<String> start, List<Path> operands, boolean keepsOriginals) throws IOException {
     return new ScriptSubject(
-        path.toAbsolutePath().normalize(),
+        Stream.concat(start.stream(), Stream.of(UsersFiles.nameOf(operands.get(0)))).toList(),
         UsersFiles.of(operands),
-        UsersFiles.nameOf(operands.get(0)));
+        Path.of("").toAbsolutePath(),
+        keepsOriginals);
   }
 
   @Override
@@ -55,18 +72,31 @@ public record ScriptSubject(Path test, UsersFiles files, String argument) implem
   }
 
   @Override
+  public boolean isC() {
+    return files.bundle().parts().stream()
+        .anyMatch(part -> Language.ofFile(part.name()).isPresent());
+  }
+
+  @Override
   public Confirmed confirm(Source original, Runner runner, Settings settings, Progress progress)
       throws IOException, InterruptedException {
-
+    if (!files.areWritable()) {
+      progress.note("Your folder is read-only, so the result goes only to the output folder.");
+    }
     Reproducer draft =
         new Reproducer(
             files.bundle(),
             settings.inputs().dependencies(),
-            List.of(Step.of(List.of(test.toString(), argument))),
+            List.of(Step.of(test)),
             Optional.empty(),
-            new Expectation.Succeeds(),
+            new Expectation.Succeeds(true),
             Optional.empty(),
             settings.firstTimeout());
+    Carelessness doctor =
+        new Carelessness(
+            Optional.of(test.get(0)).filter(program -> !program.equals(SHELL)).map(Path::of),
+            files,
+            folder);
     Deque<Observation> runs = new ArrayDeque<>();
     Sighting.Look look =
         () -> {
@@ -75,11 +105,13 @@ public record ScriptSubject(Path test, UsersFiles files, String argument) implem
           if (run.wasStopped()) {
             throw Refusal.nothingToReduce("The test does not end within --timeout.");
           }
+          Expectation expectation =
+              new Expectation.Succeeds(Expectation.Succeeds.missingCommand(run).isPresent());
           Finding finding =
               new Finding(
                   Optional.empty(),
                   Optional.empty(),
-                  draft.expecting(draft.expectation(), settings.timeoutAfter(run.time())));
+                  draft.expecting(expectation, settings.timeoutAfter(run.time())));
           return run.succeeded()
               ? Optional.of(new Sighting(finding, run.time(), 0))
               : Optional.empty();
@@ -89,57 +121,48 @@ public record ScriptSubject(Path test, UsersFiles files, String argument) implem
             look,
             Sighting.FOR_A_PROGRAM,
             settings,
-            () ->
-                "The test exits with status "
-                    + runs.element().status()
-                    + " in a fresh folder that holds only "
-                    + String.join(
-                        ", ",
-                        files.operands().stream()
-                            .map(path -> String.valueOf(path.getFileName()))
-                            .toList())
-                    + ", where it must exit with 0"
-                    + Sighting.lastWords(runs.element())));
+            () -> doctor.whyNeverTrue(draft, original, runs.element(), runner)),
+        doctor);
   }
 
   @Override
   public Consumer<Source> keeper() {
-    return files::write;
+    return files.areWritable() ? files::write : source -> {};
   }
 
   @Override
   public void backUp() {
-    files.backUp();
+    if (keepsOriginals && files.areWritable()) {
+      files.backUp();
+    }
   }
 
   @Override
   public void backUpEdits(Predicate<Source> isOffcuts) {
-    if (files.operands().stream().allMatch(Files::exists) && !isOffcuts.test(read())) {
-      backUp();
+    if (files.areWritable()
+        && files.operands().stream().allMatch(Files::exists)
+        && !isOffcuts.test(read())) {
+      files.backUp();
     }
   }
 
-  private record Script(Sighting sighting) implements Confirmed {
+  private record Script(Sighting sighting, Carelessness doctor) implements Confirmed {
     @Override
     public Finding finding() {
       return sighting.finding();
     }
 
+    /** The probes run one at a time, since a careless test may race with itself. */
     @Override
-    public Demands isolate(Workshop shop) throws InterruptedException {
-      Search search = shop.search();
+    public Demands isolate(Workshop shop) throws IOException, InterruptedException {
       Reproducer reproducer = finding().reproducer();
-      Source broken = Source.of(NOT_CODE + search.best().text());
-      OptionalInt accepted = search.tester().firstOf("probe", List.of(Source.of(""), broken));
-      if (accepted.orElse(1) == 0) {
-        throw Refusal.nothingToReduce(
-            "The test accepts an empty "
-                + reproducer.fileName()
-                + " too, so it does not depend on the file; it must read it from the folder that it runs in.");
+      if (shop.tester().test("probe", Source.of("")).reproduces()) {
+        throw Refusal.nothingToReduce(doctor.whyAlwaysTrue(reproducer));
       }
+      Source broken = Source.of(NOT_CODE + shop.search().best().text());
       return new Demands(
           Language.ofFile(reproducer.fileName()).orElse(Language.CPP) == Language.CPP,
-          accepted.isEmpty(),
+          !shop.tester().test("probe", broken).reproduces(),
           false);
     }
   }

@@ -22,6 +22,7 @@ public record Settings(
     boolean thorough,
     boolean renameAll,
     Inputs inputs,
+    Extras extras,
     RunSettings running,
     Reporting reporting,
     Map<String, String> environment) {
@@ -30,7 +31,16 @@ public record Settings(
    *
    * @param dependencies the absolute path of each that a test needs, by its name in a test's folder
    */
-  public record Inputs(boolean keepsIncludes, Map<String, String> dependencies) {}
+  public record Inputs(
+      boolean isPlainText, boolean keepsIncludes, Map<String, String> dependencies) {}
+
+  /**
+   * What the flags of C-Reduce and C-Vise ask for.
+   *
+   * @param stoppingThreshold the share of the bytes whose removal is enough
+   */
+  public record Extras(
+      Optional<Integer> alsoInteresting, boolean printsDiffs, double stoppingThreshold) {}
 
   /**
    * Whether to make the experiments and write {@code report.md}.
@@ -88,6 +98,7 @@ public record Settings(
         thorough,
         renameAll,
         otherInputs,
+        extras,
         otherRuns,
         otherReporting,
         environment);

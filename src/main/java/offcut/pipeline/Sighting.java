@@ -6,7 +6,6 @@ import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Supplier;
 import offcut.core.Refusal;
 import offcut.core.Text;
 import offcut.exec.Observation;
@@ -32,8 +31,14 @@ public record Sighting(Finding finding, Duration time, int misses) {
     Optional<Sighting> once() throws IOException, InterruptedException;
   }
 
+  /** Says why there was no failure. */
+  @FunctionalInterface
+  interface Excuse {
+    String get() throws IOException, InterruptedException;
+  }
+
   /** Looks several times, since a flaky failure may not show in the first run. */
-  static Sighting find(Look look, Duration patience, Settings settings, Supplier<String> whyNot)
+  static Sighting find(Look look, Duration patience, Settings settings, Excuse whyNot)
       throws IOException, InterruptedException {
     Stopwatch clock = Stopwatch.createStarted();
     Optional<Integer> repeat = settings.running().repeat();

@@ -25,6 +25,9 @@ public sealed interface Subject
   /** The name of the result in the output folder. */
   String resultName();
 
+  /** Whether any of it is in a language that offcut parses. */
+  boolean isC();
+
   /** Runs the user's own test, and refuses to go on if there is nothing to reduce. */
   Confirmed confirm(Source original, Runner runner, Settings settings, Progress progress)
       throws IOException, InterruptedException;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import offcut.core.Bundle;
 import offcut.core.Refusal;
 import offcut.core.Source;
@@ -84,6 +85,12 @@ public record UsersFiles(List<Path> operands, Bundle bundle, List<Path> paths) {
                         ? ""
                         : SourceFiles.read(paths.get(i)))
             .toList());
+  }
+
+  boolean areWritable() {
+    return Stream.concat(operands.stream(), paths.stream())
+        .map(Path::getParent)
+        .allMatch(folder -> folder != null && Files.isWritable(folder));
   }
 
   void backUp() {

@@ -85,7 +85,7 @@ final class Witness {
         copies,
         List.of(run.isPresent() ? compile : timed.apply(compile)),
         run.map(timed),
-        new Expectation.Succeeds(),
+        new Expectation.Succeeds(true),
         Optional.empty(),
         settings.firstTimeout());
   }

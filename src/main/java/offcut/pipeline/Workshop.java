@@ -17,6 +17,10 @@ record Workshop(
     return journal.manifest().settings();
   }
 
+  boolean readsAsC() {
+    return journal.manifest().readsAsC();
+  }
+
   Findings findings() {
     return journal.findings();
   }

@@ -202,6 +202,9 @@ public final class Lab {
   /** What stops even a trivial source under a variant, such as a missing kit or device. */
   public Optional<String> obstacle(Finding finding) throws IOException, InterruptedException {
     Command command = finding.command().orElseThrow();
+    if (!command.isC()) {
+      return Optional.empty();
+    }
     Reproducer reproducer = finding.reproducer();
     Observation observed =
         runner.run(

@@ -36,7 +36,7 @@ public final class ReproScript {
       Finding finding, String input, Map<String, String> environment) {
     Reproducer compile = finding.reproducer().withReference(Optional.empty());
     return of(
-        finding.with(compile.expecting(new Expectation.Succeeds(), compile.timeout())),
+        finding.with(compile.expecting(new Expectation.Succeeds(true), compile.timeout())),
         input,
         environment,
         "../../");

@@ -74,6 +74,11 @@ public final class Search {
     return first;
   }
 
+  /** From now on, edits change exactly the bytes that they name. */
+  public void editVerbatim() {
+    best = best.verbatim();
+  }
+
   /** Goes back to an earlier best. */
   public void revert(Source earlier, String pass) {
     failures.clear();

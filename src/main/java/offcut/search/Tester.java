@@ -28,7 +28,8 @@ import offcut.core.Verdict;
 
 /** Asks the oracle, several tests at a time and once for each distinct text. */
 public final class Tester implements AutoCloseable {
-  private static final int TRIES = 3;
+  private static final int TRIES = 4;
+  private static final long PAUSE_MILLIS = 500;
   private static final long STACK_BYTES = 64L << 20;
 
   /** One test that really ran. Times are those of {@link System#nanoTime}. */
@@ -149,6 +150,8 @@ public final class Tester implements AutoCloseable {
       if (tries == TRIES) {
         throw Refusal.fault("Tests cannot run: " + inconclusive.reason());
       }
+      // A disk may have room again, or a compiler be back from its upgrade.
+      Thread.sleep(PAUSE_MILLIS << (tries - 1));
     }
   }
 

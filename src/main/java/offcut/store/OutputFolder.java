@@ -35,9 +35,18 @@ public final class OutputFolder implements AutoCloseable {
     this.path = path;
     this.isNew = isNew;
     lock = new RandomAccessFile(path.resolve(LOCK).toFile(), "rw");
-    if (lock.getChannel().tryLock() == null) {
+    if (isTaken(lock)) {
       lock.close();
       throw Refusal.badInput(path + " is in use by another run of offcut.");
+    }
+  }
+
+  private static boolean isTaken(RandomAccessFile lock) {
+    try {
+      return lock.getChannel().tryLock() == null;
+    } catch (IOException hasNoLocks) {
+      // Some cluster file systems are mounted without them.
+      return false;
     }
   }
 
@@ -46,7 +55,8 @@ public final class OutputFolder implements AutoCloseable {
     Path path = requested.orElse(Path.of(DEFAULT_NAME));
     try {
       if (requested.isPresent()) {
-        String[] entries = path.toFile().list((folder, name) -> !name.equals(LOCK));
+        String[] entries =
+            path.toFile().list((folder, name) -> !name.equals(LOCK) && !name.endsWith(".offcut"));
         if (Files.exists(path) && (entries == null || entries.length > 0)) {
           throw Refusal.badInput(
               path

@@ -20,6 +20,7 @@ public final class SourceFiles {
       throw Refusal.badInput(name + " is a folder, where a file is needed.");
     }
     try {
+      Limits.requireSize(name, Files.size(file));
       return Files.readString(file, ISO_8859_1);
     } catch (NoSuchFileException missing) {
       throw Refusal.badInput("There is no file " + name + ".");

@@ -160,6 +160,11 @@ public record Command(String program, List<Flag> flags, List<String> sources, Or
         .orElse(Ascii.toLowerCase(Language.extensionOf(fileName())));
   }
 
+  public boolean isC() {
+    return sources.stream().anyMatch(name -> Language.ofFile(name).isPresent())
+        || dialect().matches("(c|c\\+\\+|cl|cuda|cu|hip)(-header)?|.*cpp-output");
+  }
+
   public Language language() {
     if (flags.stream().anyMatch(flag -> flag.name().startsWith("-x"))) {
       return Set.of("c", "cl", "cpp-output").contains(dialect()) ? Language.C : Language.CPP;

@@ -49,7 +49,8 @@ public record Flag(@JsonValue List<String> words) {
         && !flag.matches("-[cSEgw]|-[ODUIWl].*|.*=.*")
         && !next.matches("(?s)[-@].*")
         && !OBJECT.matcher(next).matches()
-        && Language.ofFile(next).isEmpty();
+        && Language.ofFile(next).isEmpty()
+        && !Language.isOtherSource(next);
   }
 
   public String name() {

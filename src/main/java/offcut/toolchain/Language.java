@@ -37,4 +37,13 @@ public enum Language {
       default -> "cpp";
     };
   }
+
+  /**
+   * Whether compilers take a file of this name as a source, in a language that offcut does not
+   * parse.
+   */
+  static boolean isOtherSource(String name) {
+    return Ascii.toLowerCase(extensionOf(name))
+        .matches("f(or|pp|tn|77|9[05]|0[38]|18)?|cuf|ll|mlir|ptx|mm?|rs|d|go|zig");
+  }
 }

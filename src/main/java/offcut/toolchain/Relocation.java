@@ -39,6 +39,9 @@ record Relocation(Path folder) {
   }
 
   Command of(List<String> spelled) {
+    Refusal.require(
+        !spelled.isEmpty() && spelled.stream().noneMatch(word -> word.contains("\0")),
+        "The command is empty, or holds a NUL byte.");
     List<String> typed = Spelling.plain(spelled, folder);
     List<Flag> given = separateInputs(Flag.split(typed.subList(1, typed.size())));
     boolean namesLanguage = given.stream().anyMatch(flag -> flag.is(NAMES_LANGUAGE));
@@ -93,6 +96,7 @@ record Relocation(Path folder) {
   private boolean isSource(Flag flag, boolean namesLanguage) {
     return flag.isInput()
         && (Language.ofFile(flag.name()).isPresent()
+            || Language.isOtherSource(flag.name())
             || (namesLanguage
                 && !flag.isObject()
                 && Files.isRegularFile(folder.resolve(flag.name()))));

@@ -76,7 +76,8 @@ record Treatment(Path out, Census census, Settings settings, Runner runner, Prog
     dependencies.putAll(settings.inputs().dependencies());
     Settings own =
         settings.with(
-            new Settings.Inputs(settings.inputs().keepsIncludes(), dependencies),
+            new Settings.Inputs(
+                settings.inputs().isPlainText(), settings.inputs().keepsIncludes(), dependencies),
             way.running(),
             new Settings.Reporting(reports, settings.reporting().compilers()));
     return Reduction.start(

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import offcut.exec.Folders;
 
@@ -38,13 +39,30 @@ record Offcut(Path folder) {
       }
       """;
 
-  private static final String LAUNCHER = Path.of("offcut").toAbsolutePath().toString();
+  static final String LAUNCHER = Path.of("offcut").toAbsolutePath().toString();
 
   /** How a process ended. */
   record Run(int status, String out, String err) {}
 
   static List<String> words(String line) {
     return Splitter.on(' ').omitEmptyStrings().splitToList(line);
+  }
+
+  /** Waits for a condition, for far longer than it should take. */
+  static void await(BooleanSupplier condition) throws InterruptedException {
+    for (int waits = 0; !condition.getAsBoolean(); waits++) {
+      assertTrue(waits < 3000, "it never happened");
+      Thread.sleep(20);
+    }
+  }
+
+  /** A process that is dead but not yet reaped has no command line. */
+  static boolean isRunning(String pid) {
+    try {
+      return Files.readAllBytes(Path.of("/proc", pid, "cmdline")).length > 0;
+    } catch (IOException gone) {
+      return false;
+    }
   }
 
   Path write(String name, String text) throws IOException {
@@ -126,7 +144,9 @@ record Offcut(Path folder) {
 
   private Process spawn(List<String> command) throws IOException {
     ProcessBuilder builder =
-        new ProcessBuilder(command)
+        // A job in the background ignores SIGINT, and so would all that it starts.
+        new ProcessBuilder(
+                Stream.concat(Stream.of("env", "--default-signal"), command.stream()).toList())
             .directory(folder.toFile())
             .redirectOutput(folder.resolve(".out").toFile())
             .redirectError(folder.resolve(".err").toFile());

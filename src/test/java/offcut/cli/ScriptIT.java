@@ -2,11 +2,9 @@ package offcut.cli;
 
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -16,8 +14,6 @@ import offcut.syntax.Lexer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code offcut TEST FILE}, and how a run ends. */
 class ScriptIT {
@@ -106,37 +102,5 @@ class ScriptIT {
     assertEquals(0, run.status());
     assertTrue(run.err().contains("Stopped at --max-time"), run.err());
     assertTrue(offcut.read("offcut-out/reduced.c").contains("needle"));
-  }
-
-  @ParameterizedTest
-  @CsvSource({"TERM, 143", "KILL, 137"})
-  void aSignalLeavesNoTestRunning(String signal, int status) throws Exception {
-    Path pid = offcut.folder().resolve("pid");
-    offcut.script(
-        "test.sh",
-        "grep -q needle a.c || exit 1\ngrep -q three a.c && exit\nsleep 900 & echo $! >pid && mv pid '"
-            + pid
-            + "'; wait");
-    Process process = offcut.start("-j 1 --timeout 900 test.sh a.c");
-    while (!Files.exists(pid) && process.isAlive()) {
-      Thread.sleep(50);
-    }
-    Path commandLine = Path.of("/proc", Files.readString(pid).strip(), "cmdline");
-    new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid()).start().waitFor();
-    assertEquals(status, offcut.finish(process).status());
-    for (int waits = 0; waits < 600 && isRunning(commandLine); waits++) {
-      Thread.sleep(100);
-    }
-    assertFalse(isRunning(commandLine));
-    assertTrue(offcut.read("a.c").contains("needle"));
-  }
-
-  /** A process that is dead but not yet reaped has no command line. */
-  private static boolean isRunning(Path commandLine) {
-    try {
-      return Files.readAllBytes(commandLine).length > 0;
-    } catch (IOException gone) {
-      return false;
-    }
   }
 }

@@ -1,0 +1,5 @@
+int total[3];
+void sum(void) {
+#pragma acc parallel reduction(+ : total)
+  ;
+}
