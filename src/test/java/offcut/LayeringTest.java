@@ -17,7 +17,7 @@ class LayeringTest {
           List.of("cli"),
           List.of("triage"),
           List.of("pipeline"),
-          List.of("slice", "report"),
+          List.of("slice", "report", "cluster"),
           List.of("search", "oracle", "store"),
           List.of("passes", "toolchain"),
           List.of("names", "exec"),

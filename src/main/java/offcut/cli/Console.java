@@ -48,10 +48,12 @@ final class Console {
       try {
         result = reduction.run();
       } catch (Refusal refusal) {
-        throw Files.exists(reduction.resultFile())
-            ? refusal.ifPassing(
-                "The best result is in " + reduction.resultFile() + ". Go on with: " + resume)
-            : refusal;
+        throw refusal.ifPassing(
+            (Files.exists(reduction.resultFile())
+                    ? "The best result is in " + reduction.resultFile() + ". "
+                    : "")
+                + "Go on with: "
+                + resume);
       }
       Report report = result.report();
       display.stop(
@@ -78,7 +80,7 @@ final class Console {
       try {
         result = triage.run();
       } catch (Refusal refusal) {
-        throw Files.exists(triage.folder()) ? refusal.ifPassing(resume.strip()) : refusal;
+        throw refusal.ifPassing(resume.strip());
       }
       display.stop(
           Summary.passRate(result.census())

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import offcut.cluster.Placement;
 import offcut.core.Refusal;
 import offcut.passes.Passes;
 import offcut.pipeline.RunSettings;
@@ -87,15 +88,18 @@ final class Options {
       description = "Reduce by lines, brackets and tokens, as for unknown extensions.")
   boolean notC;
 
+  /** Set by a command that finds programs to run by itself. */
+  boolean mayRunTests;
+
   @Mixin RunOptions running = new RunOptions();
 
-  int jobs() {
-    return sitting.sitting().jobs().orElse(Runtime.getRuntime().availableProcessors());
-  }
-
   Settings settings(RunSettings runs, Settings.Extras extras) {
+    Refusal.require(
+        sitting.place.launch != PlacementOptions.Launch.RUN || running.run != null || mayRunTests,
+        "--launch run needs --run.");
     return new Settings(
-        jobs(),
+        sitting.sitting().jobs(),
+        sitting.place.placement().orElse(Placement.HERE),
         pattern(),
         seconds("--timeout", timeout),
         skipped(),

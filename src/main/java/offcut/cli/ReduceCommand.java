@@ -40,10 +40,28 @@ import picocli.CommandLine.Parameters;
     },
     description =
         "%nCuts a C, C++, CUDA or HIP file down to a few lines that fail in the same way.%n",
+    commandListHeading = "%nCommands, each with its own --help:%n",
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:Done, or --max-time reached.",
+      "1:A fault in offcut or the machine. The best result is kept.",
+      "2:Bad usage, or an input that cannot be read or is past a limit.",
+      "3:Nothing to reduce.",
+      "130, 143:Interrupted. The message gives the resume command."
+    },
     footer = {
       "%nExamples:",
       "  offcut -- clang++ -O2 -fopenmp --offload-arch=sm_60 -c solver.cpp",
-      "  offcut ./test.sh solver.cpp"
+      "  offcut --run ./a.out -- clang -O3 -fopenmp --offload-arch=gfx90a solver.c",
+      "  offcut ./test.sh solver.cpp",
+      "  offcut /tmp/solver-1a2b3c.sh",
+      "  offcut -p build src/solver.cpp",
+      "  offcut triage --ctest --reference-build build-gcc build",
+      "  offcut triage --run ./a.out tests -- clang -O2 -fopenmp {}",
+      "  offcut resume offcut-out",
+      "  offcut report offcut-out --compilers clang-18,clang-20",
+      "  offcut check offcut-out --compiler build/bin/clang",
+      "  offcut parse --stats solver.ii"
     })
 final class ReduceCommand implements Callable<Integer> {
 
@@ -91,8 +109,7 @@ final class ReduceCommand implements Callable<Integer> {
             : subject instanceof DatabaseSubject entries
                 ? Optional.of(entries.commands().get(0))
                 : Optional.empty();
-    Settings settings =
-        options.settings(options.running.settings(typed, options.jobs()), peers.extras());
+    Settings settings = options.settings(options.running.settings(typed), peers.extras());
     return Console.run(
         progress ->
             Reduction.start(

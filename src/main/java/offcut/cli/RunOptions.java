@@ -49,10 +49,10 @@ final class RunOptions {
   @Option(
       names = "--run-jobs",
       paramLabel = "N",
-      description = "Programs at a time, for a shared GPU. Default: as --jobs.")
+      description = "Programs at a time on a node, for a shared GPU. Default: as --jobs.")
   @Nullable Integer runJobs;
 
-  RunSettings settings(Optional<Command> command, int jobs) {
+  RunSettings settings(Optional<Command> command) {
     Refusal.require(
         command.isPresent() || (run == null && hang == null),
         "--run and --hang need a compiler command after --; a test script decides by its exit status.");
@@ -61,19 +61,18 @@ final class RunOptions {
         "--reference, --reference-run and --tolerance need --run, which says how to run the program.");
     return checked(
         Optional.ofNullable(reference)
-            .flatMap(line -> command.map(failing -> failing.reference(line))),
-        jobs);
+            .flatMap(line -> command.map(failing -> failing.reference(line))));
   }
 
   /** Each file gets its own reference later. */
-  RunSettings forTriage(int jobs) {
+  RunSettings forTriage() {
     Refusal.require(
         run != null || (reference == null && referenceRun == null),
         "--reference and --reference-run need --run.");
-    return checked(Optional.empty(), jobs);
+    return checked(Optional.empty());
   }
 
-  private RunSettings checked(Optional<Command> good, int jobs) {
+  private RunSettings checked(Optional<Command> good) {
     Refusal.require(tolerance >= 0 && tolerance < 1, "--tolerance must be at least 0 and below 1.");
     Refusal.require(repeat == null || repeat >= 1, "--repeat must be at least 1.");
     Refusal.require(runJobs == null || runJobs >= 1, "--run-jobs must be at least 1.");
@@ -83,7 +82,7 @@ final class RunOptions {
         Optional.ofNullable(referenceRun),
         Options.seconds("--hang", hang),
         tolerance,
-        runJobs == null ? jobs : runJobs,
+        runJobs == null ? Integer.MAX_VALUE : runJobs,
         Optional.ofNullable(repeat));
   }
 }

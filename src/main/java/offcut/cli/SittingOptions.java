@@ -8,6 +8,7 @@ import offcut.core.Refusal;
 import offcut.exec.Executables;
 import offcut.pipeline.Sitting;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that a later {@code resume} or {@code report} takes too. */
@@ -38,12 +39,15 @@ final class SittingOptions {
       description = "Write every test to a trace that Perfetto opens.")
   @Nullable Path trace;
 
+  @Mixin PlacementOptions place = new PlacementOptions();
+
   Sitting sitting() {
     if (jobs != null && jobs < 1) {
       throw Refusal.badInput("--jobs must be at least 1.");
     }
     return new Sitting(
         Optional.ofNullable(jobs),
+        place.placement(),
         Options.seconds("--max-time", maxTime),
         Optional.ofNullable(trace));
   }

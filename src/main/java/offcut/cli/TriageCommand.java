@@ -62,8 +62,8 @@ final class TriageCommand implements Callable<Integer> {
         options.match == null && options.sitting.trace == null,
         "--match and --trace are for one failure, and not for triage.");
     Survey survey = parent.compilerCommand().map(this::ofFolder).orElseGet(this::ofBuild);
-    Settings settings =
-        options.settings(options.running.forTriage(options.jobs()), new PeerOptions().extras());
+    options.mayRunTests = runsTests;
+    Settings settings = options.settings(options.running.forTriage(), new PeerOptions().extras());
     Duration time = Options.seconds("--budget", budget).orElseThrow();
     return Console.triage(
         progress ->

@@ -28,6 +28,11 @@ public final class Refusal extends RuntimeException {
     return new Refusal(3, message);
   }
 
+  /** An end from outside, with the status of SIGTERM. */
+  public static Refusal interrupted(String message) {
+    return new Refusal(143, message);
+  }
+
   public int exitStatus() {
     return exitStatus;
   }

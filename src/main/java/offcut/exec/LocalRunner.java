@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -25,11 +26,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 
 /** Runs each request in a folder of its own, and each step in a process group of its own. */
-public final class LocalRunner implements Runner, AutoCloseable {
+public final class LocalRunner implements Site {
   /** Matches the path of any test's work folder or temporary folder. */
   public static final Pattern FOLDER = Pattern.compile("/[^=,]*offcut-\\d+/\\d+(?:/work)?");
 
   private static final File NO_INPUT = new File("/dev/null");
+  private static final Duration LONGEST_IN_A_QUEUE = Duration.ofDays(7);
   private static final int BETWEEN_SWEEPS = 64;
 
   /** Holds the user's LC_ALL, where the launcher had to change that for Java. */
@@ -37,7 +39,7 @@ public final class LocalRunner implements Runner, AutoCloseable {
 
   private static final long SAMPLE_NANOS = 50_000_000;
 
-  private final Map<String, String> environment;
+  private final Workplace workplace;
   private final WorkRoot root;
   private final Set<Path> busy = ConcurrentHashMap.newKeySet();
   private final Watchdog watchdog;
@@ -46,13 +48,18 @@ public final class LocalRunner implements Runner, AutoCloseable {
   private final ExecutorService readers =
       Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
 
-  /** Runs no more than {@code mostPrograms} candidate programs at once. */
-  public LocalRunner(int mostPrograms, Map<String, String> environment) throws IOException {
-    this.environment = environment;
+  public LocalRunner(Workplace workplace) throws IOException {
+    this.workplace = workplace;
     String temporary = System.getenv().getOrDefault("TMPDIR", "");
-    root = new WorkRoot(Path.of(temporary.isEmpty() ? "/tmp" : temporary));
-    watchdog = new Watchdog(root.path());
-    programs = new Semaphore(mostPrograms, true);
+    root =
+        new WorkRoot(workplace.folder().orElse(Path.of(temporary.isEmpty() ? "/tmp" : temporary)));
+    watchdog = new Watchdog(root.path(), workplace.launcher().isPresent());
+    programs = new Semaphore(workplace.mostPrograms(), true);
+  }
+
+  @Override
+  public int cores() {
+    return Runtime.getRuntime().availableProcessors();
   }
 
   @Override
@@ -95,15 +102,28 @@ public final class LocalRunner implements Runner, AutoCloseable {
 
   private Outcome runStep(Step step, WorkFolder folder, Duration timeout)
       throws IOException, InterruptedException {
+    Map<String, String> environment = new TreeMap<>(workplace.environment());
+    environment.putAll(step.environment());
+    environment.put("TMPDIR", folder.temporary().toString());
+    environment.put(Strays.MARK, folder.temporary().toString());
+    Optional<Launcher> launcher = workplace.launcher().filter(one -> one.appliesTo(step));
+    if (launcher.isEmpty()) {
+      return execute(step, folder, environment, timeout);
+    }
+    Step launch = launcher.get().wrap(step, folder, environment, timeout);
+    return launcher.get().unwrap(step, execute(launch, folder, environment, LONGEST_IN_A_QUEUE));
+  }
+
+  private Outcome execute(
+      Step step, WorkFolder folder, Map<String, String> environment, Duration timeout)
+      throws IOException, InterruptedException {
     ProcessBuilder builder =
         new ProcessBuilder(Lists.asList("setsid", step.arguments().toArray(String[]::new)))
             .directory(folder.work().toFile())
             .redirectInput(NO_INPUT)
             .redirectErrorStream(!step.isProgram());
     builder.environment().putAll(environment);
-    builder.environment().putAll(step.environment());
-    builder.environment().put("TMPDIR", folder.temporary().toString());
-    builder.environment().put(Strays.MARK, folder.temporary().toString());
+
     Optional.ofNullable(builder.environment().remove(USERS_LOCALE))
         .ifPresent(locale -> builder.environment().put("LC_ALL", locale));
     long started = System.nanoTime();
@@ -122,6 +142,11 @@ public final class LocalRunner implements Runner, AutoCloseable {
     try {
       ending = await(process, step.limits(), meter, started + timeout.toNanos());
     } finally {
+      if (ending != Outcome.Ending.ITSELF && workplace.launcher().isPresent()) {
+        // A launcher needs a moment to take back what it has started elsewhere.
+        process.toHandle().destroy();
+        process.onExit().completeOnTimeout(process, 1, TimeUnit.SECONDS).join();
+      }
       watchdog.kill(process);
       if (ending != Outcome.Ending.ITSELF) {
         Strays.kill(root.path(), folder.temporary()::equals);

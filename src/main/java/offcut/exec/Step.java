@@ -15,8 +15,16 @@ public record Step(
     List<String> arguments,
     Map<String, String> environment,
     Optional<String> decisive,
-    boolean isProgram,
+    Role role,
     Optional<Limits> limits) {
+  /** What a step is to its test. */
+  public enum Role {
+    TOOL,
+    /** The step of --run, where that is no candidate program. */
+    LATER_TOOL,
+    PROGRAM
+  }
+
   /**
    * What a step may use before it is ended.
    *
@@ -34,23 +42,31 @@ public record Step(
   }
 
   public static Step of(List<String> arguments, Map<String, String> environment) {
-    return new Step(arguments, environment, Optional.empty(), false, Optional.empty());
+    return new Step(arguments, environment, Optional.empty(), Role.TOOL, Optional.empty());
   }
 
   /** A candidate program: its standard output is kept apart, and it counts for --run-jobs. */
   public static Step program(List<String> arguments, Map<String, String> environment) {
-    return new Step(arguments, environment, Optional.empty(), true, Optional.empty());
+    return new Step(arguments, environment, Optional.empty(), Role.PROGRAM, Optional.empty());
+  }
+
+  public static Step laterTool(List<String> arguments, Map<String, String> environment) {
+    return new Step(arguments, environment, Optional.empty(), Role.LATER_TOOL, Optional.empty());
+  }
+
+  public boolean isProgram() {
+    return role == Role.PROGRAM;
   }
 
   public Step running(List<String> others) {
-    return new Step(others, environment, decisive, isProgram, limits);
+    return new Step(others, environment, decisive, role, limits);
   }
 
   public Step decidedBy(Optional<String> text) {
-    return new Step(arguments, environment, text, isProgram, limits);
+    return new Step(arguments, environment, text, role, limits);
   }
 
   public Step within(Limits others) {
-    return new Step(arguments, environment, decisive, isProgram, Optional.of(others));
+    return new Step(arguments, environment, decisive, role, Optional.of(others));
   }
 }

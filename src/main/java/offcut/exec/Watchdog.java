@@ -24,6 +24,10 @@ final class Watchdog implements AutoCloseable {
           live="${live%% $group *} ${live#* $group }"
         fi
       done
+      if [ "$3" = true ] && [ -n "${live# }" ]; then
+        for group in $live; do kill "-$group"; done
+        sleep 1
+      fi
       for group in $live; do kill -9 "-$group"; done
       for round in 1 2; do
         for file in $(grep -lszF -- "$2=$1/" /proc/[0-9]*/environ); do
@@ -36,7 +40,8 @@ final class Watchdog implements AutoCloseable {
 
   private final Process shell;
 
-  Watchdog(Path workFolders) throws IOException {
+  /** With a warning, the last groups get SIGTERM first, on which a launcher takes back its job. */
+  Watchdog(Path workFolders, boolean warns) throws IOException {
     shell =
         new ProcessBuilder(
                 "setsid",
@@ -45,7 +50,8 @@ final class Watchdog implements AutoCloseable {
                 SCRIPT,
                 "offcut-watchdog",
                 workFolders.toString(),
-                Strays.MARK)
+                Strays.MARK,
+                Boolean.toString(warns))
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .start();
@@ -69,6 +75,6 @@ final class Watchdog implements AutoCloseable {
   @Override
   public synchronized void close() throws IOException {
     shell.getOutputStream().close();
-    shell.onExit().completeOnTimeout(shell, 1, TimeUnit.SECONDS).join();
+    shell.onExit().completeOnTimeout(shell, 2, TimeUnit.SECONDS).join();
   }
 }

@@ -3,9 +3,10 @@ package offcut.pipeline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
+import offcut.cluster.Placement;
 import offcut.core.Refusal;
 import offcut.core.Source;
-import offcut.exec.LocalRunner;
+import offcut.exec.Site;
 import offcut.oracle.Finding;
 import offcut.report.Lab;
 import offcut.store.Report;
@@ -13,7 +14,8 @@ import offcut.store.ResultFiles;
 import offcut.toolchain.Variant;
 
 /**
- * Runs the result of an output folder once more, with another compiler if asked. It writes nothing.
+ * Runs the result of an output folder once more, with another compiler if asked. It changes
+ * nothing.
  */
 public final class Check {
   private Check() {}
@@ -33,7 +35,13 @@ public final class Check {
     }
     Source result =
         Source.of(new ResultFiles(out, manifest.resultName(), finding.reproducer().files()).read());
-    try (LocalRunner runner = new LocalRunner(1, manifest.settings().environment())) {
+    Placement placement = manifest.settings().placement();
+    // A compile needs no cluster, and a program may need its GPUs.
+    try (Site runner =
+        (finding.reproducer().runsProgram() || placement.launcher().isPresent()
+                ? placement
+                : Placement.HERE)
+            .open(1, manifest.settings().environment(), out, Optional.of(1), note -> {})) {
       Lab lab = new Lab(runner, findings.rate());
       Lab.Setup setup =
           compiler.isPresent()

@@ -11,8 +11,8 @@ import offcut.core.Refusal;
 import offcut.core.Source;
 import offcut.core.Verdict;
 import offcut.exec.Crew;
-import offcut.exec.LocalRunner;
 import offcut.exec.Runner;
+import offcut.exec.Site;
 import offcut.passes.PlainText;
 import offcut.search.Search;
 import offcut.search.Tester;
@@ -169,33 +169,50 @@ public final class Reduction {
 
   public Result run() throws IOException, InterruptedException {
     Settings settings = journal.manifest().settings();
-    try (LocalRunner runner =
-        new LocalRunner(settings.running().programs(), settings.environment())) {
-      return run(runner, sitting.jobs().orElse(settings.jobs()));
+    if (isFinished()) {
+      return finished();
+    }
+    try (Site site = undoingIfRefused(() -> settings.open(sitting, folder(), progress))) {
+      return run(site, settings.jobsAt(site, sitting));
     }
   }
 
   /** On a runner that it may share with others. */
   public Result run(Runner runner, int jobs) throws IOException, InterruptedException {
     try (Journal open = journal) {
-      if (open.manifest().phase() == Manifest.Phase.DONE && !onlyReports) {
-        Report report =
-            Json.MAPPER.readValue(open.folder().file(OutputFolder.FIGURES).toFile(), Report.class);
-        return new Result(
-            open.files().texts(start),
-            report,
-            Optional.empty(),
-            OtherCrashes.in(open.folder()),
-            false);
+      return isFinished() ? finished() : undoingIfRefused(() -> runOn(runner, jobs));
+    }
+  }
+
+  private boolean isFinished() {
+    return journal.manifest().phase() == Manifest.Phase.DONE && !onlyReports;
+  }
+
+  private Result finished() throws IOException {
+    Report report =
+        Json.MAPPER.readValue(journal.folder().file(OutputFolder.FIGURES).toFile(), Report.class);
+    return new Result(
+        journal.files().texts(start),
+        report,
+        Optional.empty(),
+        OtherCrashes.in(journal.folder()),
+        false);
+  }
+
+  @FunctionalInterface
+  private interface Work<T> {
+    T get() throws IOException, InterruptedException;
+  }
+
+  /** A run that turns out to have nothing to do leaves no folder behind. */
+  private <T> T undoingIfRefused(Work<T> work) throws IOException, InterruptedException {
+    try {
+      return work.get();
+    } catch (Refusal refusal) {
+      if (isFirstSitting && !refusal.isPassing() && journal.manifest().findings().isEmpty()) {
+        journal.folder().discard();
       }
-      try {
-        return runOn(runner, jobs);
-      } catch (Refusal refusal) {
-        if (isFirstSitting && open.manifest().findings().isEmpty()) {
-          open.folder().discard();
-        }
-        throw refusal;
-      }
+      throw refusal;
     }
   }
 

@@ -1,10 +1,14 @@
 package offcut.pipeline;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.cluster.Placement;
+import offcut.exec.Site;
 import offcut.exec.Step;
 import offcut.passes.Passes;
 
@@ -15,7 +19,8 @@ import offcut.passes.Passes;
  * @param environment the user's variables that steer offload runtimes
  */
 public record Settings(
-    int jobs,
+    Optional<Integer> jobs,
+    Placement placement,
     Optional<String> match,
     Optional<Duration> timeout,
     List<String> skipped,
@@ -62,7 +67,12 @@ public record Settings(
 
   /** Generous, since other tests compete for the machine: it is only there to end hangs. */
   Duration timeoutAfter(Duration firstRun) {
-    int crowding = Math.max(1, jobs / Runtime.getRuntime().availableProcessors());
+    int crowding =
+        Math.max(
+            1,
+            placement.slurm().isPresent()
+                ? 1
+                : jobs.orElse(1) / Runtime.getRuntime().availableProcessors());
     Duration limit = timeout.orElse(LEAST_TIMEOUT.plus(firstRun.multipliedBy(5L * crowding)));
     // On a loaded machine a hang takes longer by the wall clock to be known as one.
     return limit.plus(running.hang().orElse(Duration.ZERO).multipliedBy(20));
@@ -73,6 +83,19 @@ public record Settings(
     return new Step.Limits(
         timeout.orElse(LEAST_PROGRAM_TIME.plus(firstRun.multipliedBy(10))),
         Math.max(LEAST_PROGRAM_MEMORY, 4 * memory));
+  }
+
+  /** The place for a sitting's tests, which takes the run's own options unless it has others. */
+  public Site open(Sitting sitting, Path out, Progress progress)
+      throws IOException, InterruptedException {
+    return sitting
+        .placement()
+        .orElse(placement)
+        .open(running.programs(), environment, out, sitting.jobs().or(() -> jobs), progress::note);
+  }
+
+  public int jobsAt(Site site, Sitting sitting) {
+    return sitting.jobs().or(() -> jobs).orElse(site.cores());
   }
 
   boolean selects(String pass) {
@@ -92,6 +115,7 @@ public record Settings(
   public Settings with(Inputs otherInputs, RunSettings otherRuns, Reporting otherReporting) {
     return new Settings(
         jobs,
+        placement,
         match,
         timeout,
         skipped,

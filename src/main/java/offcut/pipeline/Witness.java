@@ -70,7 +70,7 @@ final class Witness {
                     isProgram
                         ? Step.program(arguments, Map.copyOf(unlessSet))
                             .within(Step.Limits.of(settings.firstTimeout()))
-                        : Step.of(arguments, Driver.ENVIRONMENT));
+                        : Step.laterTool(arguments, Driver.ENVIRONMENT));
     Step compile = Step.of(command.besideSource().arguments(), Driver.ENVIRONMENT);
     Map<String, String> copies = new TreeMap<>(settings.inputs().dependencies());
     line.ifPresent(typed -> copies.putAll(typed.copies()));

@@ -63,7 +63,7 @@ record Treatment(Path out, Census census, Settings settings, Runner runner, Prog
       boolean isForGrouping,
       Optional<Duration> limit)
       throws IOException {
-    Sitting sitting = new Sitting(Optional.empty(), limit, Optional.empty());
+    Sitting sitting = Sitting.within(limit);
     Progress named = progress.about(member.name());
     boolean reports = !isForGrouping && settings.reporting().wanted();
     if (Reduction.hasResultIn(folder)) {

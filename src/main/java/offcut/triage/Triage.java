@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import offcut.core.Refusal;
 import offcut.exec.Crew;
-import offcut.exec.LocalRunner;
 import offcut.exec.Runner;
+import offcut.exec.Site;
 import offcut.pipeline.Manifest;
 import offcut.pipeline.Progress;
 import offcut.pipeline.Settings;
@@ -91,61 +91,63 @@ public final class Triage {
   }
 
   public Result run() throws IOException, InterruptedException {
-    Settings settings = plan.settings;
-    try (OutputFolder open = folder;
-        LocalRunner runner =
-            new LocalRunner(settings.running().programs(), settings.environment())) {
-      int jobs = sitting.jobs().orElse(settings.jobs());
-      Census census = plan.census.isPresent() ? plan.census.get() : survey(runner, jobs);
+    boolean isFirstSitting = !Files.exists(folder.file(OutputFolder.MANIFEST));
+    Json.write(folder.file(OutputFolder.MANIFEST), plan);
+    try (Site site = plan.settings.open(sitting, folder.path(), progress)) {
+      int jobs = plan.settings.jobsAt(site, sitting);
+      Census census = plan.census.isPresent() ? plan.census.get() : survey(site, jobs);
       List<Group> groups = Group.bySignature(census.casualties(), false);
-      if (onlyLists || !Files.exists(open.file(Summary.PAGE))) {
-        Summary.write(open, census, groups);
+      if (onlyLists || !Files.exists(folder.file(Summary.PAGE))) {
+        Summary.write(folder, census, groups);
       }
       if (!onlyLists) {
-        groups = treat(new Treatment(open.path(), census, settings, runner, progress), jobs);
-        Summary.write(open, census, groups);
+        groups = treat(new Treatment(folder.path(), census, plan.settings, site, progress), jobs);
+        Summary.write(folder, census, groups);
       }
       return new Result(census, groups, timeLeft().filter(Duration::isNegative).isPresent());
+    } catch (Refusal refusal) {
+      if (isFirstSitting && !refusal.isPassing() && plan.census.isEmpty()) {
+        folder.discard();
+      }
+      throw refusal;
+    } finally {
+      folder.close();
     }
   }
 
   private Census survey(Runner runner, int jobs) throws IOException, InterruptedException {
-    boolean isFirstSitting = !Files.exists(folder.file(OutputFolder.MANIFEST));
-    Json.write(folder.file(OutputFolder.MANIFEST), plan);
     progress.stage("surveying");
-    try {
-      Census census =
-          plan.survey.take(
-              new Examiner(
-                  runner,
-                  new Crew(jobs),
-                  plan.settings,
-                  progress,
-                  folder.file("built").toAbsolutePath()));
-      if (census.passed() == 0 && census.casualties().isEmpty()) {
-        throw Refusal.badInput(
-            "Nothing could be tried"
-                + census.notRun().entrySet().stream()
-                    .findFirst()
-                    .map(first -> "; for " + first.getKey() + ": " + first.getValue())
-                    .orElse(", since the build has no entries."));
-      }
-      plan = new Plan(VERSION, plan.survey, plan.settings, plan.budget, Optional.of(census));
-      Json.write(folder.file(OutputFolder.MANIFEST), plan);
-      return census;
-    } catch (Refusal refusal) {
-      if (isFirstSitting) {
-        folder.discard();
-      }
-      throw refusal;
+    Census census =
+        plan.survey.take(
+            new Examiner(
+                runner,
+                new Crew(jobs),
+                plan.settings,
+                progress,
+                folder.file("built").toAbsolutePath()));
+    if (census.passed() == 0 && census.casualties().isEmpty()) {
+      throw Refusal.badInput(
+          "Nothing could be tried"
+              + census.notRun().entrySet().stream()
+                  .findFirst()
+                  .map(first -> "; for " + first.getKey() + ": " + first.getValue())
+                  .orElse(", since the build has no entries."));
     }
+    plan = new Plan(VERSION, plan.survey, plan.settings, plan.budget, Optional.of(census));
+    Json.write(folder.file(OutputFolder.MANIFEST), plan);
+    return census;
   }
 
   private List<Group> treat(Treatment treatment, int jobs)
       throws IOException, InterruptedException {
     List<Group> all = Group.bySignature(treatment.census().casualties(), true);
     // One search cannot keep a large machine busy, so several run side by side.
-    int abreast = Math.max(1, Math.min(all.size(), jobs / JOBS_PER_GROUP));
+    int abreast =
+        Math.max(
+            1,
+            Math.min(
+                all.size(),
+                jobs / (plan.settings.placement().slurm().isPresent() ? 1 : JOBS_PER_GROUP)));
     Crew crew = new Crew(abreast);
     int share = (jobs + abreast - 1) / abreast;
     Crew.Task<Group, Group> finish =

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The limits on a candidate program. */
 class LocalRunnerTest {
   private static Outcome run(String script, Step.Limits limits) throws Exception {
-    try (LocalRunner runner = new LocalRunner(1, Map.of())) {
+    try (LocalRunner runner = new LocalRunner(Workplace.plain(1))) {
       Step step = Step.program(List.of("sh", "-c", script), Map.of()).within(limits);
       return runner
           .run(new Request("a.c", Source.of(""), List.of(step), Duration.ofMinutes(2)))

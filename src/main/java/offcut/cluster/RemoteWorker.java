@@ -1,0 +1,161 @@
+package offcut.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toCollection;
+
+import com.google.common.collect.EvictingQueue;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import offcut.exec.Request;
+import offcut.exec.Workplace;
+import offcut.search.Tester;
+
+/** A worker on one node, as a job step whose standard streams carry the tests. */
+final class RemoteWorker {
+  private final Process srun;
+  private final Map<Long, CompletableFuture<Optional<Wire.Reply>>> waiting =
+      new ConcurrentHashMap<>();
+  private final AtomicLong ids = new AtomicLong();
+  private final CompletableFuture<String> lastWords = new CompletableFuture<>();
+  private volatile boolean isLost;
+  private volatile boolean hasAnswered;
+
+  RemoteWorker(Allocation allocation, Allocation.Node node, Workplace workplace)
+      throws IOException {
+    List<String> command =
+        List.of(
+            // In a session of its own, srun does not get the terminal's Ctrl-C.
+            "setsid",
+            "srun",
+            "--jobid=" + allocation.id(),
+            "--job-name=offcut-worker",
+            "--nodelist=" + node.name(),
+            "--nodes=1",
+            "--ntasks=1",
+            "--ntasks-per-node=1",
+            "--cpus-per-task=" + node.cores(),
+            "--overlap",
+            "--cpu-bind=none",
+            "--mpi=none",
+            "--export=ALL",
+            "--quiet",
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-UsePerfData",
+            "-Djdk.lang.Process.launchMechanism=VFORK",
+            "-cp",
+            Path.of(System.getProperty("java.class.path")).toAbsolutePath().toString(),
+            Worker.class.getName());
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().putAll(allocation.environment());
+    // These would put labels before the replies, or send them elsewhere.
+    builder
+        .environment()
+        .keySet()
+        .removeAll(
+            List.of("SLURM_LABELIO", "SLURM_STDINMODE", "SLURM_STDOUTMODE", "SLURM_STDERRMODE"));
+    srun = builder.start();
+    send(Wire.encode(workplace));
+    inBackground(this::readReplies);
+    inBackground(this::readComplaints);
+  }
+
+  /** Nothing if the worker is lost before it answers. */
+  Optional<Wire.Reply> run(Request request) throws IOException, InterruptedException {
+    long id = ids.incrementAndGet();
+    CompletableFuture<Optional<Wire.Reply>> reply = new CompletableFuture<>();
+    waiting.put(id, reply);
+    try {
+      send(Wire.encode(new Wire.Order(id, Optional.of(request))));
+      return isLost ? Optional.empty() : Tester.await(reply);
+    } catch (InterruptedException unwanted) {
+      send(Wire.encode(new Wire.Order(id, Optional.empty())));
+      throw unwanted;
+    } finally {
+      waiting.remove(id);
+    }
+  }
+
+  boolean hasAnswered() {
+    return hasAnswered;
+  }
+
+  String lastWords() {
+    return lastWords.completeOnTimeout("", 1, TimeUnit.SECONDS).join();
+  }
+
+  /** The worker ends when its input does, and the step with it. */
+  void dismiss() {
+    try {
+      srun.getOutputStream().close();
+    } catch (IOException gone) {
+      // So is the step.
+    }
+  }
+
+  void awaitEnd() {
+    if (srun.onExit().completeOnTimeout(srun, 5, TimeUnit.SECONDS).join().isAlive()) {
+      // On SIGTERM srun ends its step, where SIGKILL would leave that behind.
+      srun.destroy();
+    }
+  }
+
+  private synchronized void send(byte[] line) {
+    try {
+      srun.getOutputStream().write(line);
+      srun.getOutputStream().flush();
+    } catch (IOException gone) {
+      lose();
+    }
+  }
+
+  private void readReplies() {
+    try (BufferedReader replies = srun.inputReader(UTF_8)) {
+      for (String line = replies.readLine(); line != null; line = replies.readLine()) {
+        Wire.decode(line, Wire.Reply.class)
+            .ifPresent(
+                reply -> {
+                  hasAnswered = true;
+                  Optional.ofNullable(waiting.get(reply.id()))
+                      .ifPresent(test -> test.complete(Optional.of(reply)));
+                });
+      }
+    } catch (IOException | IllegalArgumentException cutShort) {
+      // A worker that dies in the middle of a reply is lost like any other.
+    } finally {
+      lose();
+    }
+  }
+
+  private void readComplaints() {
+    try (BufferedReader complaints = srun.errorReader(UTF_8)) {
+      lastWords.complete(
+          String.join(
+              " ",
+              complaints.lines().collect(toCollection(() -> EvictingQueue.<String>create(3)))));
+    } catch (IOException | UncheckedIOException closed) {
+      lastWords.complete("");
+    }
+  }
+
+  private void lose() {
+    isLost = true;
+    waiting.values().forEach(test -> test.complete(Optional.empty()));
+  }
+
+  private static void inBackground(Runnable work) {
+    Thread thread = new Thread(work);
+    thread.setDaemon(true);
+    thread.start();
+  }
+}
