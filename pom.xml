@@ -127,6 +127,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <forkCount>2</forkCount>
               <includes>
                 <include>**/*IT.java</include>
               </includes>

@@ -9,5 +9,6 @@ ulimit -S -c 0
 
 # The quick compiler and the serial collector leave the cores to the tests.
 exec "$java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xmn96m \
-  ${classes:+"-XX:SharedArchiveFile=$classes"} -Xlog:disable -Djdk.lang.Process.launchMechanism=VFORK \
+  ${classes:+"-XX:SharedArchiveFile=$classes" "-Doffcut.classes=$classes"} -Xlog:disable \
+  -Djdk.lang.Process.launchMechanism=VFORK \
   ${OFFCUT_JAVA_OPTIONS-} -cp "$jar" offcut.cli.Main "$@"

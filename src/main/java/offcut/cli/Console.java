@@ -47,13 +47,14 @@ final class Console {
       Reduction.Result result;
       try {
         result = reduction.run();
-      } catch (Refusal refusal) {
-        throw refusal.ifPassing(
-            (Files.exists(reduction.resultFile())
-                    ? "The best result is in " + reduction.resultFile() + ". "
-                    : "")
-                + "Go on with: "
-                + resume);
+      } catch (Refusal | IOException failure) {
+        throw Main.describe(failure)
+            .ifPassing(
+                (Files.exists(reduction.resultFile())
+                        ? "The best result is in " + reduction.resultFile() + ". "
+                        : "")
+                    + "Go on with: "
+                    + resume);
       }
       Report report = result.report();
       display.stop(
@@ -79,8 +80,8 @@ final class Console {
       Triage.Result result;
       try {
         result = triage.run();
-      } catch (Refusal refusal) {
-        throw refusal.ifPassing(resume.strip());
+      } catch (Refusal | IOException failure) {
+        throw Main.describe(failure).ifPassing(resume.strip());
       }
       display.stop(
           Summary.passRate(result.census())

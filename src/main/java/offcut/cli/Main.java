@@ -92,12 +92,15 @@ public final class Main {
   }
 
   private static int fail(Throwable failure, int leastStatus) {
-    Refusal refusal = failure instanceof Refusal known ? known : describe(failure);
+    Refusal refusal = describe(failure);
     System.err.println("offcut: " + refusal.getMessage());
     return Math.max(leastStatus, refusal.exitStatus());
   }
 
-  private static Refusal describe(Throwable failure) {
+  static Refusal describe(Throwable failure) {
+    if (failure instanceof Refusal known) {
+      return known;
+    }
     if (failure instanceof InvalidPathException path) {
       return Refusal.badInput(
           "The name "

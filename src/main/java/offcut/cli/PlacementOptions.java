@@ -3,6 +3,7 @@ package offcut.cli;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Stack;
 import java.util.stream.Stream;
 import offcut.cluster.Placement;
 import offcut.core.Refusal;
@@ -10,6 +11,7 @@ import offcut.core.ShellWords;
 import offcut.exec.Executables;
 import offcut.exec.Launcher;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** The options that say where tests run. */
@@ -45,9 +47,26 @@ final class PlacementOptions {
 
   @Option(
       names = "--slurm-args",
+      parameterConsumer = Verbatim.class,
       paramLabel = "ARGS",
       description = "For salloc, as in '-p gpu -A mine -t 30'. Implies --slurm.")
   @Nullable String slurmArguments;
+
+  /** Takes the next word even if it looks like one of offcut's own options, as "-p gpu" does. */
+  static final class Verbatim implements CommandLine.IParameterConsumer {
+    @Override
+    @SuppressWarnings("JdkObsolete") // picocli's interface names Stack.
+    public void consumeParameters(
+        Stack<String> words,
+        CommandLine.Model.ArgSpec option,
+        CommandLine.Model.CommandSpec command) {
+      if (words.isEmpty()) {
+        throw new CommandLine.ParameterException(
+            command.commandLine(), "--slurm-args needs a value");
+      }
+      option.setValue(words.pop());
+    }
+  }
 
   /** Nothing if no option is given, so that a later sitting keeps the run's own. */
   Optional<Placement> placement() {

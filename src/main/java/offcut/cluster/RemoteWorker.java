@@ -22,6 +22,7 @@ import offcut.search.Tester;
 /** A worker on one node, as a job step whose standard streams carry the tests. */
 final class RemoteWorker {
   private final Process srun;
+  private final Wire wire;
   private final Map<Long, CompletableFuture<Optional<Wire.Reply>>> waiting =
       new ConcurrentHashMap<>();
   private final AtomicLong ids = new AtomicLong();
@@ -52,6 +53,8 @@ final class RemoteWorker {
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=1",
             "-XX:-UsePerfData",
+            "-Xlog:disable",
+            "-XX:SharedArchiveFile=" + System.getProperty("offcut.classes", ""),
             "-Djdk.lang.Process.launchMechanism=VFORK",
             "-cp",
             Path.of(System.getProperty("java.class.path")).toAbsolutePath().toString(),
@@ -65,7 +68,8 @@ final class RemoteWorker {
         .removeAll(
             List.of("SLURM_LABELIO", "SLURM_STDINMODE", "SLURM_STDOUTMODE", "SLURM_STDERRMODE"));
     srun = builder.start();
-    send(Wire.encode(workplace));
+    wire = new Wire(srun.getInputStream(), srun.getOutputStream());
+    send(workplace);
     inBackground(this::readReplies);
     inBackground(this::readComplaints);
   }
@@ -76,10 +80,10 @@ final class RemoteWorker {
     CompletableFuture<Optional<Wire.Reply>> reply = new CompletableFuture<>();
     waiting.put(id, reply);
     try {
-      send(Wire.encode(new Wire.Order(id, Optional.of(request))));
+      send(new Wire.Order(id, Optional.of(request)));
       return isLost ? Optional.empty() : Tester.await(reply);
     } catch (InterruptedException unwanted) {
-      send(Wire.encode(new Wire.Order(id, Optional.empty())));
+      send(new Wire.Order(id, Optional.empty()));
       throw unwanted;
     } finally {
       waiting.remove(id);
@@ -110,25 +114,24 @@ final class RemoteWorker {
     }
   }
 
-  private synchronized void send(byte[] line) {
+  private void send(Object message) {
     try {
-      srun.getOutputStream().write(line);
-      srun.getOutputStream().flush();
+      wire.send(message);
     } catch (IOException gone) {
       lose();
     }
   }
 
   private void readReplies() {
-    try (BufferedReader replies = srun.inputReader(UTF_8)) {
-      for (String line = replies.readLine(); line != null; line = replies.readLine()) {
-        Wire.decode(line, Wire.Reply.class)
-            .ifPresent(
-                reply -> {
-                  hasAnswered = true;
-                  Optional.ofNullable(waiting.get(reply.id()))
-                      .ifPresent(test -> test.complete(Optional.of(reply)));
-                });
+    try {
+      for (Optional<Wire.Reply> reply = wire.receive(Wire.Reply.class);
+          reply.isPresent();
+          reply = wire.receive(Wire.Reply.class)) {
+        hasAnswered = true;
+        CompletableFuture<Optional<Wire.Reply>> test = waiting.get(reply.get().id());
+        if (test != null) {
+          test.complete(reply);
+        }
       }
     } catch (IOException | IllegalArgumentException cutShort) {
       // A worker that dies in the middle of a reply is lost like any other.

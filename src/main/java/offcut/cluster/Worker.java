@@ -1,10 +1,6 @@
 package offcut.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,23 +21,25 @@ public final class Worker {
   private static final long GRACE_MILLIS = 1000;
 
   private final LocalRunner runner;
+  private final Wire wire;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Map<Long, Future<?>> running = new ConcurrentHashMap<>();
   private volatile boolean isEnding;
 
-  private Worker(LocalRunner runner) {
+  private Worker(LocalRunner runner, Wire wire) {
+    this.wire = wire;
     this.runner = runner;
   }
 
   public static void main(String[] arguments) throws IOException {
-    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    try (LocalRunner runner =
-        new LocalRunner(
-            Wire.decode(String.valueOf(in.readLine()), Workplace.class).orElseThrow())) {
-      Worker worker = new Worker(runner);
+    Wire wire = new Wire(System.in, System.out);
+    try (LocalRunner runner = new LocalRunner(wire.receive(Workplace.class).orElseThrow())) {
+      Worker worker = new Worker(runner, wire);
       Runtime.getRuntime().addShutdownHook(new Thread(() -> worker.isEnding = true));
-      for (String line = in.readLine(); line != null; line = in.readLine()) {
-        Wire.decode(line, Wire.Order.class).ifPresent(worker::take);
+      for (Optional<Wire.Order> order = wire.receive(Wire.Order.class);
+          order.isPresent();
+          order = wire.receive(Wire.Order.class)) {
+        worker.take(order.get());
       }
       worker.isEnding = true;
     } catch (Refusal refusal) {
@@ -70,12 +68,8 @@ public final class Worker {
     } catch (IOException | RuntimeException failure) {
       reply = new Wire.Reply(id, Optional.empty(), Refusal.causeOf(failure));
     }
-    byte[] line = Wire.encode(reply);
-    synchronized (this) {
-      if (!isEnding) {
-        System.out.write(line);
-        System.out.flush();
-      }
+    if (!isEnding) {
+      wire.send(reply);
     }
     return true;
   }

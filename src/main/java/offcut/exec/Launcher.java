@@ -29,6 +29,15 @@ public record Launcher(List<String> command, boolean onlyRuns) {
   private static final Pattern END = Pattern.compile("\\noffcut: the step ended with (\\d+)\\n");
   private static final int TIMED_OUT = 124;
 
+  /** The launcher did not run the step to its end. */
+  static final class Failure extends IOException {
+    private static final long serialVersionUID = 1;
+
+    Failure(String message) {
+      super(message);
+    }
+  }
+
   boolean appliesTo(Step step) {
     return !onlyRuns || step.role() != Step.Role.TOOL;
   }
@@ -72,7 +81,7 @@ public record Launcher(List<String> command, boolean onlyRuns) {
     int begin = said.indexOf(BEGIN);
     Matcher end = END.matcher(said);
     if (begin < 0 || !end.find(begin + BEGIN.length())) {
-      throw new IOException(
+      throw new Failure(
           "The launcher "
               + command.get(0)
               + " ended with status "

@@ -33,6 +33,8 @@ public final class LocalRunner implements Site {
   private static final File NO_INPUT = new File("/dev/null");
   private static final Duration LONGEST_IN_A_QUEUE = Duration.ofDays(7);
   private static final int BETWEEN_SWEEPS = 64;
+  private static final int MOST_LAUNCHES = 4;
+  private static final long PAUSE_MILLIS = 200;
 
   /** Holds the user's LC_ALL, where the launcher had to change that for Java. */
   private static final String USERS_LOCALE = "OFFCUT_LC_ALL";
@@ -64,6 +66,17 @@ public final class LocalRunner implements Site {
 
   @Override
   public Observation run(Request request) throws IOException, InterruptedException {
+    for (int tries = 1; tries < MOST_LAUNCHES; tries++) {
+      try {
+        return runOnce(request);
+      } catch (Launcher.Failure mayPass) {
+        Thread.sleep(tries * PAUSE_MILLIS);
+      }
+    }
+    return runOnce(request);
+  }
+
+  private Observation runOnce(Request request) throws IOException, InterruptedException {
     long number = folders.incrementAndGet();
     Path path = root.path().resolve(Long.toString(number));
     if (number % BETWEEN_SWEEPS == 0) {
