@@ -27,6 +27,8 @@ import offcut.toolchain.RunMessages;
 /** Runs the user's command for the first time, and says what its failure is. */
 final class Witness {
   private static final Map<String, String> NO_FALLBACK = Map.of("OMP_TARGET_OFFLOAD", "mandatory");
+  private static final Source EMPTY_TARGET =
+      Source.of("int main(void) {\n#pragma omp target\n;\n}\n");
 
   private final Compiler compiler;
   private final Source original;
@@ -154,14 +156,8 @@ final class Witness {
   private Optional<Sighting> ofProgram(Observation observed, Optional<Expectation> hanging)
       throws IOException, InterruptedException {
     Outcome run = observed.last();
-    Optional<String> obstacle =
-        RunMessages.cannotRunHere(run.output())
-            .filter(line -> !run.succeeded() && settings.match().isEmpty());
-    if (obstacle.isPresent()) {
-      throw Refusal.nothingToReduce(
-          "The program cannot run on this machine ("
-              + obstacle.get().strip()
-              + "); if that is the failure, name it with --match.");
+    if (!run.succeeded() && settings.match().isEmpty()) {
+      requireDevice(run);
     }
     Optional<Expectation> stated = hanging.or(() -> settings.match().map(Expectation.Prints::new));
     if (stated.isPresent() && !stated.get().isMetBy(observed)) {
@@ -217,6 +213,23 @@ final class Witness {
       return seen(failing, Optional.empty(), observed);
     }
     return seen(references.guard(failing, good.get()), Optional.of(good.get().command()), observed);
+  }
+
+  /** Some runtimes say no more of a missing device than of a fault in a kernel. */
+  private void requireDevice(Outcome run) throws IOException, InterruptedException {
+    Optional<String> obstacle = RunMessages.cannotRunHere(run.output());
+    if (obstacle.isEmpty() && RunMessages.isFailedOffload(run.output())) {
+      Observation empty = draft.observe(EMPTY_TARGET, compiler.runner());
+      if (RunMessages.isFailedOffload(empty.last().output())) {
+        obstacle = Optional.of("even an empty target region fails, so OpenMP finds no device");
+      }
+    }
+    if (obstacle.isPresent()) {
+      throw Refusal.nothingToReduce(
+          "The program cannot run on this machine ("
+              + obstacle.get().strip()
+              + "); if that is the failure, name it with --match.");
+    }
   }
 
   private Optional<Sighting> seen(

@@ -82,6 +82,11 @@ public final class RunMessages {
     return Diagnostics.lines(output).stream().filter(NO_DEVICE.asPredicate()).findFirst();
   }
 
+  /** Whether OpenMP gave up on a target construct, for whatever cause. */
+  public static boolean isFailedOffload(String output) {
+    return output.contains("failure of target construct while offloading is mandatory");
+  }
+
   /** A line without its numbers, and without the name of the source, which offcut changes. */
   public static String shape(String line) {
     return withoutNumbers(line.replaceAll("[^\\s(\\[\"']+\\.(?i:c|cc|cpp|cxx|cu|hip)\\b", "FILE"))

@@ -18,6 +18,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RunIT {
   static final String HOST_OFFLOAD =
       "clang-16 -O2 -fopenmp=libomp -fopenmp-targets=x86_64-pc-linux-gnu -L/usr/lib/llvm-16/lib -Wl,-rpath,/usr/lib/llvm-16/lib";
+
+  /** The runtime loads its device plug-ins by name, whatever the program's run path is. */
+  static final String ON_THE_HOST_DEVICE = "env LD_LIBRARY_PATH=/usr/lib/llvm-16/lib ./a.out";
+
   static final String STATEMENTS = "--only delete-unused,delete-statement,drop-initializer";
 
   /** Stands for a compiler that gets a program wrong only when it optimises. */
@@ -71,10 +75,14 @@ class RunIT {
         """);
     Offcut.Run run =
         offcut.run(
-            "--no-report -o out --only delete-unused,delete-statement,drop-clause,simplify-clause --run ./a.out --reference",
-            ("gcc-12 -fopenmp -foffload=disable a.c|--|" + HOST_OFFLOAD.replace(' ', '|') + "|a.c")
+            "--no-report -o out --only delete-unused,delete-statement,drop-clause,simplify-clause --run",
+            (ON_THE_HOST_DEVICE
+                    + "|--reference|gcc-12 -fopenmp -foffload=disable a.c|--|"
+                    + HOST_OFFLOAD.replace(' ', '|')
+                    + "|a.c")
                 .split("\\|"));
     assertEquals(0, run.status(), run.err());
+    assertTrue(run.err().contains("Failure: the program's output differs"), run.err());
     String result = offcut.read("out/reduced.c");
     for (String kept :
         List.of("conditional : at", "map(to : mark)", "map(from : found)", "found = at")) {
@@ -93,6 +101,23 @@ class RunIT {
             .lines()
             .filter(line -> line.contains("OMP_TARGET_OFFLOAD=mandatory"))
             .count());
+  }
+
+  @Test
+  void aMissingDeviceIsNotTakenForTheFailure() throws Exception {
+    offcut.write(
+        "a.c", "int main(void) {\nint x = 1;\n#pragma omp target map(x)\nx--;\nreturn x;\n}\n");
+    Offcut.Run run =
+        offcut.run(
+            "--run",
+            ("env OMP_DEFAULT_DEVICE=99 "
+                    + ON_THE_HOST_DEVICE
+                    + "|--|"
+                    + HOST_OFFLOAD.replace(' ', '|')
+                    + "|a.c")
+                .split("\\|"));
+    assertEquals(3, run.status(), run.err());
+    assertTrue(run.err().contains("OpenMP finds no device"), run.err());
   }
 
   @Test
