@@ -1,10 +1,7 @@
-int count;
+int size();
 void use(void *);
-[[gnu::always_inline]] void withScratch() {
-  for (; count;)
+int main() {
+#pragma omp target teams
+  for (; size();)
     use(__builtin_alloca(1));
-}
-void score() {
-#pragma omp target
-  withScratch();
 }

@@ -1,6 +1,8 @@
 package offcut.report;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
@@ -197,7 +199,10 @@ final class IrReduction {
     return new Found(text, observe(replay, text, true).output(), remark);
   }
 
-  /** Asks for each run of the signature's words that the tool prints as it stands. */
+  /**
+   * Asks for each run of the signature's words that the tool prints as it stands. Those that share
+   * a line must go on doing so, since another node's error may list this one as its operand.
+   */
   private String test(Replay replay) throws IOException, InterruptedException {
     Observation observed = observe(replay, replay.ir, false);
     String output = Text.decode(observed.output());
@@ -212,14 +217,18 @@ final class IrReduction {
         phrases.add(output.contains(word) ? word : "");
       }
     }
+    Map<Optional<String>, String> filtersByLine =
+        phrases.stream()
+            .filter(phrase -> phrase.length() > 2)
+            .collect(
+                groupingBy(
+                    phrase -> output.lines().filter(line -> line.contains(phrase)).findFirst(),
+                    mapping(phrase -> " | grep -aF -e " + ShellWords.quote(phrase), joining())));
     return "#!/bin/sh\nsaid=$("
         + ShellWords.join(replay.tool)
         + " \"$1\" -o /dev/null 2>&1) && exit 1\n"
-        + phrases.stream()
-            .filter(phrase -> phrase.length() > 2)
-            .map(
-                phrase ->
-                    "case $said in *" + ShellWords.quote(phrase) + "*) ;; *) exit 1 ;; esac\n")
+        + filtersByLine.values().stream()
+            .map(filters -> "printf '%s\\n' \"$said\"" + filters + " >/dev/null || exit 1\n")
             .collect(joining());
   }
 }

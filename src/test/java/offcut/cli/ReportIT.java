@@ -160,6 +160,16 @@ class ReportIT {
   }
 
   @Test
+  void theIrDoesNotDriftToANodeThatUsesTheFailingOne() throws Exception {
+    offcut.write(
+        "a.cpp",
+        "int size();\nvoid use(void *);\nint main() {\n#pragma omp target teams\n  for (; size();)\n    use(__builtin_alloca(1));\n}\n");
+    reduce("--only delete-unused --compilers clang++-19 -- clang++-19 " + Offcut.NVPTX + " a.cpp");
+    String ir = offcut.read("out/reduced.ll");
+    assertTrue(ir.contains("stacksave") && !ir.contains("__kmpc"), ir);
+  }
+
+  @Test
   void aCrashOfTheOptimiserGoesToOpt() throws Exception {
     offcut.write("a.c", "int f(int a) { return (a + 1) + 2; }\n");
     reduce(
