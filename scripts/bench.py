@@ -18,6 +18,8 @@ ROOT = Path(__file__).resolve().parent.parent
 OFFCUT = str(ROOT / "offcut")
 PEERS = ("cvise", "creduce")
 REDUCERS = ("offcut", "offcut-script", *PEERS)
+# Only on request: from the source with its includes, and on Slurm's workers.
+VARIANTS = ("offcut-source", "offcut-slurm")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Case:
     @property
     def command(self) -> list[str]:
         return [*shlex.split(self.facts["compile"]), self.file]
+
+    @property
+    def source_command(self) -> list[str]:
+        includes = [flag for flag in shlex.split(self.facts["preprocess"]) if flag.startswith("-I")]
+        return [*self.command[:-1], *includes, str(self.folder / self.facts["source"])]
 
     def check(self, flags: str = "") -> str:
         """A shell line that succeeds while the file fails as it should."""
@@ -89,8 +96,10 @@ def run_until(arguments: list[str], work: Path, limit: float) -> tuple[bool, flo
 def race(case: Case, reducer: str, jobs: int, limit: float, work: Path) -> Lap:
     work.mkdir(parents=True)
     set_up(case, work)
-    if reducer == "offcut":
-        arguments = [OFFCUT, "--jobs", str(jobs), "--out", "out", "--no-report", "--", *case.command]
+    if reducer in ("offcut", *VARIANTS):
+        place = ["--slurm"] if reducer == "offcut-slurm" else []
+        command = case.source_command if reducer == "offcut-source" else case.command
+        arguments = [OFFCUT, "--jobs", str(jobs), *place, "--out", "out", "--no-report", "--", *command]
         result = work / "out" / ("reduced" + Path(case.file).suffix)
     else:
         program = [reducer, "--skip-key-off"] if reducer in PEERS else [OFFCUT]
@@ -133,7 +142,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="EXAMPLE", help="default: " + ", ".join(examples))
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--reducers", default=",".join(REDUCERS), help="ratios are to the first (%(default)s)")
+    parser.add_argument(
+        "--reducers",
+        default=",".join(REDUCERS),
+        help=f"in order, with ratios to the first (%(default)s); there are also {' and '.join(VARIANTS)}",
+    )
     parser.add_argument("--limit", type=float, default=3600, help="seconds after which a reducer is stopped")
     parser.add_argument("--stop-at", type=float, metavar="RATIO", help="stop a peer at RATIO times the first's time")
     if "--packages" in sys.argv and {"-h", "--help"} & set(sys.argv):
@@ -141,7 +154,7 @@ def main() -> int:
     parser.add_argument("--packages", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     reducers = options.reducers.split(",")
-    for name in {*options.cases} - {*examples} | {*reducers} - {*REDUCERS}:
+    for name in {*options.cases} - {*examples} | {*reducers} - {*REDUCERS, *VARIANTS}:
         parser.error(f"there is no example or reducer {name}")
     folders = [ROOT / "examples" / name for name in options.cases or examples]
     cases = [Case(folder, json.loads((folder / "case.json").read_text())) for folder in folders]
@@ -157,7 +170,7 @@ def main() -> int:
         for reducer in reducers:
             stops_early = laps and options.stop_at and reducer in PEERS
             limit = min(options.limit, laps[0].seconds * options.stop_at) if stops_early else options.limit
-            laps.append(race(case, reducer, options.jobs, limit, work / case.folder.name / reducer))
+            laps.append(race(case, reducer, options.jobs, limit, work / case.folder.name / f"{len(laps)}-{reducer}"))
             show(case, laps[-1], laps[0])
         all_fail &= all(lap.still_fails for lap in laps)
     return 0 if all_fail else 1

@@ -1,4 +1,3 @@
-# 1 "<headers>" 3
 void histogram(int *p) {
 #pragma omp target
   __atomic_load_n(p, 1);
