@@ -5,7 +5,9 @@ import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.names.Entity;
 import offcut.names.Function;
+import offcut.names.Names;
 import offcut.names.Program;
+import offcut.names.Role;
 import offcut.names.Symbol;
 import offcut.syntax.Kind;
 import offcut.syntax.Node;
@@ -23,6 +25,10 @@ final class Escape implements Pass {
       return Stream.empty();
     }
     String sink = Code.freshName("use", program);
+    return Stream.concat(forStatements(sink, program), forAllUses(sink, program));
+  }
+
+  private static Stream<Edit> forStatements(String sink, Program program) {
     return program
         .nodes(Kind.EXPRESSION_STATEMENT, Kind.DECLARATION, Kind.LOOP)
         .filter(
@@ -38,8 +44,74 @@ final class Escape implements Pass {
                           .flatMap(
                               symbol -> DeleteWithUses.closure(symbol.entity(), program).stream()));
               return variables(statement, program)
-                  .map(variable -> call(sink, variable, statement).and(dependents));
+                  .map(variable -> call(sink, addressOf(variable), statement).and(dependents));
             });
+  }
+
+  /**
+   * Hands a local pointer's initial value over, where it is declared or used, and does without the
+   * pointer.
+   */
+  private static Stream<Edit> forAllUses(String sink, Program program) {
+    return program
+        .symbols(Role.VARIABLE)
+        .filter(variable -> isPointer(variable) && variable.extent().parent().is(Kind.BLOCK))
+        .flatMap(
+            pointer ->
+                pointer.initializer().stream()
+                    .flatMap(initializer -> initializer.children().stream())
+                    .filter(Node::isExpression)
+                    .flatMap(
+                        value ->
+                            places(pointer)
+                                .map(
+                                    place ->
+                                        call(sink, value.text(), place)
+                                            .and(withoutOutside(place, pointer)))));
+  }
+
+  private static Stream<Node> places(Symbol pointer) {
+    return Stream.concat(
+            Stream.of(pointer.extent()),
+            pointer.entity().uses().stream()
+                .map(DeleteWithUses::holder)
+                .filter(holder -> holder.is(Kind.EXPRESSION_STATEMENT)))
+        .distinct()
+        .limit(3);
+  }
+
+  private static Edit withoutOutside(Node place, Symbol pointer) {
+    return Edit.all(
+            pointer.entity().uses().stream()
+                .filter(use -> !place.contains(use))
+                .map(Escape::without))
+        .and(place == pointer.extent() ? Edit.NONE : Removal.of(pointer.extent()));
+  }
+
+  /** What is read through a pointer becomes 0, and a write goes. */
+  private static Edit without(Node use) {
+    Node access = Names.reference(use);
+    while (Code.needsObject(access)
+        && (access.parent().is(Kind.SUBSCRIPT, Kind.MEMBER)
+            || (access.parent().is(Kind.UNARY) && access.parent().startsWith("*")))) {
+      access = access.parent();
+    }
+    return Code.needsObject(access)
+        ? Removal.of(DeleteWithUses.holder(use))
+        : Edit.replace(access, "0");
+  }
+
+  private static boolean isPointer(Symbol variable) {
+    return variable
+        .node()
+        .child(Kind.POINTER)
+        .filter(pointer -> pointer.startsWith("*"))
+        .isPresent();
+  }
+
+  private static String addressOf(Symbol variable) {
+    return (variable.node().has(Kind.DIMENSION) || isPointer(variable) ? "" : "&")
+        + variable.entity().name();
   }
 
   private static Stream<Symbol> variables(Node statement, Program program) {
@@ -56,14 +128,7 @@ final class Escape implements Pass {
         .map(Entity::first);
   }
 
-  private static Edit call(String sink, Symbol variable, Node statement) {
-    boolean isAddress =
-        variable.node().has(Kind.DIMENSION)
-            || variable
-                .node()
-                .child(Kind.POINTER)
-                .filter(pointer -> pointer.startsWith("*"))
-                .isPresent();
+  private static Edit call(String sink, String address, Node statement) {
     boolean onDevice =
         Function.around(statement).stream()
             .flatMap(function -> function.node().children().stream())
@@ -74,8 +139,6 @@ final class Escape implements Pass {
     String declaration =
         (onDevice ? "__attribute__((device)) " : "") + "void " + sink + "(const void *);\n";
     return Edit.insert(Code.topLevelAround(statement).start(), declaration)
-        .and(
-            Edit.replace(
-                statement, sink + (isAddress ? "(" : "(&") + variable.entity().name() + ");"));
+        .and(Edit.replace(statement, sink + "(" + address + ");"));
   }
 }
