@@ -177,4 +177,20 @@ class FuzzTest {
           }
         });
   }
+
+  @Test
+  void aDumpsPtxVersionCarriesNoPath() throws IOException {
+    Dump dump =
+        Dump.read(
+            CLANG_DUMP.replace("+ptx85", "+ptx8/x"),
+            name -> Optional.of("int a;"),
+            Optional.empty(),
+            Path.of("/"));
+    assertEquals(
+        List.of(),
+        dump.replays().stream()
+            .flatMap(command -> command.arguments().stream())
+            .filter(word -> word.contains("ptx8"))
+            .toList());
+  }
 }

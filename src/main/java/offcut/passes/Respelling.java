@@ -6,10 +6,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.core.Source;
 
-/** Spells a source in the usual way, where it has digraphs or a line splice inside a token. */
+/**
+ * Spells a source in the usual way, where it has digraphs, a line splice inside a token, or lines
+ * that end in CR alone.
+ */
 public final class Respelling {
   private static final Pattern UNUSUAL =
-      Pattern.compile("<%|<:[^:]|(?m:^[ \\t]*%:)|\\w\\\\\\r?\\n\\w");
+      Pattern.compile("<%|<:[^:]|(?m:^[ \\t]*%:)|\\w\\\\\\r?\\n\\w|\\r(?!\\n)");
   private static final Pattern SPLICE = Pattern.compile("\\\\\\r?\\n");
   private static final Map<String, String> DIGRAPHS =
       Map.of("<%", "{", "%>", "}", "<:", "[", ":>", "]", "%:", "#");
@@ -22,7 +25,7 @@ public final class Respelling {
     if (source.hasLibrary() || !UNUSUAL.matcher(source.text()).find()) {
       return Optional.empty();
     }
-    String joined = SPLICE.matcher(source.text()).replaceAll("");
+    String joined = SPLICE.matcher(source.text().replaceAll("\\r(?!\\n)", "\n")).replaceAll("");
     return Optional.of(
         Source.of(
             DIGRAPH

@@ -108,7 +108,7 @@ public record Dump(String text, List<Command> replays, Optional<Command> job) {
     List<Command> all = new ArrayList<>(replays);
     jobFlags.stream()
         .map(Flag::text)
-        .filter(text -> text.startsWith("-target-feature +ptx"))
+        .filter(text -> text.matches("-target-feature \\+ptx\\d+"))
         .limit(1)
         .forEach(
             text ->

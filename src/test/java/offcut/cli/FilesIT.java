@@ -52,6 +52,7 @@ class FilesIT {
         Arguments.of(
             "splices.c",
             CLEAN.replace("void sum", "vo\\\nid sum").replace("parallel", "para\\\r\nllel")),
+        Arguments.of("cr.c", ("// A comment.\n" + CLEAN).replace('\n', '\r')),
         Arguments.of("brackets.c", "#define OPEN }}) ([\n" + CLEAN),
         Arguments.of(
             "deep.c", "int deep = " + "(".repeat(5000) + "1" + ")".repeat(5000) + ";\n" + CLEAN),
