@@ -64,6 +64,7 @@ public final class LocalRunner implements Site {
     return Runtime.getRuntime().availableProcessors();
   }
 
+  /** The first test and the report's experiments have no other retry of a failed launcher. */
   @Override
   public Observation run(Request request) throws IOException, InterruptedException {
     for (int tries = 1; tries < MOST_LAUNCHES; tries++) {

@@ -56,18 +56,19 @@ final class Escape implements Pass {
     return program
         .symbols(Role.VARIABLE)
         .filter(variable -> isPointer(variable) && variable.extent().parent().is(Kind.BLOCK))
-        .flatMap(
-            pointer ->
-                pointer.initializer().stream()
-                    .flatMap(initializer -> initializer.children().stream())
-                    .filter(Node::isExpression)
-                    .flatMap(
-                        value ->
-                            places(pointer)
-                                .map(
-                                    place ->
-                                        call(sink, value.text(), place)
-                                            .and(withoutOutside(place, pointer)))));
+        .flatMap(pointer -> handOver(sink, pointer));
+  }
+
+  private static Stream<Edit> handOver(String sink, Symbol pointer) {
+    Stream<String> values =
+        pointer.initializer().stream()
+            .flatMap(initializer -> initializer.children().stream())
+            .filter(Node::isExpression)
+            .map(Node::text);
+    return values.flatMap(
+        value ->
+            places(pointer)
+                .map(place -> call(sink, value, place).and(withoutOutside(place, pointer))));
   }
 
   private static Stream<Node> places(Symbol pointer) {

@@ -11,8 +11,9 @@ import offcut.core.Source;
  * that end in CR alone.
  */
 public final class Respelling {
+  private static final String LONE_CR = "\\r(?!\\n)";
   private static final Pattern UNUSUAL =
-      Pattern.compile("<%|<:[^:]|(?m:^[ \\t]*%:)|\\w\\\\\\r?\\n\\w|\\r(?!\\n)");
+      Pattern.compile("<%|<:[^:]|(?m:^[ \\t]*%:)|\\w\\\\\\r?\\n\\w|" + LONE_CR);
   private static final Pattern SPLICE = Pattern.compile("\\\\\\r?\\n");
   private static final Map<String, String> DIGRAPHS =
       Map.of("<%", "{", "%>", "}", "<:", "[", ":>", "]", "%:", "#");
@@ -25,7 +26,7 @@ public final class Respelling {
     if (source.hasLibrary() || !UNUSUAL.matcher(source.text()).find()) {
       return Optional.empty();
     }
-    String joined = SPLICE.matcher(source.text().replaceAll("\\r(?!\\n)", "\n")).replaceAll("");
+    String joined = SPLICE.matcher(source.text().replaceAll(LONE_CR, "\n")).replaceAll("");
     return Optional.of(
         Source.of(
             DIGRAPH

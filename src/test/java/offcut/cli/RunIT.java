@@ -44,10 +44,15 @@ class RunIT {
     offcut = new Offcut(folder);
   }
 
+  /** Options and the command are split at spaces; each of {@code whole} stays one argument. */
+  private Offcut.Run attempt(String options, String command, String... whole) throws Exception {
+    List<String> rest = new ArrayList<>(List.of(whole));
+    rest.addAll(Offcut.words("-- " + command));
+    return offcut.run(options, rest.toArray(String[]::new));
+  }
+
   private Offcut.Run reduce(String options, String run, String command) throws Exception {
-    List<String> rest = new ArrayList<>(List.of("--run", run, "--"));
-    rest.addAll(Offcut.words(command));
-    Offcut.Run done = offcut.run("--no-report -o out " + options, rest.toArray(String[]::new));
+    Offcut.Run done = attempt("--no-report -o out " + options, command, "--run", run);
     assertEquals(0, done.status(), done.err());
     return done;
   }
@@ -74,13 +79,13 @@ class RunIT {
         }
         """);
     Offcut.Run run =
-        offcut.run(
-            "--no-report -o out --only delete-unused,delete-statement,drop-clause,simplify-clause --run",
-            (ON_THE_HOST_DEVICE
-                    + "|--reference|gcc-12 -fopenmp -foffload=disable a.c|--|"
-                    + HOST_OFFLOAD.replace(' ', '|')
-                    + "|a.c")
-                .split("\\|"));
+        attempt(
+            "--no-report -o out --only delete-unused,delete-statement,drop-clause,simplify-clause",
+            HOST_OFFLOAD + " a.c",
+            "--run",
+            ON_THE_HOST_DEVICE,
+            "--reference",
+            "gcc-12 -fopenmp -foffload=disable a.c");
     assertEquals(0, run.status(), run.err());
     assertTrue(run.err().contains("Failure: the program's output differs"), run.err());
     String result = offcut.read("out/reduced.c");
@@ -108,14 +113,8 @@ class RunIT {
     offcut.write(
         "a.c", "int main(void) {\nint x = 1;\n#pragma omp target map(x)\nx--;\nreturn x;\n}\n");
     Offcut.Run run =
-        offcut.run(
-            "--run",
-            ("env OMP_DEFAULT_DEVICE=99 "
-                    + ON_THE_HOST_DEVICE
-                    + "|--|"
-                    + HOST_OFFLOAD.replace(' ', '|')
-                    + "|a.c")
-                .split("\\|"));
+        attempt(
+            "", HOST_OFFLOAD + " a.c", "--run", "env OMP_DEFAULT_DEVICE=99 " + ON_THE_HOST_DEVICE);
     assertEquals(3, run.status(), run.err());
     assertTrue(run.err().contains("OpenMP finds no device"), run.err());
   }
