@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -21,6 +22,29 @@ public record Crew(int jobs) {
   @FunctionalInterface
   public interface Task<T, R> {
     R on(T item) throws IOException, InterruptedException;
+  }
+
+  /** Work that has a result. */
+  @FunctionalInterface
+  public interface Job<R> {
+    R run() throws IOException, InterruptedException;
+  }
+
+  /** Work that has none. */
+  @FunctionalInterface
+  public interface Chore {
+    void run() throws IOException, InterruptedException;
+  }
+
+  /** Does the chore beside the job, or after it if there is no room. */
+  public <R> R alongside(Job<R> job, Chore chore) throws IOException, InterruptedException {
+    Job<Optional<R>> first = () -> Optional.of(job.run());
+    Job<Optional<R>> second =
+        () -> {
+          chore.run();
+          return Optional.empty();
+        };
+    return map(List.of(first, second), Job::run).get(0).orElseThrow();
   }
 
   /** The results in the items' order. A failure or an interrupt ends the rest of the work. */

@@ -13,13 +13,15 @@ import offcut.toolchain.Failure;
 import offcut.toolchain.ForcedIncludes;
 import offcut.toolchain.Language;
 
-/** A command that has been seen to fail: how to isolate its source . */
+/** A command that has been seen to fail: how to isolate its source. */
 final class CompileFailure implements Confirmed {
   private final Compiler compiler;
   private final Sighting sighting;
+  private final Expansions expansions;
   private Finding finding;
 
-  CompileFailure(Compiler compiler, Sighting sighting) {
+  CompileFailure(Compiler compiler, Sighting sighting, Expansions expansions) {
+    this.expansions = expansions;
     this.compiler = compiler;
     this.sighting = sighting;
     finding = sighting.finding();
@@ -63,16 +65,9 @@ final class CompileFailure implements Confirmed {
     if (!shop.readsAsC()) {
       return demands;
     }
-    Command bare = ForcedIncludes.without(command);
-    Finding alone = finding.compiling(bare).unforced();
+    Finding alone = finding.compiling(ForcedIncludes.without(command)).unforced();
     search.tester().use(alone.reproducer().on(compiler.runner()));
-    Isolation isolation =
-        new Isolation(
-            new Compiler(bare, compiler.driver(), compiler.runner(), compiler.timeout()),
-            ForcedIncludes.lines(command),
-            search,
-            demands,
-            shop.headStart());
+    Isolation isolation = new Isolation(expansions, demands, shop);
     boolean keepsIncludes = shop.settings().inputs().keepsIncludes();
     if (keepsIncludes || !isolation.expandAll()) {
       if (!keepsIncludes) {

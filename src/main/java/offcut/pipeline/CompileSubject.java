@@ -4,7 +4,6 @@ import java.io.IOException;
 import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.exec.Executables;
-import offcut.exec.Runner;
 import offcut.store.SourceFiles;
 import offcut.syntax.LineMarkers;
 import offcut.toolchain.Command;
@@ -30,10 +29,19 @@ public record CompileSubject(Command command) implements Subject {
   }
 
   @Override
-  public Confirmed confirm(Source original, Runner runner, Settings settings, Progress progress)
+  public Confirmed confirm(Source original, Workshop shop)
       throws IOException, InterruptedException {
     Executables.requireCompiler(command.program());
-    Compiler compiler = Compiler.ask(command, runner, settings.firstTimeout());
-    return new CompileFailure(compiler, new Witness(compiler, original, settings, progress).see());
+    Settings settings = shop.settings();
+    Compiler compiler = Compiler.ask(command, shop.runner(), settings.firstTimeout());
+    Expansions expansions = new Expansions(compiler, original);
+    Witness witness = new Witness(compiler, original, settings, shop.progress());
+    Sighting sighting =
+        shop.readsAsC() && !settings.inputs().keepsIncludes() && expansions.hasIncludes()
+            ? shop.crew()
+                .alongside(
+                    witness::see, () -> expansions.inFirstView().ifPresent(shop.headStart()::parse))
+            : witness.see();
+    return new CompileFailure(compiler, sighting, expansions);
   }
 }

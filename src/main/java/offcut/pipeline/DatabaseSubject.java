@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.List;
 import offcut.core.Refusal;
 import offcut.core.Source;
-import offcut.exec.Runner;
 import offcut.toolchain.Command;
 
 /** The entries that a compilation database has for one file, of which one should fail. */
@@ -27,18 +26,17 @@ public record DatabaseSubject(List<Command> commands) implements Subject {
   }
 
   @Override
-  public Confirmed confirm(Source original, Runner runner, Settings settings, Progress progress)
+  public Confirmed confirm(Source original, Workshop shop)
       throws IOException, InterruptedException {
     for (Command command : commands.subList(0, commands.size() - 1)) {
       try {
-        return new CompileSubject(command).confirm(original, runner, settings, progress);
+        return new CompileSubject(command).confirm(original, shop);
       } catch (Refusal refusal) {
         if (refusal.exitStatus() != NOTHING_TO_REDUCE) {
           throw refusal;
         }
       }
     }
-    return new CompileSubject(commands.get(commands.size() - 1))
-        .confirm(original, runner, settings, progress);
+    return new CompileSubject(commands.get(commands.size() - 1)).confirm(original, shop);
   }
 }

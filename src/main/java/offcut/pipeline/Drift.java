@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import offcut.core.Oracle;
 import offcut.core.Refusal;
 import offcut.core.Source;
@@ -15,6 +16,7 @@ import offcut.report.Table;
 import offcut.store.History;
 import offcut.syntax.LineMarkers;
 import offcut.toolchain.Command;
+import offcut.toolchain.Compiler;
 import offcut.toolchain.Variant;
 
 /**
@@ -71,22 +73,42 @@ final class Drift {
     if (drifted.isEmpty() || !Collections.disjoint(drifted, shop.findings().kept())) {
       return false;
     }
-    Oracle users = findings.users().reproducer().on(shop.runner());
     List<History.Entry> history = shop.journal().history().entries();
     // The steps back grow, since a late start saves less than the tests to find it cost.
     for (int back = 1; back < 2 * history.size(); back += Math.max(1, back / 2)) {
       Source earlier =
           LineMarkers.read(
               history.get(Math.max(Math.min(1, history.size() - 1), history.size() - back)).text());
-      if (passesAll(findings.kept(), findings.users(), earlier)
-          && shop.tester().ask(users, "drift", earlier).reproduces()) {
+      if (hasNotStrayed(earlier, findings)) {
         return resumeFrom(earlier, findings, drifted);
       }
     }
-    Source original = LineMarkers.read(history.get(0).text());
-    return !original.text().contains("#include")
-        && shop.tester().ask(users, "drift", original).reproduces()
-        && resumeFrom(original, findings, drifted);
+    Optional<Source> whole = withHeaders(LineMarkers.read(history.get(0).text()));
+    return whole.isPresent()
+        && hasNotStrayed(whole.get(), findings)
+        && resumeFrom(whole.get(), findings, drifted);
+  }
+
+  /** The history may go from the original straight to a slice. */
+  private Optional<Source> withHeaders(Source original) throws IOException, InterruptedException {
+    Finding first = shop.findings().first().finding();
+    Expansions expansions =
+        new Expansions(
+            Compiler.ask(
+                first.command().orElseThrow(), shop.runner(), first.reproducer().timeout()),
+            original);
+    if (!expansions.hasIncludes()) {
+      return Optional.of(original);
+    }
+    return shop.settings().inputs().keepsIncludes() ? Optional.empty() : expansions.inFirstView();
+  }
+
+  private boolean hasNotStrayed(Source earlier, Findings findings)
+      throws IOException, InterruptedException {
+    return passesAll(findings.kept(), findings.users(), earlier)
+        && shop.tester()
+            .ask(findings.users().reproducer().on(shop.runner()), "drift", earlier)
+            .reproduces();
   }
 
   private boolean resumeFrom(Source earlier, Findings findings, List<Variant> drifted) {

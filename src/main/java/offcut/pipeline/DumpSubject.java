@@ -17,7 +17,6 @@ import offcut.core.Source;
 import offcut.exec.Folders;
 import offcut.exec.Observation;
 import offcut.exec.Request;
-import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.store.SourceFiles;
 import offcut.syntax.LineMarkers;
@@ -49,20 +48,18 @@ public record DumpSubject(Path file, Optional<String> compiler) implements Subje
 
   /** Prefers a driver's command, which a report can vary, if it fails as the dumped job does. */
   @Override
-  public Confirmed confirm(Source original, Runner runner, Settings settings, Progress progress)
+  public Confirmed confirm(Source original, Workshop shop)
       throws IOException, InterruptedException {
     Dump dump = dump();
     Optional<Observation> ofJob = Optional.empty();
     if (dump.job().isPresent()) {
-      ofJob =
-          Optional.of(observe(dump.job().get(), original, runner, settings))
-              .filter(DumpSubject::crashed);
+      ofJob = Optional.of(observe(dump.job().get(), original, shop)).filter(DumpSubject::crashed);
     }
     Optional<Command> chosen = Optional.empty();
     List<Observation> tried = new ArrayList<>();
     for (Command replay : dump.replays()) {
       if (chosen.isEmpty()) {
-        Observation observed = observe(replay, original, runner, settings);
+        Observation observed = observe(replay, original, shop);
         tried.add(observed);
         boolean isSame =
             ofJob.map(job -> signature(job).equals(signature(observed))).orElse(crashed(observed));
@@ -77,19 +74,18 @@ public record DumpSubject(Path file, Optional<String> compiler) implements Subje
                   ? "; try another version with --compiler."
                   : Sighting.lastWords(tried.get(0))));
     }
-    return new CompileSubject(chosen.or(dump::job).orElseThrow())
-        .confirm(original, runner, settings, progress);
+    return new CompileSubject(chosen.or(dump::job).orElseThrow()).confirm(original, shop);
   }
 
-  private static Observation observe(
-      Command command, Source source, Runner runner, Settings settings)
+  private static Observation observe(Command command, Source source, Workshop shop)
       throws IOException, InterruptedException {
-    return runner.run(
-        new Request(
-            command.fileName(),
-            source,
-            List.of(Step.of(command.arguments(), Driver.ENVIRONMENT)),
-            settings.firstTimeout()));
+    return shop.runner()
+        .run(
+            new Request(
+                command.fileName(),
+                source,
+                List.of(Step.of(command.arguments(), Driver.ENVIRONMENT)),
+                shop.settings().firstTimeout()));
   }
 
   private static boolean crashed(Observation observed) {

@@ -2,17 +2,13 @@ package offcut.pipeline;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import offcut.core.Bundle;
 import offcut.core.Edit;
 import offcut.core.Source;
-import offcut.core.Text;
 import offcut.core.Verdict;
 import offcut.names.Demands;
 import offcut.names.Program;
@@ -20,72 +16,49 @@ import offcut.passes.Conditionals;
 import offcut.passes.Layout;
 import offcut.passes.Macros;
 import offcut.search.Search;
+import offcut.slice.Slicer;
 import offcut.syntax.KeptLines;
-import offcut.syntax.LineMarkers;
-import offcut.toolchain.Compiler;
-import offcut.toolchain.OwnHeaders;
-import offcut.toolchain.Preprocessing;
 
 /** Makes each source of a command self-contained, by the first way that keeps the failure. */
 final class Isolation {
   private static final String STAGE = "isolate";
-  private static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include");
   private static final int MACRO_ROUNDS = 12;
 
-  /** One source, with the commands that preprocess it as each of its compile's jobs does. */
-  private record Unit(Compiler compiler, List<List<String>> views, Source source) {
-    List<String> view(int index) {
-      return views.get(Math.min(index, views.size() - 1));
-    }
-  }
-
-  @FunctionalInterface
-  private interface Way {
-    Optional<String> of(Unit unit) throws IOException, InterruptedException;
-  }
-
-  private final Compiler compiler;
+  private final Expansions expansions;
   private final Search search;
+  private final Settings settings;
   private final Demands demands;
   private final Predicate<Source> admissible;
   private final HeadStart headStart;
-  private final Bundle bundle;
-  private final List<String> texts;
 
-  /** The forced lines include what the command did, and go before each source. */
-  Isolation(Compiler compiler, String forced, Search search, Demands demands, HeadStart headStart) {
-    this.compiler = compiler;
-    this.search = search;
+  Isolation(Expansions expansions, Demands demands, Workshop shop) {
+    this.expansions = expansions;
     this.demands = demands;
-    this.headStart = headStart;
+    search = shop.search();
+    settings = shop.settings();
+    headStart = shop.headStart();
     admissible = KeptLines.intactFrom(search.best());
-    bundle = Bundle.of(compiler.command().sources());
-    texts =
-        bundle.split(search.best().text()).stream()
-            .map(text -> forced.isEmpty() ? text : forced + Text.withoutByteOrderMark(text))
-            .toList();
   }
 
   /** Returns whether the best source now needs no header. */
   boolean expandAll() throws IOException, InterruptedException {
-    if (texts.stream().noneMatch(INCLUDE.asPredicate())) {
+    if (!expansions.hasIncludes()) {
       return true;
     }
-    List<Unit> units = units();
-    for (int index = 0;
-        index < units.stream().mapToInt(unit -> unit.views.size()).max().orElse(0);
-        index++) {
-      int view = index;
-      if (tryWay(units, unit -> expand(unit, unit.view(view)))) {
+    Optional<Source> first = expansions.inFirstView();
+    if ((first.isPresent() && trySliceOf(first.get())) || tryWhole(first)) {
+      return true;
+    }
+    for (int view = 1; view < expansions.views(); view++) {
+      if (tryWhole(expansions.inView(view))) {
         return true;
       }
     }
-    if (!tryWay(
-        units, unit -> expand(unit, Preprocessing.includesOnly(unit.view(0), compiler.driver())))) {
+    if (!tryWhole(expansions.ofIncludesOnly())) {
       return false;
     }
-    if (units.size() == 1) {
-      resolveConditionals(units.get(0).views);
+    if (expansions.isOfOneSource()) {
+      resolveConditionals();
       resolveMacros();
     }
     return true;
@@ -93,47 +66,30 @@ final class Isolation {
 
   /** Returns whether the best source now needs none but the system's headers. */
   boolean pasteOwnHeaders() throws IOException, InterruptedException {
-    return tryWay(
-        units(),
-        unit -> {
-          List<String> outputs = new ArrayList<>();
-          for (List<String> view : unit.views) {
-            unit.compiler.preprocess(view, unit.source).ifPresent(outputs::add);
-          }
-          return Optional.of(
-              new OwnHeaders(outputs)
-                  .pasteInto(unit.source.text(), unit.compiler.command().source()));
-        });
+    return tryWhole(expansions.ofOwnHeaders());
   }
 
-  private List<Unit> units() throws IOException, InterruptedException {
-    List<Unit> units = new ArrayList<>();
-    for (int i = 0; i < texts.size(); i++) {
-      Compiler one =
-          new Compiler(
-              compiler.command().only(i), compiler.driver(), compiler.runner(), compiler.timeout());
-      units.add(new Unit(one, one.views(), Source.of(texts.get(i))));
+  /** A slice that fails spares the test of all the text, which is the dearest of the run. */
+  private boolean trySliceOf(Source expansion) throws InterruptedException {
+    Optional<Program> plain =
+        settings.selects(Slicer.PASS) && !demands.links() && expansion.hasLibrary()
+            ? headStart.peekAt(expansion).filter(Slicer::isLarge)
+            : Optional.empty();
+    boolean sliced =
+        plain.isPresent()
+            && new Slicer(search, admissible, STAGE)
+                .cutBodies(plain.get().under(demands), Layout.asSystemHeader());
+    if (sliced) {
+      headStart.markSliced(search.best());
     }
-    return units;
+    return sliced;
   }
 
-  private static Optional<String> expand(Unit unit, List<String> view)
-      throws IOException, InterruptedException {
-    return unit.compiler.preprocess(view, unit.source).map(LineMarkers::withoutPreamble);
-  }
-
-  private boolean tryWay(List<Unit> units, Way way) throws IOException, InterruptedException {
-    List<String> made = new ArrayList<>();
-    for (Unit unit : units) {
-      way.of(unit).ifPresent(made::add);
-    }
-    if (made.size() < units.size()) {
+  private boolean tryWhole(Optional<Source> expansion) throws InterruptedException {
+    if (expansion.filter(admissible).isEmpty()) {
       return false;
     }
-    Source candidate = LineMarkers.read(bundle.join(made));
-    if (!admissible.test(candidate)) {
-      return false;
-    }
+    Source candidate = expansion.orElseThrow();
     headStart.parse(candidate);
     Verdict verdict = search.tryStage(STAGE, candidate);
     // Under -Werror, what a macro of the system's expands to must stay the system's.
@@ -149,15 +105,11 @@ final class Isolation {
   /**
    * Asks each view which branches it takes, and keeps only the conditionals on which they differ.
    */
-  private void resolveConditionals(List<List<String>> views)
-      throws IOException, InterruptedException {
+  private void resolveConditionals() throws IOException, InterruptedException {
     Conditionals conditionals = new Conditionals(new Program(search.best(), demands));
     Source marked = search.best().apply(conditionals.markBranches());
-    List<String> outputs = new ArrayList<>();
-    for (List<String> view : views) {
-      compiler.preprocess(view, marked).ifPresent(outputs::add);
-    }
-    if (outputs.size() == views.size()) {
+    List<String> outputs = expansions.inEachView(marked);
+    if (outputs.size() == expansions.views()) {
       // A deleted branch may hold one half of a pair of line markers, so those go too.
       Source resolved =
           search.best().apply(conditionals.resolve(outputs).and(Layout.plain(search.best())));

@@ -25,7 +25,7 @@ record Opening(Workshop shop) {
     subject.backUp();
     journal.keepWith(subject.keeper());
 
-    Confirmed failure = subject.confirm(original, shop.runner(), shop.settings(), shop.progress());
+    Confirmed failure = subject.confirm(original, shop);
     shop.progress().note("Failure: " + failure.finding().signature());
     Oracle users = failure.finding().reproducer().on(shop.runner());
     shop.tester().use(users);

@@ -78,10 +78,13 @@ public record ScriptSubject(
   }
 
   @Override
-  public Confirmed confirm(Source original, Runner runner, Settings settings, Progress progress)
+  public Confirmed confirm(Source original, Workshop shop)
       throws IOException, InterruptedException {
+    Runner runner = shop.runner();
+    Settings settings = shop.settings();
     if (!files.areWritable()) {
-      progress.note("Your folder is read-only, so the result goes only to the output folder.");
+      shop.progress()
+          .note("Your folder is read-only, so the result goes only to the output folder.");
     }
     Reproducer draft =
         new Reproducer(

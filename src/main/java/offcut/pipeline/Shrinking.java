@@ -62,13 +62,18 @@ final class Shrinking {
     this.progress = progress;
     slicer =
         new Slicer(
-            search, demands.links() ? keepsLines.and(this::isNoWorseThanLatest) : keepsLines);
+            search,
+            demands.links() ? keepsLines.and(this::isNoWorseThanLatest) : keepsLines,
+            Slicer.PASS);
   }
 
   /** Drops comments and line markers, and from a large file most of its headers. */
   void slice(HeadStart headStart) throws InterruptedException {
+    if (headStart.hasSliced(search.best())) {
+      return;
+    }
     progress.stage("slicing");
-    latest = headStart.plain(search.best()).under(demands);
+    latest = headStart.takePlain(search.best()).under(demands);
     Source plain = latest.source();
     // Without line markers headers lose their status, and warnings in them may become errors.
     List<Edit> headings =
@@ -76,7 +81,7 @@ final class Shrinking {
     for (Edit heading : headings) {
       if (slices()
           && !demands.links()
-          && search.size().tokens() > LARGE
+          && Slicer.isLarge(program(plain))
           && slicer.cutBodies(program(plain), heading)) {
         return;
       }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import offcut.core.Source;
-import offcut.exec.Runner;
 import offcut.toolchain.Language;
 
 /** What is being reduced, as one of the entry points sees it. Its paths are absolute. */
@@ -29,8 +28,7 @@ public sealed interface Subject
   boolean isC();
 
   /** Runs the user's own test, and refuses to go on if there is nothing to reduce. */
-  Confirmed confirm(Source original, Runner runner, Settings settings, Progress progress)
-      throws IOException, InterruptedException;
+  Confirmed confirm(Source original, Workshop shop) throws IOException, InterruptedException;
 
   /** Keeps a copy of whatever the keeper will write over. */
   default void backUp() {}

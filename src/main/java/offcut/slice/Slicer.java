@@ -30,6 +30,7 @@ public final class Slicer {
   public static final String PASS = "slice";
 
   private static final int[] BODY_DEPTHS = {Guess.NO_BODIES, 0, 1, 2, 4};
+  private static final int LARGE = 3000;
   private static final int MOST_REPAIRS = 12;
   private static final int MOST_BISECTIONS = 4;
 
@@ -38,9 +39,12 @@ public final class Slicer {
 
   private final Search search;
   private final Predicate<Source> admissible;
+  private final String pass;
   private Guess guess = Guess.PLAIN;
 
-  public Slicer(Search search, Predicate<Source> admissible) {
+  /** Its tests are counted under the name of the given pass or stage. */
+  public Slicer(Search search, Predicate<Source> admissible, String pass) {
+    this.pass = pass;
     this.search = search;
     this.admissible = admissible;
   }
@@ -54,6 +58,11 @@ public final class Slicer {
     int tokens = program.tokens().count();
     return tokens > WORTH_A_REPAIR
         && slice(program).droppedTokens() >= Math.max(WORTH_A_REPAIR, tokens / 8);
+  }
+
+  /** Whether {@link #cutBodies} is worth its tests. */
+  public static boolean isLarge(Program program) {
+    return program.tokens().count() > LARGE;
   }
 
   /**
@@ -154,7 +163,7 @@ public final class Slicer {
           byLength.put(length, candidate);
         }
       }
-      OptionalInt first = search.tryFirstOf(PASS, List.copyOf(byLength.values()));
+      OptionalInt first = search.tryFirstOf(pass, List.copyOf(byLength.values()));
       if (first.isPresent()) {
         List<Integer> lengths = List.copyOf(byLength.keySet());
         enough = lengths.get(first.getAsInt());
@@ -165,7 +174,7 @@ public final class Slicer {
   }
 
   private Verdict tryCandidate(Source candidate) throws InterruptedException {
-    return admissible.test(candidate) ? search.tryStage(PASS, candidate) : new Verdict.Rejected();
+    return admissible.test(candidate) ? search.tryStage(pass, candidate) : new Verdict.Rejected();
   }
 
   private static Source candidate(Program program, Guess tried) {

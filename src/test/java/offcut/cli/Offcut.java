@@ -27,6 +27,9 @@ record Offcut(Path folder) {
   static final String GCC = "gcc-12 -O1 -fopenacc -S -o out.s";
 
   /** Crashes {@link #GCC}. */
+  static final String LARGE_HEADERS =
+      "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n";
+
   static final String ARRAY_REDUCTION =
       """
       int unrelated(int a) { return a * 2; }

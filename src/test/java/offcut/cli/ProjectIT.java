@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.Map;
@@ -56,6 +57,29 @@ class ProjectIT {
     assertTrue(offcut.reduce(ICE, FEW_PASSES + "-- " + command + "a.c").contains("enum"));
     String said = offcut.execute(command + "out/reduced.c").err();
     assertTrue(said.contains(ICE) && !said.contains(": error: "), said);
+  }
+
+  @Test
+  void largeHeadersAreSlicedWithNoTestOfAllTheirText() throws Exception {
+    offcut.write("a.c", Offcut.LARGE_HEADERS + "typedef double Total[3];\n" + SUM);
+    String result = offcut.reduce(ICE, FEW_PASSES + "--trace t.json -- " + Offcut.GCC + " a.c");
+    assertFalse(result.contains("#include"), result);
+    int largest =
+        offcut.json("t.json").findValues("tokens").stream()
+            .mapToInt(JsonNode::asInt)
+            .max()
+            .orElseThrow();
+    assertTrue(largest < 1000, "a test had " + largest + " tokens");
+  }
+
+  @Test
+  void headersStayWholeWhereNoSliceFails() throws Exception {
+    // This compiler has the bug only where the source declares a function that nothing uses.
+    offcut.script(
+        "odd-cc", "grep -qsE 'strtoull|stdlib' a.c reduced.c || exit 0\nexec gcc-12 \"$@\"");
+    offcut.write("a.c", Offcut.LARGE_HEADERS + "typedef double Total[3];\n" + SUM);
+    String result = offcut.reduce(ICE, FEW_PASSES + "-- ./odd-cc -fopenacc -S a.c");
+    assertTrue(result.contains("strtoull") && !result.contains("#include"), result);
   }
 
   @Test

@@ -218,6 +218,18 @@ class ReportIT {
   }
 
   @Test
+  void aDriftInTheFirstSliceIsTakenBack() throws Exception {
+    offcut.script(
+        "good-cc",
+        "grep -qs idle a.c reduced.c && exec gcc-12 \"$@\" -fno-openacc\nexec gcc-12 \"$@\"");
+    offcut.write("a.c", Offcut.LARGE_HEADERS + "int idle(void);\n" + Offcut.ARRAY_REDUCTION);
+    reduce("--only slice,delete-unused --compilers ./good-cc -- " + Offcut.GCC + " a.c");
+    String result = offcut.read("out/reduced.c");
+    assertTrue(result.contains("idle") && !result.contains("#include"), result);
+    assertEquals("passes", outcome("./good-cc"));
+  }
+
+  @Test
   void aWrongValueGetsAReportAndMoreCompilersLater() throws Exception {
     offcut.write(
         "a.c", RunIT.OPTIMISED + "int main(void) { printf(\"%d ``` | @all\\n\", optimised); }\n");
