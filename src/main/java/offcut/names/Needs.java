@@ -3,8 +3,10 @@ package offcut.names;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import offcut.names.Unit.Reason;
 import offcut.syntax.Kind;
 import offcut.syntax.Node;
@@ -17,6 +19,11 @@ public final class Needs {
   private final Mentions mentions;
   private final List<Unit> units = new ArrayList<>();
   private final ListMultimap<Object, Unit> providers = ArrayListMultimap.create();
+
+  /**
+   * The names of functions that are declared inline before their definition, which need not say.
+   */
+  private final Set<String> promisedInline = new HashSet<>();
 
   private @Nullable Slice latest;
 
@@ -97,6 +104,9 @@ public final class Needs {
                           guardBy(
                               parameter,
                               takesConversions(parameter) ? unit.weakGuards : unit.guards));
+              if (function.body().isEmpty() && function.declaration().isInline()) {
+                promisedInline.add(Mentions.bareName(entity));
+              }
               unit.isConstexpr = function.declaration().isAnyOf("constexpr");
               unit.hasOptionalBody =
                   function.body().isPresent()
@@ -144,7 +154,9 @@ public final class Needs {
       case NAMESPACE, LINKAGE, ALIAS, CONCEPT -> Reason.WHEN_WANTED;
       case STATIC_ASSERT -> library ? Reason.WHEN_WANTED : Reason.WITH_OWNER;
       case DIRECTIVE ->
-          library && node.word(2).equals("GCC") ? Reason.WHEN_WANTED : Reason.WITH_OWNER;
+          library && (node.word(2).equals("GCC") || node.word(3).equals("diagnostic"))
+              ? Reason.WHEN_WANTED
+              : Reason.WITH_OWNER;
       case USING -> {
         if (node.word(1).equals("namespace")) {
           unit.owner =
@@ -185,9 +197,12 @@ public final class Needs {
         : Reason.WHEN_WANTED;
   }
 
-  private static boolean isEmitted(Symbol symbol, boolean library) {
+  private boolean isEmitted(Symbol symbol, boolean library) {
     Declaration declaration = symbol.declaration();
-    if (declaration.isTemplate() || declaration.isInline() || declaration.isAnyOf("static")) {
+    if (declaration.isTemplate()
+        || declaration.isInline()
+        || declaration.isAnyOf("static")
+        || (library && promisedInline.contains(Mentions.bareName(symbol.entity())))) {
       return false;
     }
     return symbol

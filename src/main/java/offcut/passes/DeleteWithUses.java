@@ -28,6 +28,16 @@ final class DeleteWithUses implements Pass {
         .flatMap(entity -> closure(entity, program).stream());
   }
 
+  /** Deletes the later uses of what a statement declares, and so on outwards. */
+  static Edit dependentsOf(Node statement, Program program) {
+    Edit all =
+        Edit.all(
+            program.names().declaredBy(statement).stream()
+                .flatMap(symbol -> closure(symbol.entity(), program).stream()));
+    return new Edit(
+        all.splices().stream().filter(splice -> splice.start() >= statement.end()).toList());
+  }
+
   static Optional<Edit> closure(Entity first, Program program) {
     Set<Node> doomed = new LinkedHashSet<>();
     Set<Entity> gone = new HashSet<>(Set.of(first));

@@ -38,11 +38,7 @@ final class Escape implements Pass {
                         || Code.mentions(statement, program, entity -> !entity.isLocal())))
         .flatMap(
             statement -> {
-              Edit dependents =
-                  Edit.all(
-                      program.names().declaredBy(statement).stream()
-                          .flatMap(
-                              symbol -> DeleteWithUses.closure(symbol.entity(), program).stream()));
+              Edit dependents = DeleteWithUses.dependentsOf(statement, program);
               return variables(statement, program)
                   .map(variable -> call(sink, addressOf(variable), statement).and(dependents));
             });

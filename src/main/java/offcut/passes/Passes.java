@@ -45,6 +45,7 @@ public final class Passes {
               DeleteDeclaration::spare,
               "Delete an overload or specialisation."),
           bulk("delete-statement", 0.5, new DeleteStatement(), "Delete a statement."),
+          bulk("hoist-call", 0.5, new HoistCall(), "Replace a statement by a call in it."),
           bulk("drop-body", 0.5, Bodies::drop, "Turn a definition into a declaration."),
           bulk("empty-body", 0.2, Bodies::empty, "Empty a function, class or initialiser list."),
           bulk(

@@ -94,7 +94,11 @@ final class Shrinking {
 
   void reduce() throws InterruptedException {
     progress.stage("own code");
-    descendWithSweeps(this::planOwnCode);
+    descendWithSweeps(this::planCoarseOwnCuts);
+    descendWithSweeps(this::planTellingOwnCuts);
+    // A rewrite may have made a statement needless that holds on to a whole library.
+    search.forgetFailuresOf(planCoarseOwnCuts(search.best()));
+    descendWithSweeps(this::planCoarseOwnCuts);
     do {
       progress.stage("reducing");
       descendWithSweeps(
@@ -171,13 +175,21 @@ final class Shrinking {
     return settings.thorough() ? Integer.MAX_VALUE : usual;
   }
 
+  /** All of them, since one word may keep far more of the headers than its worth says. */
+  private Plan planCoarseOwnCuts(Source source) {
+    return planOwnCode(source, EnumSet.of(Tier.BULK));
+  }
+
+  private Plan planOwnCode(Source source, Set<Tier> tiers) {
+    return search.size().tokens() > LARGE && source.hasLibrary()
+        ? plan(program(source).ownCode(), tiers)
+        : Plan.NOTHING;
+  }
+
   /** The cuts in the main file that would free some of a large mass of headers. */
-  private Plan planOwnCode(Source source) {
+  private Plan planTellingOwnCuts(Source source) {
     int tokens = search.size().tokens();
-    if (tokens <= LARGE || !source.hasLibrary()) {
-      return Plan.NOTHING;
-    }
-    Plan all = plan(program(source).ownCode(), Tier.USUAL);
+    Plan all = planOwnCode(source, Tier.USUAL);
     return new Plan(
         all.proposals().stream()
             .filter(proposal -> proposal.worth() >= tokens * TELLING_SHARE)

@@ -102,6 +102,11 @@ public final class Search {
     return failures.values().removeIf(failedOn -> !failedOn.equals(size));
   }
 
+  /** The same for the edits of one plan on the best source. */
+  public void forgetFailuresOf(Plan plan) {
+    plan.proposals().forEach(proposal -> failures.remove(best.key(proposal.edit())));
+  }
+
   /**
    * Searches on from a source that reproduces but need not be smaller, among the edits that it
    * opens up, and keeps the outcome if that has fewer tokens than the best.

@@ -64,6 +64,20 @@ class SliceTest {
   }
 
   @Test
+  void aDefinitionIsInlineIfAnEarlierDeclarationSaysSo() {
+    String header =
+        "template <class> struct T { int g(); }; template <> struct T<char> { %s int g(); }; int T<char>::g() { return 1; }";
+    assertEquals("", kept(header.formatted("inline"), "int n;"));
+    assertTrue(kept(header.formatted(""), "int n;").contains("return 1"));
+  }
+
+  @Test
+  void aHeadersPragmasAboutWarningsGo() {
+    assertEquals("", kept("#pragma clang diagnostic push\n", "int n;"));
+    assertTrue(kept("#pragma clang fp contract(off)\n", "int n;").contains("contract"));
+  }
+
+  @Test
   void aRangeLoopNeedsBeginAndEnd() {
     assertEquals(
         "struct R { int * begin ( ) ; int * end ( ) ; } ;",
