@@ -24,27 +24,15 @@ public record Crew(int jobs) {
     R on(T item) throws IOException, InterruptedException;
   }
 
-  /** Work that has a result. */
-  @FunctionalInterface
-  public interface Job<R> {
-    R run() throws IOException, InterruptedException;
-  }
-
-  /** Work that has none. */
-  @FunctionalInterface
-  public interface Chore {
-    void run() throws IOException, InterruptedException;
-  }
-
-  /** Does the chore beside the job, or after it if there is no room. */
-  public <R> R alongside(Job<R> job, Chore chore) throws IOException, InterruptedException {
-    Job<Optional<R>> first = () -> Optional.of(job.run());
-    Job<Optional<R>> second =
+  /** Does the chore beside the work, or after it if there is no room. */
+  public <R> R alongside(Work<R> work, Chore chore) throws IOException, InterruptedException {
+    Work<Optional<R>> first = () -> Optional.of(work.get());
+    Work<Optional<R>> second =
         () -> {
           chore.run();
           return Optional.empty();
         };
-    return map(List.of(first, second), Job::run).get(0).orElseThrow();
+    return map(List.of(first, second), Work::get).get(0).orElseThrow();
   }
 
   /** The results in the items' order. A failure or an interrupt ends the rest of the work. */

@@ -10,6 +10,7 @@ import java.util.Map;
 import offcut.core.Oracle;
 import offcut.core.Refusal;
 import offcut.core.Source;
+import offcut.exec.Chore;
 import offcut.search.Repetition;
 import offcut.search.Search;
 import offcut.search.Tester;
@@ -70,7 +71,7 @@ final class Checkpoints implements Watch {
   }
 
   /** Runs the stages until they come to their end with no setback. */
-  void run(Stage stages) throws IOException, InterruptedException {
+  void run(Chore stages) throws IOException, InterruptedException {
     search.watchWith(this);
     while (search.best().text().length() > enoughBytes) {
       try {

@@ -40,7 +40,7 @@ public record CompileSubject(Command command) implements Subject {
         shop.readsAsC() && !settings.inputs().keepsIncludes() && expansions.hasIncludes()
             ? shop.crew()
                 .alongside(
-                    witness::see, () -> expansions.inFirstView().ifPresent(shop.headStart()::parse))
+                    witness::see, () -> expansions.inView(0).ifPresent(shop.headStart()::parse))
             : witness.see();
     return new CompileFailure(compiler, sighting, expansions);
   }

@@ -8,13 +8,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import offcut.exec.Chore;
 
 /** Runs work on this thread, and interrupts it when its time is up. */
 final class Deadline {
   private Deadline() {}
 
   /** Returns whether the work came to its end. */
-  static boolean runWithin(Optional<Duration> limit, Stage work)
+  static boolean runWithin(Optional<Duration> limit, Chore work)
       throws IOException, InterruptedException {
     if (limit.isEmpty()) {
       work.run();

@@ -100,7 +100,7 @@ final class Drift {
     if (!expansions.hasIncludes()) {
       return Optional.of(original);
     }
-    return shop.settings().inputs().keepsIncludes() ? Optional.empty() : expansions.inFirstView();
+    return shop.settings().inputs().keepsIncludes() ? Optional.empty() : expansions.inView(0);
   }
 
   private boolean hasNotStrayed(Source earlier, Findings findings)

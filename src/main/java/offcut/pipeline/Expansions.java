@@ -2,7 +2,9 @@ package offcut.pipeline;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import offcut.core.Bundle;
@@ -14,7 +16,7 @@ import offcut.toolchain.ForcedIncludes;
 import offcut.toolchain.OwnHeaders;
 import offcut.toolchain.Preprocessing;
 
-/** The sources of a command with their headers put in, in several ways. Nothing here is tested. */
+/** The sources of a command with their headers put in, in ways that are yet to be tried. */
 final class Expansions {
   private static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include");
 
@@ -45,8 +47,9 @@ final class Expansions {
   private final Compiler compiler;
   private final Bundle bundle;
   private final List<String> texts;
+  private final boolean hasIncludes;
+  private final Map<Integer, Optional<Source>> byView = new HashMap<>();
   private List<Unit> units = List.of();
-  private Optional<Source> first = Optional.empty();
 
   /** What the command includes by itself goes before each source. */
   Expansions(Compiler users, Source original) {
@@ -62,10 +65,11 @@ final class Expansions {
         bundle.split(original.text()).stream()
             .map(text -> forced.isEmpty() ? text : forced + Text.withoutByteOrderMark(text))
             .toList();
+    hasIncludes = texts.stream().anyMatch(INCLUDE.asPredicate());
   }
 
   boolean hasIncludes() {
-    return texts.stream().anyMatch(INCLUDE.asPredicate());
+    return hasIncludes;
   }
 
   boolean isOfOneSource() {
@@ -76,16 +80,12 @@ final class Expansions {
     return units().stream().mapToInt(unit -> unit.views.size()).max().orElse(0);
   }
 
-  /** As the first of the compile's jobs sees them: the host's, if there is one. */
-  Optional<Source> inFirstView() throws IOException, InterruptedException {
-    if (first.isEmpty()) {
-      first = inView(0);
-    }
-    return first;
-  }
-
+  /** As one of the compile's jobs sees them. The first is the host's, if there is one. */
   Optional<Source> inView(int index) throws IOException, InterruptedException {
-    return make(unit -> unit.expand(unit.view(index)));
+    if (!byView.containsKey(index)) {
+      byView.put(index, make(unit -> unit.expand(unit.view(index))));
+    }
+    return byView.getOrDefault(index, Optional.empty());
   }
 
   /** With all macros and conditionals as they were. */

@@ -45,7 +45,7 @@ final class Isolation {
     if (!expansions.hasIncludes()) {
       return true;
     }
-    Optional<Source> first = expansions.inFirstView();
+    Optional<Source> first = expansions.inView(0);
     if ((first.isPresent() && trySliceOf(first.get())) || tryWhole(first)) {
       return true;
     }

@@ -13,6 +13,7 @@ import offcut.core.Verdict;
 import offcut.exec.Crew;
 import offcut.exec.Runner;
 import offcut.exec.Site;
+import offcut.exec.Work;
 import offcut.passes.PlainText;
 import offcut.search.Search;
 import offcut.search.Tester;
@@ -197,11 +198,6 @@ public final class Reduction {
         Optional.empty(),
         OtherCrashes.in(journal.folder()),
         false);
-  }
-
-  @FunctionalInterface
-  private interface Work<T> {
-    T get() throws IOException, InterruptedException;
   }
 
   /** A run that turns out to have nothing to do leaves no folder behind. */

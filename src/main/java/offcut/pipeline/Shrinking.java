@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** The stage that makes the source small: slices, then edits, to a fixpoint. */
 final class Shrinking {
   private static final int SMALL = 1000;
-  private static final int LARGE = 3000;
 
   /** Above this many tokens, the finer passes cost more to plan than they gain. */
   private static final int HUGE = 60_000;
@@ -181,7 +180,7 @@ final class Shrinking {
   }
 
   private Plan planOwnCode(Source source, Set<Tier> tiers) {
-    return search.size().tokens() > LARGE && source.hasLibrary()
+    return search.size().tokens() > Slicer.LARGE && source.hasLibrary()
         ? plan(program(source).ownCode(), tiers)
         : Plan.NOTHING;
   }
@@ -221,7 +220,7 @@ final class Shrinking {
     }
     // Looking a candidate over is cheap beside a test only while it is small.
     boolean looksOver =
-        demands.links() || (demands.compiles() && program.tokens().count() <= LARGE);
+        demands.links() || (demands.compiles() && program.tokens().count() <= Slicer.LARGE);
     return new Plan(
         proposals, looksOver ? keepsLines.and(noWorseThan(program(program.source()))) : keepsLines);
   }

@@ -102,7 +102,7 @@ public final class Search {
     return failures.values().removeIf(failedOn -> !failedOn.equals(size));
   }
 
-  /** The same for the edits of one plan on the best source. */
+  /** Lets the edits of a plan on the best source be tried again, whenever they failed. */
   public void forgetFailuresOf(Plan plan) {
     plan.proposals().forEach(proposal -> failures.remove(best.key(proposal.edit())));
   }

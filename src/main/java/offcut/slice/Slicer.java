@@ -29,8 +29,10 @@ import offcut.toolchain.Diagnostics;
 public final class Slicer {
   public static final String PASS = "slice";
 
+  /** Above this many tokens, it pays to cut coarsely first. */
+  public static final int LARGE = 3000;
+
   private static final int[] BODY_DEPTHS = {Guess.NO_BODIES, 0, 1, 2, 4};
-  private static final int LARGE = 3000;
   private static final int MOST_REPAIRS = 12;
   private static final int MOST_BISECTIONS = 4;
 

@@ -26,10 +26,10 @@ record Offcut(Path folder) {
       "-O2 -fopenmp --offload-arch=sm_60 --offload-device-only -nogpulib -nogpuinc -S -o out.s";
   static final String GCC = "gcc-12 -O1 -fopenacc -S -o out.s";
 
-  /** Crashes {@link #GCC}. */
   static final String LARGE_HEADERS =
       "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n";
 
+  /** Crashes {@link #GCC}. */
   static final String ARRAY_REDUCTION =
       """
       int unrelated(int a) { return a * 2; }
