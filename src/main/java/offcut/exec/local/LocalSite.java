@@ -135,9 +135,11 @@ public final class LocalSite implements Site {
   private Outcome execute(
       Step step, WorkFolder folder, Map<String, String> environment, Duration timeout)
       throws IOException, InterruptedException {
-    ProcessBuilder builder = new ProcessBuilder("setsid").directory(folder.work().toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(sandbox.inNewSession(step, environment))
+            .directory(folder.work().toFile());
     builder.redirectInput(NO_INPUT).redirectErrorStream(!step.isProgram());
-    builder.command().addAll(step.arguments());
+
     builder.environment().putAll(environment);
     Optional.ofNullable(builder.environment().remove(USERS_LOCALE))
         .ifPresent(locale -> builder.environment().put("LC_ALL", locale));

@@ -67,6 +67,21 @@ final class Sandbox {
     return appliesTo(step) ? wrap(means(folder, runner), step, folder, copied) : step;
   }
 
+  /**
+   * The command that runs a step as the leader of a new session, and so of a process group. The
+   * script can start one itself, which saves a process.
+   */
+  List<String> inNewSession(Step step, Map<String, String> environment) {
+    List<String> words = new ArrayList<>(step.arguments());
+    // Java would look for perl on its own PATH, and setsid looks on the step's.
+    if (words.indexOf(script.toString()) == 1 && !environment.containsKey("PATH")) {
+      words.add(2, "--setsid");
+    } else {
+      words.add(0, "setsid");
+    }
+    return words;
+  }
+
   private synchronized Means means(WorkFolder folder, Task<Step, Outcome> runner)
       throws IOException, InterruptedException {
     if (means == null) {

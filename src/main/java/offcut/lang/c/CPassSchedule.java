@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -46,6 +47,13 @@ final class CPassSchedule {
 
   /** A finer pass may pair each declaration of a name with all its others, or with all its uses. */
   private static final int MOST_OVERLOADS = 500;
+
+  /**
+   * A pass that changes every use of a name for each of its uses would take quadratic time. So a
+   * plan takes no more splices from one pass than this for each token, and the rest wait for a
+   * smaller source.
+   */
+  private static final int MOST_SPLICES_PER_TOKEN = 20;
 
   /** While headers remain, a fine edit of the user's code must free this share of all tokens. */
   private static final double LEAST_SHARE = 0.005;
@@ -186,12 +194,21 @@ final class CPassSchedule {
         Program input = row.tier() == Tier.BULK ? program : finer;
         Stream<Edit> edits =
             isSlice ? Stream.of(slicer.slice(program).edit()) : row.pass().edits(input);
-        for (Edit edit : edits.filter(one -> !one.isEmpty()).toList()) {
+        for (Edit edit : withinBudget(edits, program)) {
           proposals.add(new Proposal(row.name(), edit, gain.of(edit), row.prior()));
         }
       }
     }
     return checked(proposals, program);
+  }
+
+  private static List<Edit> withinBudget(Stream<Edit> edits, Program program) {
+    AtomicLong left =
+        new AtomicLong((long) MOST_SPLICES_PER_TOKEN * Math.max(SMALL, program.tokens().count()));
+    return edits
+        .filter(edit -> !edit.isEmpty())
+        .takeWhile(edit -> left.getAndAdd(-edit.splices().size()) > 0)
+        .toList();
   }
 
   private Plan checked(List<Proposal> proposals, Program program) {

@@ -1,6 +1,6 @@
 # Runs a command that can write only to the given folders, and to devices.
 #
-#   perl confine.pl REPORT WRITABLE... -- PRIVATE... -- COMMAND...
+#   perl confine.pl [--setsid] REPORT WRITABLE... -- PRIVATE... -- COMMAND...
 #
 # Landlock does the confining. Each PRIVATE folder is covered with an overlay that ends with the
 # command. This process stays as the command's parent, and hears through seccomp of each call that
@@ -15,12 +15,12 @@ my ($RECEIVE, $SEND) = (0xc0502100, 0xc0182101);    # SECCOMP_IOCTL_NOTIF_*
 
 # The numbers of system calls, by ELF machine: x86-64 and AArch64. From 424 on, all have the same.
 my %NUMBERS = (
-  62 => 'ioctl 16 mount 165 prctl 157 seccomp 317 unshare 272 bind 49 truncate 76 openat 257
+  62 => 'ioctl 16 mount 165 prctl 157 seccomp 317 unshare 272 setsid 112 bind 49 truncate 76 openat 257
     mkdirat 258 mknodat 259 fchownat 260 unlinkat 263 renameat 264 linkat 265 symlinkat 266
     fchmodat 268 utimensat 280 renameat2 316 fchmodat2 452 open 2 rename 82 mkdir 83 rmdir 84
     creat 85 link 86 unlink 87 symlink 88 chmod 90 chown 92 lchown 94 utime 132 mknod 133
     utimes 235',
-  183 => 'ioctl 29 mount 40 prctl 167 seccomp 277 unshare 97 bind 200 truncate 45 openat 56
+  183 => 'ioctl 29 mount 40 prctl 167 seccomp 277 unshare 97 setsid 157 bind 200 truncate 45 openat 56
     mkdirat 34 mknodat 33 fchownat 54 unlinkat 35 renameat 38 linkat 37 symlinkat 36
     fchmodat 53 utimensat 88 renameat2 276 fchmodat2 452');
 my ($PIDFD_OPEN, $CREATE_RULESET, $ADD_RULE, $RESTRICT_SELF) = (434, 444, 445, 446);
@@ -76,7 +76,7 @@ sub listen_to_calls {
   my ($allow, $ask) = map { $step->(6, 0, 0, $_) } 0x7fff0000, 0x7fc00000;
   my $filter = $step->(0x20, 0, 0, 4) . $step->(0x15, 1, 0, 0xc0000000 | $machine) . $allow;
   $filter .= $step->(0x20, 0, 0, 0);
-  for my $name (grep { !/^(ioctl|mount|prctl|seccomp|unshare)$/ } keys %number) {
+  for my $name (grep { !/^(ioctl|mount|prctl|seccomp|unshare|setsid)$/ } keys %number) {
     my $then = $ask;
     if ($name =~ /^open/) {
       # Only if the flags ask for more than reading.
@@ -122,6 +122,7 @@ sub run {
 }
 
 delete $ENV{PERL_SKIP_LOCALE_INIT};
+my $starts_session = $ARGV[0] eq '--setsid' && shift;
 my $report_name = shift;
 open $report, '>>', $report_name or fail(126, "write $report_name");
 open my $perl, '<', '/proc/self/exe' or fail(126, 'read /proc');
@@ -129,6 +130,7 @@ sysread $perl, my $header, 20;
 $machine = unpack 'x18 S', $header;
 %number = split ' ', $NUMBERS{$machine} // fail(126, 'know this processor');
 
+call('setsid') if $starts_session;
 @writable = folders();
 my @wanted = grep { $_ ne '/' } folders();
 if (@wanted) {

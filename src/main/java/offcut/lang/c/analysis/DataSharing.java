@@ -2,6 +2,9 @@ package offcut.lang.c.analysis;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Source;
@@ -40,7 +44,7 @@ public final class DataSharing {
   private final Source source;
   private final Map<Long, VariableAccess> accesses = new HashMap<>();
   private final Set<VariableAccess> distinctAccesses;
-  private final Map<Long, List<OrderedUses>> barriers = new HashMap<>();
+  private final Map<Long, Supplier<List<OrderedUses>>> barriers = new HashMap<>();
   private final long unmatchedReductions;
   private final boolean offloads;
   private final boolean isConcurrent;
@@ -53,12 +57,17 @@ public final class DataSharing {
         regions.stream().anyMatch(DirectiveRegion::isConcurrent) || startsThreads(program);
     unmatchedReductions =
         regions.stream().filter(region -> region.hasUnmatchedReduction(program)).count();
-    List<DirectiveRegion> standalone =
-        regions.stream().filter(DirectiveRegion::isStandaloneData).toList();
+    SetMultimap<String, DirectiveRegion> standalone = LinkedHashMultimap.create();
+    for (DirectiveRegion region : regions) {
+      if (region.isStandaloneData()) {
+        region.directive().subtree(Kind.PART).forEach(name -> standalone.put(name.word(0), region));
+      }
+    }
     List<Entity> variables = program.entities(Role.VARIABLE, Role.PARAMETER).toList();
     for (Entity variable : variables) {
       if (!variable.uses().isEmpty()) {
-        Function<Node, VariableAccess> access = VariableAccess.to(variable, standalone);
+        Function<Node, VariableAccess> access =
+            VariableAccess.to(variable, standalone.get(variable.name()));
         usesInCode(variable).forEach(use -> accesses.put(origin(use), access.apply(use)));
       }
     }
@@ -68,7 +77,8 @@ public final class DataSharing {
     Stream<Node> calls =
         program.nodes(Kind.CALL).filter(call -> BARRIER.matcher(call.word(0)).matches());
     for (Node barrier : Stream.concat(directives, calls).toList()) {
-      barriers.put(origin(barrier), orderedBy(barrier, variables));
+      // Only a barrier that an edit removes is ever asked what it orders.
+      barriers.put(origin(barrier), Suppliers.memoize(() -> orderedBy(barrier, variables)));
     }
   }
 
@@ -94,7 +104,7 @@ public final class DataSharing {
     return !isParallel
         || base.barriers.entrySet().stream()
             .filter(barrier -> !barriers.containsKey(barrier.getKey()))
-            .flatMap(barrier -> barrier.getValue().stream())
+            .flatMap(barrier -> barrier.getValue().get().stream())
             .noneMatch(uses -> hasAny(uses.before) && hasAny(uses.after));
   }
 

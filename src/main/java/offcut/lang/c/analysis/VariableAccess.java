@@ -50,7 +50,7 @@ record VariableAccess(
   }
 
   /** {@code standalone} are the data directives with no statement, which apply to every use. */
-  static Function<Node, VariableAccess> to(Entity variable, List<DirectiveRegion> standalone) {
+  static Function<Node, VariableAccess> to(Entity variable, Set<DirectiveRegion> standalone) {
     List<String> everywhere =
         standalone.stream().flatMap(region -> region.itemsOn(variable).stream()).toList();
     boolean isAtomic =

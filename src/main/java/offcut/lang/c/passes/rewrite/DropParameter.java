@@ -8,6 +8,7 @@ import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.lang.api.Pass;
@@ -32,50 +33,64 @@ public final class DropParameter implements Pass<Program> {
 
   @Override
   public Stream<Edit> edits(Program program) {
-    List<Edit> edits = new ArrayList<>();
-    for (Entity entity : program.entities(Role.FUNCTION, Role.CONSTRUCTOR).toList()) {
-      boolean isOperator = entity.role() != Role.CONSTRUCTOR && entity.isUsedUnnamed();
-      if (isOperator && !entity.name().equals("operator()")) {
-        continue;
-      }
-      // Overloads, and their calls, are told apart by the number of parameters.
-      ListMultimap<Integer, FunctionDecl> byArity =
-          Multimaps.index(CodeEdits.functionsOf(entity), function -> function.parameters().size());
-      for (int arity : byArity.keySet()) {
-        boolean overloaded = byArity.get(arity).size() != entity.symbols().size();
-        edits.addAll(dropEach(byArity.get(arity), Call.to(entity, program), overloaded, program));
-      }
-    }
-    for (Node lambda : program.nodes(Kind.LAMBDA).limit(MAX_LAMBDAS).toList()) {
-      List<FunctionDecl> function = FunctionDecl.of(lambda).stream().toList();
-      edits.addAll(dropEach(function, Call.indirect(program), /* matchArity= */ true, program));
-    }
-    return edits.stream();
+    Stream<Edit> ofFunctions =
+        program
+            .entities(Role.FUNCTION, Role.CONSTRUCTOR)
+            .filter(entity -> !isOperator(entity) || entity.name().equals("operator()"))
+            .flatMap(entity -> ofOverloads(entity, program));
+    Stream<Edit> ofLambdas =
+        program
+            .nodes(Kind.LAMBDA)
+            .limit(MAX_LAMBDAS)
+            .map(lambda -> FunctionDecl.of(lambda).stream().toList())
+            .flatMap(
+                lambda ->
+                    dropEach(lambda, Call.indirect(program), /* matchArity= */ true, program));
+    return Stream.concat(ofFunctions, ofLambdas);
+  }
+
+  private static boolean isOperator(Entity entity) {
+    return entity.role() != Role.CONSTRUCTOR && entity.isUsedUnnamed();
+  }
+
+  /** Overloads, and their calls, are told apart by the number of parameters. */
+  private static Stream<Edit> ofOverloads(Entity entity, Program program) {
+    ListMultimap<Integer, FunctionDecl> byArity =
+        Multimaps.index(CodeEdits.functionsOf(entity), function -> function.parameters().size());
+    List<Call> calls = Call.to(entity, program);
+    return Multimaps.asMap(byArity).values().stream()
+        .flatMap(
+            functions ->
+                dropEach(functions, calls, functions.size() != entity.symbols().size(), program));
   }
 
   /** With {@code matchArity}, calls that have another number of arguments are left alone. */
-  private static List<Edit> dropEach(
+  private static Stream<Edit> dropEach(
       List<FunctionDecl> functions, List<Call> calls, boolean matchArity, Program program) {
     int arity = functions.get(0).parameters().size();
-    List<Edit> edits = new ArrayList<>();
-    for (int index = 0; index < arity; index++) {
-      List<Node> parameters =
-          ListSlots.at(index, false, functions.stream().map(FunctionDecl::parameters));
-      Stream<List<Node>> lists =
-          calls.stream().map(Call::arguments).filter(list -> !matchArity || list.size() == arity);
-      List<Node> arguments = ListSlots.at(index, ListSlots.isPack(parameters.get(0)), lists);
-      Stream<Node> undeducible = parameters.stream().flatMap(p -> deducedOnlyFrom(p, program));
-      Edit drop = Removal.of(Streams.concat(parameters.stream(), arguments.stream(), undeducible));
-      Optional<Entity> used =
-          ListSlots.entitiesOf(parameters, program).filter(p -> !p.uses().isEmpty()).findFirst();
-      if (used.isEmpty()) {
-        edits.add(drop);
-      } else {
-        repairsOfUses(used.get(), arguments, program)
-            .forEach(repair -> edits.add(drop.and(repair)));
-      }
-    }
-    return edits;
+    List<List<Node>> argumentLists =
+        calls.stream()
+            .map(Call::arguments)
+            .filter(list -> !matchArity || list.size() == arity)
+            .toList();
+    return IntStream.range(0, arity)
+        .boxed()
+        .flatMap(index -> drop(index, functions, argumentLists, program));
+  }
+
+  private static Stream<Edit> drop(
+      int index, List<FunctionDecl> functions, List<List<Node>> argumentLists, Program program) {
+    List<Node> parameters =
+        ListSlots.at(index, false, functions.stream().map(FunctionDecl::parameters));
+    List<Node> arguments =
+        ListSlots.at(index, ListSlots.isPack(parameters.get(0)), argumentLists.stream());
+    Stream<Node> undeducible = parameters.stream().flatMap(p -> deducedOnlyFrom(p, program));
+    Edit drop = Removal.of(Streams.concat(parameters.stream(), arguments.stream(), undeducible));
+    Optional<Entity> used =
+        ListSlots.entitiesOf(parameters, program).filter(p -> !p.uses().isEmpty()).findFirst();
+    return used.isEmpty()
+        ? Stream.of(drop)
+        : repairsOfUses(used.get(), arguments, program).stream().map(drop::and);
   }
 
   /** The template parameters that only this parameter uses, and that must be dropped with it. */

@@ -56,15 +56,16 @@ public final class ReduceValues {
    */
   public static Stream<Edit> toParameter(Program program) {
     String pointer = "*" + CodeEdits.freshName("p", program);
-    List<Edit> edits = new ArrayList<>();
-    for (Node value : values(program).filter(v -> isAccess(v) && !isAccess(v.parent())).toList()) {
-      Optional<FunctionDecl> function = FunctionDecl.of(CodeEdits.topLevelAround(value));
-      if (function.isPresent() && !function.get().isMain() && isInBlock(value)) {
-        Edit parameter = ReduceFunctions.addParameter(function.get(), "int " + pointer, program);
-        edits.add(Edit.replace(value, pointer).and(parameter));
-      }
-    }
-    return edits.stream();
+    return values(program)
+        .filter(value -> isAccess(value) && !isAccess(value.parent()) && isInBlock(value))
+        .flatMap(value -> throughParameter(value, pointer, program).stream());
+  }
+
+  private static Optional<Edit> throughParameter(Node value, String pointer, Program program) {
+    return FunctionDecl.of(CodeEdits.topLevelAround(value))
+        .filter(function -> !function.isMain())
+        .map(function -> ReduceFunctions.addParameter(function, "int " + pointer, program))
+        .map(parameter -> Edit.replace(value, pointer).and(parameter));
   }
 
   /** {@code 100u} becomes 0, 1, 2, 100 or 50, and a string becomes empty or 0. */
