@@ -33,6 +33,9 @@ record EarlyStop(
   /** With the writing of the files, a stop takes less than two seconds. */
   private static final Duration GRACE = Duration.ofMillis(1200);
 
+  /** A larger result takes more than that to parse. */
+  private static final int MOST_FORMATTED_TOKENS = 1_000_000;
+
   /** What the output folder shows, and the test under which that fails. */
   record Shown(Source source, Optional<InterestingnessTest> test, Optional<BugReport> report) {}
 
@@ -57,7 +60,9 @@ record EarlyStop(
         () -> {
           // The test of the formatted text confirms the result too.
           Source before = best.source();
-          reducer.format(new Search(tester, known.oracle(runner), best), known.constraints());
+          if (tokens <= MOST_FORMATTED_TOKENS) {
+            reducer.format(new Search(tester, known.oracle(runner), best), known.constraints());
+          }
           return !best.source().equals(before) || phases.verify();
         });
     return report(best.source(), known.shortest(), known.constraints(), known.rate(), clock);
