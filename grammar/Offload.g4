@@ -85,7 +85,8 @@ memberInitializer  : name_type (arguments | initList) '...'? ;
 
 // ---- Types
 
-type        : builtinType | namedType | classType | enumType ;
+type        : specifier_concept? builtinType | namedType | classType | enumType ;
+specifier_concept : name_type ;
 builtinType : BUILTIN+ ;
 namedType   : 'typename'? name_type ;
 classType   : CLASS_KEY attribute* name_type? specifier_final? (bases? members)? ;
@@ -128,8 +129,9 @@ initializer        : '=' (value | 'default' | 'delete') ;
 initializer_direct : initList | ':' value initializer? ;
 initializer_local  : initList | ':' value | arguments ;
 
-parameter          : decoration* type decoration* declarator_parameter initializer? ;
+parameter          : specifier_this? decoration* type decoration* declarator_parameter initializer? ;
 parameter_variadic : '...' ;
+specifier_this     : CONSTANT ;
 
 // ---- Templates
 
@@ -175,7 +177,7 @@ statement
   | expressionStatement
   ;
 block               : BRACES ;
-ifStatement         : 'if' STORAGE? condition branch ('else' branch)? ;
+ifStatement         : 'if' (STORAGE? condition | '!'? STORAGE) branch ('else' branch)? ;
 branch              : attribute_statement? statement ;
 attribute_statement : attributeList_standard ;
 loop                : ('for' | 'while') condition branch | 'do' statement 'while' condition ';' ;
@@ -244,7 +246,7 @@ initList            : BRACES ;
 designated          : ('.' name_member | index)+ ('=' value | initList) ;
 
 lambda
-  : captures templateParameters? (specifier_lambda | attribute | parameters)* trailingReturn?
+  : captures (templateParameters constraint?)? (specifier_lambda | attribute | parameters)* trailingReturn?
     constraint? block
   ;
 specifier_lambda : STORAGE | 'noexcept' ;

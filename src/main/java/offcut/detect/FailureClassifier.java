@@ -34,6 +34,7 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.command.RunCommand;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.message.Diagnostics;
+import offcut.toolchain.message.FaultClues;
 import offcut.toolchain.message.RunMessages;
 import offcut.toolchain.message.Signature;
 
@@ -58,6 +59,7 @@ public final class FailureClassifier {
   private final ReferenceFinder references;
   private final Map<String, Optional<Good>> triedReferences = new HashMap<>();
   private String whyNoFailure = "";
+  private FaultClues clues = FaultClues.NONE;
 
   /** What {@link DeviceProbe} has found, once the original has compiled. */
   private Optional<Boolean> lacksDevice = Optional.empty();
@@ -73,8 +75,10 @@ public final class FailureClassifier {
   }
 
   public FirstFailure classify() throws InterruptedException {
-    return FirstFailure.find(this::runOnce, !draft.runsProgram(), options)
-        .orElseThrow(() -> nothingToReduce(whyNoFailure));
+    FirstFailure first =
+        FirstFailure.find(this::runOnce, !draft.runsProgram(), options)
+            .orElseThrow(() -> nothingToReduce(whyNoFailure));
+    return new FirstFailure(first.test(), first.isFlaky(), clues);
   }
 
   private static InterestingnessTest draft(Compiler compiler, TestOptions options) {
@@ -117,6 +121,7 @@ public final class FailureClassifier {
     Observation observed = draft.observe(original, runner);
     requireUsable(observed);
     probeDevice();
+    clues = FaultClues.in(observed.output());
     String command = draft.run().isPresent() ? "The command of --run" : "The command";
     Optional<Duration> hang = options.running().hang();
     if (hang.isPresent() && !observed.wasStopped()) {

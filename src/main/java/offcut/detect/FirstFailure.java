@@ -4,13 +4,14 @@ import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.Optional;
 import offcut.oracle.InterestingnessTest;
+import offcut.toolchain.message.FaultClues;
 
 /**
  * The test that the first failing run of the original has led to.
  *
  * @param isFlaky whether an earlier run did not fail
  */
-public record FirstFailure(InterestingnessTest test, boolean isFlaky) {
+public record FirstFailure(InterestingnessTest test, boolean isFlaky, FaultClues clues) {
   private static final int MOST_RUNS = 20;
 
   /** One run of the original. */
@@ -32,7 +33,7 @@ public record FirstFailure(InterestingnessTest test, boolean isFlaky) {
     for (int runs = 1; ; runs++) {
       Optional<InterestingnessTest> test = attempt.run();
       if (test.isPresent()) {
-        return Optional.of(new FirstFailure(test.get(), runs > 1));
+        return Optional.of(new FirstFailure(test.get(), runs > 1, FaultClues.NONE));
       }
       if (runs >= repeat.orElse(MOST_RUNS)
           || (repeat.isEmpty() && clock.elapsed().compareTo(patience) > 0)) {

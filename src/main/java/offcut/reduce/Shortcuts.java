@@ -3,7 +3,9 @@ package offcut.reduce;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import offcut.core.Oracle;
+import offcut.core.Verdict;
 import offcut.exec.ObjectCache;
 import offcut.exec.Runner;
 import offcut.exec.Step;
@@ -31,6 +33,9 @@ final class Shortcuts {
     Command quick =
         command.plus(compiler.family().quickFlags(!test.failure().diagnosis().followsErrors()));
     List<List<List<String>>> forms = new ArrayList<>();
+    Optional<Command> onDevice =
+        compiler.family().deviceStagesOnly(quick).filter(form -> test.run().isEmpty());
+    onDevice.ifPresent(form -> forms.add(List.of(form.arguments())));
     for (Command form : List.of(quick.plus(compiler.family().strictFlags(command)), quick)) {
       // Jobs that link are told much through the environment, which only the driver sets.
       if (!command.links()) {
@@ -45,10 +50,32 @@ final class Shortcuts {
     boolean linksSeveral = command.links() && command.sources().size() > 1;
     Runner cached =
         linksSeveral ? new ObjectCache(runner, command.sources(), Command::compileOnly) : runner;
-    return forms.stream()
-        .filter(jobs -> !jobs.isEmpty())
-        .map(jobs -> test.withSteps(jobs.stream().map(step::running).toList(), test.run()))
-        .map(shortcut -> new TestOracle(shortcut, cached).and(alsoRequired))
-        .toList();
+    Function<List<List<String>>, Oracle> running =
+        jobs ->
+            new TestOracle(
+                test.withSteps(jobs.stream().map(step::running).toList(), test.run()), cached);
+    List<Oracle> oracles =
+        new ArrayList<>(forms.stream().filter(jobs -> !jobs.isEmpty()).map(running).toList());
+    List<String> fewerHeaders = compiler.family().fewerHeaderFlags();
+    if (onDevice.isPresent() && !fewerHeaders.isEmpty()) {
+      oracles.set(
+          0,
+          unlessInvalid(
+              running.apply(List.of(onDevice.get().plus(fewerHeaders).arguments())),
+              oracles.get(0)));
+    }
+    return oracles.stream().map(oracle -> oracle.and(alsoRequired)).toList();
+  }
+
+  /**
+   * The verdict of the cheap oracle, or of the other if the cheap one cannot compile the candidate.
+   */
+  private static Oracle unlessInvalid(Oracle cheap, Oracle complete) {
+    return candidate -> {
+      Verdict verdict = cheap.test(candidate);
+      return verdict instanceof Verdict.Rejected why && !why.diagnostics().isEmpty()
+          ? complete.test(candidate)
+          : verdict;
+    };
   }
 }

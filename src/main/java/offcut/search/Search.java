@@ -1,8 +1,10 @@
 package offcut.search;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -75,15 +77,33 @@ public final class Search {
       throws InterruptedException {
     for (List<Source> group :
         Lists.partition(candidates.stream().filter(keepsLines).toList(), tester.jobs())) {
-      List<Tester.Pending> started =
-          group.stream().map(one -> start(pass, one, tester.size(one))).toList();
-      int first = Tester.awaitAll(started).indexOf(true);
+      int first = Iterables.indexOf(tryEach(pass, group), Verdict::reproduces);
       if (first >= 0) {
-        best.replace(group.get(first), pass);
         return Optional.of(group.get(first));
       }
     }
     return Optional.empty();
+  }
+
+  /** Tests all the candidates side by side, and takes the first that reproduces. */
+  public List<Verdict> tryEach(String pass, List<Source> candidates) throws InterruptedException {
+    List<Optional<Tester.Pending>> started =
+        candidates.stream()
+            .map(
+                one ->
+                    Optional.of(one)
+                        .filter(keepsLines)
+                        .map(kept -> start(pass, kept, tester.size(kept))))
+            .toList();
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Optional<Tester.Pending> test : started) {
+      verdicts.add(test.isPresent() ? test.get().await() : new Verdict.Rejected());
+    }
+    int first = Iterables.indexOf(verdicts, Verdict::reproduces);
+    if (first >= 0) {
+      best.replace(candidates.get(first), pass);
+    }
+    return verdicts;
   }
 
   /** Tries every planned edit that has not failed before. Returns whether any succeeded. */

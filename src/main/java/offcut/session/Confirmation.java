@@ -116,7 +116,10 @@ record Confirmation(
     }
     InterestingnessTest alone = test.compiling(command).withoutForcedIncludes();
     Search search = new Search(tester, new TestOracle(alone, runner), best);
-    return known(test, reducer.isolate(compiler, search, constraints) ? alone : test, constraints);
+    return known(
+        test,
+        reducer.isolate(compiler, search, constraints, first.clues()) ? alone : test,
+        constraints);
   }
 
   /** The probes run one at a time, since a careless script may race with itself. */

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.core.Text;
@@ -16,17 +17,25 @@ import offcut.exec.Observation;
 import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
+import offcut.toolchain.clang.DebugInfo;
+import offcut.toolchain.clang.LlvmIr;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.ForcedIncludes;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.DriverJobs;
+import offcut.toolchain.family.EmittedFunction;
 
 /** A command's compiler, which has been asked for its family and for the jobs that it runs. */
 public record Compiler(
     Command command, CompilerFamily family, DriverJobs driver, Runner runner, Duration timeout) {
   private static final String USER_OVERRIDES =
       System.getenv().getOrDefault("CCC_OVERRIDE_OPTIONS", "");
+
+  /** A test's folder, or one in it that clang 16 makes for the files between its jobs. */
+  private static final Pattern JOB_FOLDER =
+      Pattern.compile(FOLDER.pattern() + "(?:/[^/]+-\\p{XDigit}{6}(?=/))?");
 
   /** Keeps crashes cheap, with no dump or symbols, and messages in English. */
   private static final Map<String, String> ENVIRONMENT =
@@ -66,6 +75,22 @@ public record Compiler(
     return runner.run(new Request(files, Map.of(), List.of(Step.of(arguments)), timeout, wanted));
   }
 
+  /** The functions that are left for the device's back end to compile. None if it cannot tell. */
+  public List<EmittedFunction> emittedFunctions(Source source) throws InterruptedException {
+    if (!family.emitsLlvmIr() || command.sources().size() > 1) {
+      return List.of();
+    }
+    Command emitting =
+        DebugInfo.requestedOf(LlvmIr.ofDevice(ForcedIncludes.without(command), driver));
+    Request request =
+        new Request(command.fileName(), source, List.of(step(emitting.arguments())), timeout);
+    return runner
+        .run(request.wanting(LlvmIr.FILE))
+        .file()
+        .map(DebugInfo::functionsIn)
+        .orElse(List.of());
+  }
+
   /** The LLVM tool of this name and of the compiler's version, which -print-prog-name ignores. */
   public Optional<String> tool(String name) {
     List<String> candidates = new ArrayList<>();
@@ -103,7 +128,7 @@ public record Compiler(
   /** The jobs of a command, to be run without their driver in any work folder. */
   public List<List<String>> jobs(Command other) throws InterruptedException {
     return ask(other, runner, timeout).driver.jobs().stream()
-        .map(job -> job.stream().map(word -> FOLDER.matcher(word).replaceAll(".")).toList())
+        .map(job -> job.stream().map(word -> JOB_FOLDER.matcher(word).replaceAll(".")).toList())
         .map(other::inEnvironment)
         .toList();
   }

@@ -21,6 +21,7 @@ import offcut.detect.kind.TestScript;
 import offcut.oracle.InterestingnessTest;
 import offcut.search.Repetition;
 import offcut.search.Tester;
+import offcut.toolchain.message.FaultClues;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -60,7 +61,7 @@ class FlakinessPolicyTest {
 
   @Test
   void aSteadyFailureCostsAFewRunsAndThenOneForEachTest() throws InterruptedException {
-    policy.probe(new FirstFailure(SCRIPT, false), failing(run -> true), SMALL);
+    policy.probe(new FirstFailure(SCRIPT, false, FaultClues.NONE), failing(run -> true), SMALL);
     assertTrue(policy.isSteady());
     assertEquals(4, tester.tests());
     assertFalse(accepts(run -> run > 0));
@@ -70,15 +71,22 @@ class FlakinessPolicyTest {
   @Test
   void anOriginalThatIsSlowToCompileIsNotProbed() throws InterruptedException {
     policy.probe(
-        new FirstFailure(SCRIPT, false), failing(run -> false), Source.of("# include <x>"));
+        new FirstFailure(SCRIPT, false, FaultClues.NONE),
+        failing(run -> false),
+        Source.of("# include <x>"));
     policy.probe(
-        new FirstFailure(SCRIPT, false), failing(run -> false), Source.of(";".repeat(20_001)));
+        new FirstFailure(SCRIPT, false, FaultClues.NONE),
+        failing(run -> false),
+        Source.of(";".repeat(20_001)));
     assertEquals(0, tester.tests());
   }
 
   @Test
   void aMissInTheProbeLeadsToAMeasuredRate() throws InterruptedException {
-    policy.probe(new FirstFailure(SCRIPT, false), failing(run -> run > 0 && run % 4 == 0), SMALL);
+    policy.probe(
+        new FirstFailure(SCRIPT, false, FaultClues.NONE),
+        failing(run -> run > 0 && run % 4 == 0),
+        SMALL);
     assertEquals(0.25, policy.rate());
     assertTrue(notes.all().get(0).contains("about 25% of runs"));
     assertTrue(accepts(run -> run % 4 == 3));
@@ -89,13 +97,13 @@ class FlakinessPolicyTest {
 
   @Test
   void anOriginalThatHasPassedOnceIsNeverSteady() throws InterruptedException {
-    policy.probe(new FirstFailure(SCRIPT, true), failing(run -> true), SMALL);
+    policy.probe(new FirstFailure(SCRIPT, true, FaultClues.NONE), failing(run -> true), SMALL);
     assertEquals(0.95, policy.rate());
   }
 
   @Test
   void aFailureThatNeverRecursIsNotReduced() {
-    FirstFailure once = new FirstFailure(SCRIPT, true);
+    FirstFailure once = new FirstFailure(SCRIPT, true, FaultClues.NONE);
     OffcutException failure =
         assertThrows(OffcutException.class, () -> policy.probe(once, failing(run -> false), SMALL));
     assertTrue(failure.hasNothingToReduce());

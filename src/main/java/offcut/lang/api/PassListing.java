@@ -13,6 +13,8 @@ public record PassListing<P>(
     String name, Tier tier, double prior, Pass<P> pass, String description) {
   /** When a pass is used. */
   public enum Tier {
+    /** Its edits replace the whole file, so a stage of its own tries them, once. */
+    OWN_STAGE,
     /** Cheap to plan, so used on a file of any size. */
     BULK,
     /** Slower to plan, so left out while the file is very large. */

@@ -4,6 +4,7 @@ import java.util.Optional;
 import offcut.core.Source;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.message.FaultClues;
 
 /**
  * A language's part in one run. Its methods are called in the order in which they stand here, and
@@ -26,7 +27,8 @@ public interface Reducer {
    * Makes the best source independent of the user's other files, as far as the failure survives
    * that. Returns whether it now holds the headers that the command forces in.
    */
-  default boolean isolate(Compiler compiler, Search search, Constraints constraints)
+  default boolean isolate(
+      Compiler compiler, Search search, Constraints constraints, FaultClues clues)
       throws InterruptedException {
     return false;
   }

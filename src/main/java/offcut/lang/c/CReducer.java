@@ -14,9 +14,9 @@ import offcut.lang.c.edit.SpellingNormalizer;
 import offcut.lang.c.include.IncludeInliner;
 import offcut.lang.c.include.Preprocessor;
 import offcut.lang.c.names.Program;
-import offcut.lang.c.slice.Slicer;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.message.FaultClues;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of a reduction of C or C++: inline the includes, slice, run the passes, format. */
@@ -33,6 +33,9 @@ final class CReducer implements Reducer {
 
   /** The result of the first slice, if that was made while the includes were inlined. */
   private @Nullable Source sliced;
+
+  /** Whether {@link FirstCut} has been tried, with or without success. */
+  private boolean wasCut;
 
   CReducer(PassOptions options, Runner runner, Progress progress) {
     this.options = options;
@@ -58,13 +61,15 @@ final class CReducer implements Reducer {
   }
 
   @Override
-  public boolean isolate(Compiler compiler, Search search, Constraints constraints)
+  public boolean isolate(
+      Compiler compiler, Search search, Constraints constraints, FaultClues clues)
       throws InterruptedException {
     Preprocessor headers = preprocessor(compiler, search.best());
     preprocessor = null;
     IncludeInliner inliner = new IncludeInliner(headers, search, constraints, parser::start);
     if (!options.keepsIncludes()) {
-      boolean isDone = !headers.hasIncludes() || sliceExpansion(headers, search, constraints);
+      boolean isDone =
+          cutExpansion(headers, compiler, search, constraints, clues) || !headers.hasIncludes();
       if (isDone || inliner.inlineAll()) {
         return true;
       }
@@ -79,17 +84,26 @@ final class CReducer implements Reducer {
     return false;
   }
 
-  /** An interesting slice saves the test of the whole expansion, the slowest test of a run. */
-  private boolean sliceExpansion(Preprocessor headers, Search search, Constraints constraints)
+  /** An interesting cut saves the test of the whole expansion, the slowest test of a run. */
+  private boolean cutExpansion(
+      Preprocessor headers,
+      Compiler compiler,
+      Search search,
+      Constraints constraints,
+      FaultClues clues)
       throws InterruptedException {
-    Optional<Source> expansion = headers.inView(0).filter(Source::hasLibrary);
-    if (expansion.isEmpty() || !options.selects(Slicer.PASS) || constraints.links()) {
+    Optional<Source> expansion =
+        headers.hasIncludes() ? headers.inView(0) : Optional.of(search.best());
+    if (expansion.isEmpty() || constraints.links() || compiler.command().sources().size() > 1) {
       return false;
     }
-    Optional<Program> program = parser.peek(expansion.get()).filter(Slicer::isLarge);
-    Slicer slicer = new Slicer(search, candidate -> true, IncludeInliner.STAGE);
-    if (program.isEmpty()
-        || !slicer.cutBodies(program.get().under(constraints), Layout.asSystemHeader())) {
+    Optional<Program> program = parser.peek(expansion.get());
+    if (program.isEmpty()) {
+      return false;
+    }
+    wasCut = true;
+    if (!new FirstCut(search, options, clues)
+        .run(program.get().under(constraints), Optional.of(compiler))) {
       return false;
     }
     sliced = search.best();
@@ -110,13 +124,15 @@ final class CReducer implements Reducer {
     }
     progress.stage("slicing");
     Program plain = parser.take(search.best()).under(constraints);
-    boolean maySlice = constraints.compiles() && !constraints.links();
-    boolean slices = maySlice && options.selects(Slicer.PASS) && Slicer.isLarge(plain);
+    boolean cuts = constraints.compiles() && !constraints.links() && !wasCut;
+    wasCut = true;
+    if (cuts && new FirstCut(search, options, FaultClues.NONE).run(plain, Optional.empty())) {
+      return;
+    }
     // Without line markers headers lose their status, and warnings in them may become errors.
     Edit first = plain.source().hasLibrary() ? Layout.asSystemHeader() : Edit.NONE;
     for (Edit heading : ImmutableSet.of(first, Edit.NONE)) {
-      if ((slices && new Slicer(search, candidate -> true, Slicer.PASS).cutBodies(plain, heading))
-          || search.tryCandidate(LAYOUT, plain.source().apply(heading)).reproduces()) {
+      if (search.tryCandidate(LAYOUT, plain.source().apply(heading)).reproduces()) {
         return;
       }
     }

@@ -68,6 +68,18 @@ public interface CompilerFamily {
     return List.of();
   }
 
+  /**
+   * The same compile, ending with the device's code, where the driver has no jobs to run singly.
+   */
+  default Optional<Command> deviceStagesOnly(Command command) {
+    return Optional.empty();
+  }
+
+  /** Flags that leave out most of the headers that every source gets, and that few sources need. */
+  default List<String> fewerHeaderFlags() {
+    return List.of();
+  }
+
   /** Flags that turn invalid code, which the compiler would let pass, into errors. */
   default List<String> strictFlags(Command command) {
     return List.of();

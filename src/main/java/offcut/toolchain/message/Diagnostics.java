@@ -34,7 +34,8 @@ public final class Diagnostics {
       Pattern.compile("[mM]ultiple definition of [`'](.+?)'|duplicate symbol: (.+)");
   private static final Pattern ABOUT_A_SYMBOL =
       Pattern.compile("^(?:undefined|duplicate) symbol: ");
-  private static final Pattern ERROR_LINE = Pattern.compile(":(\\d{1,9}):\\d+: (?:fatal )?error: ");
+  private static final Pattern ERROR_LINE =
+      Pattern.compile("[:(](\\d{1,9})(?::\\d+|\\)): (?:fatal )?error: ");
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*[mK]");
 
   /** What drivers add to say that an earlier tool failed. */

@@ -8,8 +8,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.ShellWords;
+import offcut.core.Text;
 import offcut.exec.Executables;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.NvccSpellings;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.family.CompilerFamily;
@@ -39,6 +41,20 @@ public final class Nvcc implements CompilerFamily {
   @Override
   public Command withSourceFolders(Command command) {
     return NvccSpellings.withQuotedFolders(command.withSourceFolders("-I"));
+  }
+
+  @Override
+  public Optional<Command> deviceStagesOnly(Command command) {
+    Command separable =
+        command.flags().contains(Flag.of("-dc")) ? command.plus("-rdc=true") : command;
+    return Optional.of(separable.without(Command.ACTION).plus("-cubin"));
+  }
+
+  /** The include guard keeps out cuda_runtime.h, which takes most of a small compile's time. */
+  @Override
+  public List<String> fewerHeaderFlags() {
+    return Text.words(
+        "-D__CUDA_RUNTIME_H__ -include crt/host_defines.h -include device_launch_parameters.h");
   }
 
   /** Device code is optimised at every -O level, and only -G stops that. */

@@ -6,6 +6,7 @@ import offcut.core.Edit;
 import offcut.lang.api.Pass;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassListing.Tier;
+import offcut.lang.c.extract.FunctionExtractor;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.delete.DeleteDeclaration;
 import offcut.lang.c.passes.delete.DeleteItem;
@@ -25,6 +26,8 @@ import offcut.lang.c.passes.rewrite.DropParameter;
 import offcut.lang.c.passes.rewrite.EscapeVariable;
 import offcut.lang.c.passes.rewrite.InlineAlias;
 import offcut.lang.c.passes.rewrite.InlineCall;
+import offcut.lang.c.passes.rewrite.LiftLambda;
+import offcut.lang.c.passes.rewrite.ReduceEntryPoints;
 import offcut.lang.c.passes.rewrite.ReduceFunctions;
 import offcut.lang.c.passes.rewrite.ReduceMacros;
 import offcut.lang.c.passes.rewrite.ReduceMembers;
@@ -43,6 +46,10 @@ public final class PassTable {
       ImmutableList.of(
           bulk("slice", 0.9, PassTable::slice)
               .describedAs("Delete all that emitted code does not reach."),
+          new Row(FunctionExtractor.PASS, Tier.OWN_STAGE, 0.3, FunctionExtractor::edits)
+              .describedAs("Keep one function alone, with plain types."),
+          bulk(LiftLambda.NAME, 0.5, new LiftLambda())
+              .describedAs("Call a lambda from a bare region or kernel."),
           bulk("delete-unused", 0.8, DeleteDeclaration::unused)
               .describedAs("Delete a declaration that nothing names."),
           bulk("delete-spare", 0.6, DeleteDeclaration::redundant)
@@ -96,6 +103,12 @@ public final class PassTable {
               .describedAs("Drop a declare target or variant pair."),
           fine("launch-to-call", 0.3, ReduceDirectives::launchToCall)
               .describedAs("Turn a kernel launch into a call."),
+          fine("caller-to-declare-target", 0.5, ReduceEntryPoints::callerToDeclareTarget)
+              .describedAs("Declare a function for the device, and drop its region."),
+          fine("declare-target-to-region", 0.4, ReduceEntryPoints::declareTargetToRegion)
+              .describedAs("Put a function's body in a region instead."),
+          fine("store-to-return", 0.4, ReduceEntryPoints::storeToReturn)
+              .describedAs("Return a value that was stored through a pointer."),
           fine("drop-parameter", 0.3, new DropParameter())
               .describedAs("Drop a parameter with its arguments."),
           fine("return-void", 0.3, ReduceFunctions::returnVoid)
@@ -144,6 +157,8 @@ public final class PassTable {
           rewrite("expand-macro", 0.6, ReduceMacros::expand).describedAs("Expand a macro."),
           rewrite("inline-call", 0.3, new InlineCall())
               .describedAs("Inline a function, lambda or device function."),
+          rewrite("inline-into-teams", 0.1, ReduceEntryPoints::inlineIntoTeams)
+              .describedAs("Inline a call, in a teams region."),
           rewrite("lift-member", 0.2, ReduceMembers::lift)
               .describedAs("Turn a member into a free function or variable."),
           rewrite("merge-base", 0.3, ReduceMembers::mergeBase)

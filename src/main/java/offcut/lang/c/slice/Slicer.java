@@ -22,7 +22,9 @@ public final class Slicer {
   /** Above this many tokens, it pays to cut coarsely first. */
   public static final int LARGE = 3000;
 
-  private static final int[] BODY_DEPTHS = {SliceCriterion.NO_BODIES, 0, 1, 2, 4};
+  private static final int[] BODY_DEPTHS = {
+    SliceCriterion.NO_BODIES, 0, 1, 2, 4, SliceCriterion.ALL_BODIES
+  };
   private static final int MOST_REPAIRS = 12;
   private static final int MOST_BISECTIONS = 4;
 

@@ -10,7 +10,7 @@ import offcut.lang.c.syntax.grammar.OffloadParser;
 record GroupClassifier(Tokens tokens) {
   private static final Set<String> BEFORE_OPERAND =
       Tokens.words(
-          "return else case throw do __extension__ = + - * / % & | ^ ! ~ && || << > ? : , ; #");
+          "return co_return co_yield co_await else case throw do __extension__ = + - * / % & | ^ ! ~ && || << > ? : , ; #");
 
   static boolean isControlKeyword(String spelling) {
     return switch (spelling) {

@@ -2,6 +2,7 @@ package offcut.lang.c.syntax;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import offcut.lang.c.syntax.grammar.OffloadParser;
 
 /** Maps keywords and operators to the grammar's token types. Those that parse alike share one. */
@@ -23,7 +24,8 @@ final class TokenTypes {
     define(
         OffloadParser.QUALIFIER,
         "const volatile restrict __restrict __restrict__ __const __const__ __volatile "
-            + "__volatile__ _Nonnull _Nullable _Atomic");
+            + "__volatile__ _Nonnull _Nullable _Atomic __global __local __constant __private "
+            + "__generic __kernel __read_only __write_only __read_write");
     define(
         OffloadParser.STORAGE,
         "static inline __inline __inline__ constexpr consteval constinit virtual friend "
@@ -50,9 +52,14 @@ final class TokenTypes {
     define(OffloadParser.BRACES, "{");
     define(OffloadParser.CHEVRONS, "<<<");
     define(of("static_assert"), "_Static_assert");
+    define(of("return"), "co_return");
+    define(of("throw"), "co_yield");
     define(of("&&"), "and");
     define(of("||"), "or");
   }
+
+  private static final Set<String> OPENCL_QUALIFIERS =
+      Tokens.words("kernel global local constant private generic read_only write_only read_write");
 
   static final int SEMICOLON = of(";");
   static final int COMMA = of(",");
@@ -63,6 +70,30 @@ final class TokenTypes {
   static final int TEMPLATE = of("template");
 
   private TokenTypes() {}
+
+  /**
+   * OpenCL's qualifiers without underscores are ordinary names elsewhere. They are qualifiers
+   * before a whole declaration, as in {@code global Cell *cells}.
+   */
+  static void markOpenClQualifiers(Tokens tokens) {
+    for (int i = 0; i < tokens.count(); i++) {
+      if (OPENCL_QUALIFIERS.contains(tokens.spelling(i)) && startsDeclaration(tokens, i + 1)) {
+        tokens.retype(i, OffloadParser.QUALIFIER);
+      }
+    }
+  }
+
+  private static boolean startsDeclaration(Tokens tokens, int first) {
+    int type = first;
+    while (tokens.type(type) == OffloadParser.QUALIFIER) {
+      type++;
+    }
+    return switch (tokens.type(type)) {
+      case OffloadParser.BUILTIN, OffloadParser.CLASS_KEY, OffloadParser.GNU_ATTRIBUTE -> true;
+      case OffloadParser.IDENTIFIER -> tokens.isIdentifier(type + 1) || tokens.is(type + 1, "*");
+      default -> false;
+    };
+  }
 
   private static int of(String spelling) {
     return TYPES.getOrDefault(spelling, OffloadParser.OTHER);

@@ -21,7 +21,9 @@ public final class Tree {
   }
 
   public static Tree parse(String text) {
-    return new TreeBuilder(new Tokens(text)).build();
+    Tokens tokens = new Tokens(text);
+    TokenTypes.markOpenClQualifiers(tokens);
+    return new TreeBuilder(tokens).build();
   }
 
   public Node root() {

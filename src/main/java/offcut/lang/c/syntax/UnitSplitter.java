@@ -115,7 +115,7 @@ record UnitSplitter(Tokens tokens) {
       return true;
     }
     return switch (tokens.spelling(previous)) {
-      case "else", "do", "try", "#" -> true;
+      case "else", "do", "try", "consteval", "#" -> true;
       case "[" -> tokens.is(previous + 1, "[");
       case "(" -> GroupClassifier.isControlKeyword(tokens.spelling(previous - 1));
       default -> false;
