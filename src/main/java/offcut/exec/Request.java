@@ -1,6 +1,7 @@
 package offcut.exec;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +27,12 @@ public record Request(
 
   Request running(Map<String, String> otherFiles, List<Step> otherSteps) {
     return new Request(otherFiles, copies, otherSteps, timeout, wanted);
+  }
+
+  public Request withFile(String name, String text) {
+    Map<String, String> all = new LinkedHashMap<>(files);
+    all.put(name, text);
+    return running(all, steps);
   }
 
   public Request wanting(String name) {

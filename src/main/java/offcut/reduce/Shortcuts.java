@@ -3,7 +3,8 @@ package offcut.reduce;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import offcut.core.Oracle;
 import offcut.core.Verdict;
 import offcut.exec.ObjectCache;
@@ -14,6 +15,7 @@ import offcut.oracle.TestOracle;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.family.SmallPrelude;
 
 /**
  * Cheaper or stricter forms of a test: the driver's jobs run directly, stop at the first error, and
@@ -50,32 +52,41 @@ final class Shortcuts {
     boolean linksSeveral = command.links() && command.sources().size() > 1;
     Runner cached =
         linksSeveral ? new ObjectCache(runner, command.sources(), Command::compileOnly) : runner;
-    Function<List<List<String>>, Oracle> running =
-        jobs ->
+    BiFunction<List<List<String>>, Runner, Oracle> running =
+        (jobs, on) ->
             new TestOracle(
-                test.withSteps(jobs.stream().map(step::running).toList(), test.run()), cached);
+                test.withSteps(jobs.stream().map(step::running).toList(), test.run()), on);
     List<Oracle> oracles =
-        new ArrayList<>(forms.stream().filter(jobs -> !jobs.isEmpty()).map(running).toList());
-    List<String> fewerHeaders = compiler.family().fewerHeaderFlags();
-    if (onDevice.isPresent() && !fewerHeaders.isEmpty()) {
-      oracles.set(
-          0,
-          unlessInvalid(
-              running.apply(List.of(onDevice.get().plus(fewerHeaders).arguments())),
-              oracles.get(0)));
+        new ArrayList<>(
+            forms.stream()
+                .filter(jobs -> !jobs.isEmpty())
+                .map(jobs -> running.apply(jobs, cached))
+                .toList());
+    Optional<SmallPrelude> prelude = compiler.family().smallPrelude();
+    if (onDevice.isPresent() && prelude.isPresent()) {
+      Oracle cheap =
+          running.apply(
+              List.of(prelude.get().usedBy(onDevice.get()).arguments()),
+              prelude.get().providedBy(runner));
+      oracles.set(0, unlessInvalid(cheap, oracles.get(0)));
     }
     return oracles.stream().map(oracle -> oracle.and(alsoRequired)).toList();
   }
 
   /**
    * The verdict of the cheap oracle, or of the other if the cheap one cannot compile the candidate.
+   * Once a source has done without the whole header, the shorter ones that come of it do too.
    */
   private static Oracle unlessInvalid(Oracle cheap, Oracle complete) {
+    AtomicInteger longestWithout = new AtomicInteger();
     return candidate -> {
       Verdict verdict = cheap.test(candidate);
-      return verdict instanceof Verdict.Rejected why && !why.diagnostics().isEmpty()
-          ? complete.test(candidate)
-          : verdict;
+      int length = candidate.text().length();
+      if (verdict.reproduces()) {
+        longestWithout.accumulateAndGet(length, Math::max);
+      }
+      boolean isInvalid = verdict instanceof Verdict.Rejected why && !why.diagnostics().isEmpty();
+      return isInvalid && length > longestWithout.get() ? complete.test(candidate) : verdict;
     };
   }
 }

@@ -75,9 +75,9 @@ public interface CompilerFamily {
     return Optional.empty();
   }
 
-  /** Flags that leave out most of the headers that every source gets, and that few sources need. */
-  default List<String> fewerHeaderFlags() {
-    return List.of();
+  /** What makes {@link #deviceStagesOnly} cheaper for a source that uses little of the runtime. */
+  default Optional<SmallPrelude> smallPrelude() {
+    return Optional.empty();
   }
 
   /** Flags that turn invalid code, which the compiler would let pass, into errors. */

@@ -162,6 +162,10 @@ public final class Diagnostics {
         .collect(toImmutableSet());
   }
 
+  public static boolean missesSymbol(String output) {
+    return output.lines().anyMatch(UNDEFINED.asPredicate());
+  }
+
   /** The numbers of the lines on which there are errors. */
   public static Set<Integer> errorLines(String output) {
     Matcher errors = ERROR_LINE.matcher(output);

@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.ShellWords;
-import offcut.core.Text;
 import offcut.exec.Executables;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
@@ -16,6 +15,7 @@ import offcut.toolchain.command.NvccSpellings;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.Guard;
+import offcut.toolchain.family.SmallPrelude;
 import offcut.toolchain.family.UsualFlags;
 
 /** NVIDIA's CUDA compiler. It has no {@code -###}, so it is known by its name. */
@@ -52,9 +52,14 @@ public final class Nvcc implements CompilerFamily {
 
   /** The include guard keeps out cuda_runtime.h, which takes most of a small compile's time. */
   @Override
-  public List<String> fewerHeaderFlags() {
-    return Text.words(
-        "-D__CUDA_RUNTIME_H__ -include crt/host_defines.h -include device_launch_parameters.h");
+  public Optional<SmallPrelude> smallPrelude() {
+    String text =
+        """
+        #include <stddef.h>
+        #include <device_launch_parameters.h>
+        extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = 0);
+        """;
+    return Optional.of(new SmallPrelude(List.of("-D__CUDA_RUNTIME_H__"), text));
   }
 
   /** Device code is optimised at every -O level, and only -G stops that. */

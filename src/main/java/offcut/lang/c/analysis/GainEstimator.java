@@ -1,8 +1,11 @@
 package offcut.lang.c.analysis;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import offcut.core.Edit;
 import offcut.core.Source;
 import offcut.core.Splice;
@@ -25,11 +28,19 @@ import offcut.search.Cancellation;
 public final class GainEstimator {
   private static final double MIN_GAIN = 0.25;
 
+  /**
+   * Each test reads a header that is still included, so its line weighs this share of the source.
+   */
+  private static final double INCLUDE_SHARE = 0.25;
+
   private final Tokens tokens;
   private final Source source;
 
   /** Prefix sums: the total weight of the tokens before each index. */
   private final double[] before;
+
+  /** Where each {@code #include} starts. */
+  private final Set<Integer> includes;
 
   public GainEstimator(Program program) {
     tokens = program.tokens();
@@ -53,6 +64,12 @@ public final class GainEstimator {
     for (; filled < tokens.count(); filled++) {
       before[filled + 1] = before[filled] + 1;
     }
+    includes =
+        program
+            .nodes(Kind.DIRECTIVE)
+            .filter(it -> it.word(1).equals("include"))
+            .map(Node::start)
+            .collect(toImmutableSet());
   }
 
   public double of(Edit edit) {
@@ -60,6 +77,7 @@ public final class GainEstimator {
     double gain = 0;
     for (Splice splice : edit.splices()) {
       gain += before[tokens.indexAt(splice.end())] - before[tokens.indexAt(splice.start())];
+      gain += includes.contains(splice.start()) ? INCLUDE_SHARE * tokens.count() : 0;
       gain -= splice.text().isEmpty() ? 0 : Lexer.size(splice.text()).tokens();
     }
     return Math.max(MIN_GAIN, Math.min(gain, tokens.count()));

@@ -54,6 +54,11 @@ final class Externals {
     return name;
   }
 
+  /** Turns a line that declares an opaque function into the definition of a pointer to one. */
+  static String asPointer(String line) {
+    return line.replaceFirst("^([\\w( )]+[ *])(use\\d*)(\\([\\w *,]*\\);)$", "$1(*$2)$3");
+  }
+
   /** Declares a function of the C library, which the compiler knows by its name. */
   void declare(String prototype) {
     prototypes.add(prototype);

@@ -134,7 +134,10 @@ public final class FunctionExtractor {
     return false;
   }
 
-  /** Empties the simple statements that do not compile, and deletes such directives. */
+  /**
+   * Empties the simple statements that do not compile, and deletes such directives. Where a later
+   * tool misses the functions without a body, they become pointers to functions.
+   */
   private static Optional<Attempt> repaired(Attempt attempt, String diagnostics) {
     Set<Integer> wrong = Diagnostics.errorLines(diagnostics);
     List<String> lines = new ArrayList<>(attempt.text.lines().toList());
@@ -143,6 +146,9 @@ public final class FunctionExtractor {
         lines.set(
             number - 1, lines.get(number - 1).replaceFirst("^#.*", "").replaceFirst("^.*;$", ";"));
       }
+    }
+    if (Diagnostics.missesSymbol(diagnostics)) {
+      lines.replaceAll(Externals::asPointer);
     }
     String text = String.join("\n", lines) + "\n";
     boolean isNew = !text.equals(attempt.text) && attempt.repairs < MOST_REPAIRS;

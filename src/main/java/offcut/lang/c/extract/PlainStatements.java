@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import offcut.lang.c.names.Role;
 import offcut.lang.c.names.Symbol;
+import offcut.lang.c.passes.rewrite.ReduceConstants;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.search.Cancellation;
@@ -95,6 +96,12 @@ record PlainStatements(PlainTypes types, Variables variables, PlainExpressions e
             .child(Kind.INITIALIZER)
             .filter(it -> !it.children().isEmpty())
             .map(Node::last);
+    if (variables.isObject(symbol.entity()) && specifiers.contains("shared")) {
+      // Its size is not known, and is what such an object most often fails by.
+      String name = variables.declare(symbol.entity(), types.guessed().withPointers(1));
+      return Optional.of(
+          specifiers + types.guessed().declare(name) + "[" + ReduceConstants.LARGE_BOUND + "]");
+    }
     if (variables.isObject(symbol.entity())) {
       // What is computed for a constructor may be what fails.
       return value

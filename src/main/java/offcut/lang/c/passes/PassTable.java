@@ -27,6 +27,7 @@ import offcut.lang.c.passes.rewrite.EscapeVariable;
 import offcut.lang.c.passes.rewrite.InlineAlias;
 import offcut.lang.c.passes.rewrite.InlineCall;
 import offcut.lang.c.passes.rewrite.LiftLambda;
+import offcut.lang.c.passes.rewrite.ReduceConstants;
 import offcut.lang.c.passes.rewrite.ReduceEntryPoints;
 import offcut.lang.c.passes.rewrite.ReduceFunctions;
 import offcut.lang.c.passes.rewrite.ReduceMacros;
@@ -146,6 +147,10 @@ public final class PassTable {
               .describedAs("Replace an object by {}."),
           fine("shrink-literal", 0.3, ReduceValues::shrinkLiteral)
               .describedAs("Shrink a literal or an array's size."),
+          fine("fold-constant", 0.9, ReduceConstants::fold)
+              .describedAs("Replace arithmetic on literals by its value."),
+          fine("enlarge-bound", 0.1, ReduceConstants::enlargeBound)
+              .describedAs("Replace an array's bound by a large number."),
           fine("forward-assignment", 0.2, ReduceVariables::forward)
               .describedAs("Move an assigned value to its next use."),
           fine("variable-to-constant", 0.15, ReduceVariables::toConstant)
