@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -33,5 +36,14 @@ public final class Text {
 
   public static String withoutByteOrderMark(String bytes) {
     return bytes.replaceFirst("^\u00ef\u00bb\u00bf", "");
+  }
+
+  /** A text file that is packed beside a class. */
+  public static String resource(Class<?> beside, String name) {
+    try {
+      return Resources.toString(Resources.getResource(beside, name), ISO_8859_1);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 }

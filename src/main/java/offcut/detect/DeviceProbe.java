@@ -101,7 +101,7 @@ public final class DeviceProbe {
     return observed.outcomes().size() > 1 && observed.last().output().contains(NO_DEVICE);
   }
 
-  private static boolean isForDevice(Command command, Source source) {
+  static boolean isForDevice(Command command, Source source) {
     boolean hasRegions =
         Targets.model(command).isPresent() && DIRECTIVE.matcher(source.text()).find();
     return !command.has(OTHER_MODEL)

@@ -56,7 +56,7 @@ public final class FailureClassifier {
   /** The test's steps, before the kind of failure is known. */
   private final InterestingnessTest draft;
 
-  private final ReferenceFinder references;
+  private final Compiler compiler;
   private final Map<String, Optional<Good>> triedReferences = new HashMap<>();
   private String whyNoFailure = "";
   private FaultClues clues = FaultClues.NONE;
@@ -71,7 +71,7 @@ public final class FailureClassifier {
     this.progress = progress;
     runner = compiler.runner();
     draft = draft(compiler, options);
-    references = new ReferenceFinder(compiler, draft, original, options, progress);
+    this.compiler = compiler;
   }
 
   public FirstFailure classify() throws InterruptedException {
@@ -239,7 +239,11 @@ public final class FailureClassifier {
     Outcome failing = run.observed().last();
     Predicate<Good> differs =
         it -> kind.comparesOutput() ? !it.printsAs(failing) : !failure.isShownBy(it.runs());
-    Optional<Good> good = references.first(differs, triedReferences);
+    boolean onDevice =
+        DeviceProbe.isForDevice(compiler.command(), original) && !lacksDevice.orElse(false);
+    ReferenceFinder references =
+        new ReferenceFinder(compiler, draft, original, options, progress, onDevice);
+    Optional<Good> good = references.first(differs, !kind.comparesOutput(), triedReferences);
     if (options.match().isEmpty()) {
       requireOtherCause(failing, good);
     }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import offcut.core.Source;
 
 /**
@@ -20,13 +21,41 @@ public record Request(
     Map<String, String> copies,
     List<Step> steps,
     Duration timeout,
-    Optional<String> wanted) {
+    Optional<String> wanted,
+    Programs programs) {
+  /**
+   * How its programs are run.
+   *
+   * @param useGpu whether those that are not kept on the host wait for a turn on a GPU
+   * @param areSteady whether the same code always does the same, and so need not be run twice
+   */
+  public record Programs(boolean useGpu, boolean areSteady) {
+    static final Programs PLAIN = new Programs(false, false);
+  }
+
+  public Request(
+      Map<String, String> files,
+      Map<String, String> copies,
+      List<Step> steps,
+      Duration timeout,
+      Optional<String> wanted) {
+    this(files, copies, steps, timeout, wanted, Programs.PLAIN);
+  }
+
   public Request(String name, Source source, List<Step> steps, Duration timeout) {
     this(Map.of(name, source.text()), Map.of(), steps, timeout, Optional.empty());
   }
 
   Request running(Map<String, String> otherFiles, List<Step> otherSteps) {
-    return new Request(otherFiles, copies, otherSteps, timeout, wanted);
+    return new Request(otherFiles, copies, otherSteps, timeout, wanted, programs);
+  }
+
+  public Request withSteps(UnaryOperator<Step> change) {
+    return running(files, steps.stream().map(change).toList());
+  }
+
+  public Request with(Programs others) {
+    return new Request(files, copies, steps, timeout, wanted, others);
   }
 
   public Request withFile(String name, String text) {
@@ -36,6 +65,6 @@ public record Request(
   }
 
   public Request wanting(String name) {
-    return new Request(files, copies, steps, timeout, Optional.of(name));
+    return new Request(files, copies, steps, timeout, Optional.of(name), programs);
   }
 }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * One process of a test.
@@ -45,6 +46,16 @@ public record Step(
     }
   }
 
+  /** Keeps OpenMP and OpenACC from starting a GPU's driver, and idle threads from spinning. */
+  public static final Map<String, String> ON_HOST =
+      Map.of(
+          "OMP_TARGET_OFFLOAD",
+          "disabled",
+          "ACC_DEVICE_TYPE",
+          "host",
+          "OMP_WAIT_POLICY",
+          "passive");
+
   public static Step of(List<String> arguments) {
     return of(arguments, Map.of());
   }
@@ -64,6 +75,17 @@ public record Step(
 
   public boolean isProgram() {
     return role == Role.PROGRAM;
+  }
+
+  public boolean isKeptOnHost() {
+    return environment.entrySet().containsAll(ON_HOST.entrySet());
+  }
+
+  /** The same with more variables, which take the place of its own. */
+  public Step setting(Map<String, String> variables) {
+    Map<String, String> all = new TreeMap<>(environment);
+    all.putAll(variables);
+    return new Step(arguments, all, decisive, role, limits);
   }
 
   public Step running(List<String> others) {

@@ -192,7 +192,7 @@ public final class VariantRunner {
     if (observed.wasStopped()) {
       return Trial.differently("it does not end");
     }
-    if (!observed.succeeded() && test.command().isPresent()) {
+    if (!ranToItsEnd(test, observed) && test.command().isPresent()) {
       Step.Role failed = test.allSteps().get(observed.outcomes().size() - 1).role();
       Failure other = FailureKindTable.classify(new FirstRun(observed, failed)).orElseThrow();
       return Trial.differently(other.signature().text());
@@ -203,13 +203,19 @@ public final class VariantRunner {
     ReferenceBuild reference = test.reference().get();
     Observation good =
         runner.run(test.request(source, List.of(reference.compile(), reference.run())));
-    if (!good.succeeded()) {
+    if (!ranToItsEnd(test, good)) {
       return Trial.differently("the reference build fails");
     }
     if (reference.comparison().isSame(good.last().printed(), observed.last().printed())) {
       return Trial.PASSES;
     }
     return comparesOutput ? Trial.FAILS : Trial.differently(new Signature.WrongOutput(true).text());
+  }
+
+  /** A result's self-check fails in both builds once an experiment has changed the right value. */
+  private static boolean ranToItsEnd(InterestingnessTest test, Observation observed) {
+    return observed.succeeded()
+        || (test.failure().kind().comparesOutput() && test.failure().isShownBy(observed));
   }
 
   /**

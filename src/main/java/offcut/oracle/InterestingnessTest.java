@@ -14,6 +14,7 @@ import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.ForcedIncludes;
+import offcut.toolchain.command.Targets;
 import offcut.toolchain.message.Diagnostics;
 
 /**
@@ -45,6 +46,13 @@ public record InterestingnessTest(
 
   public boolean runsProgram() {
     return run.filter(Step::isProgram).isPresent();
+  }
+
+  /** Whether its program is known to run on a device. */
+  public boolean usesDevice() {
+    return runsProgram()
+        && (command.filter(Targets::hasKernels).isPresent()
+            || reference.filter(ReferenceBuild::hasHostBuild).isPresent());
   }
 
   public List<Step> allSteps() {

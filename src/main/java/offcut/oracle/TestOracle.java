@@ -1,6 +1,5 @@
 package offcut.oracle;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -8,70 +7,123 @@ import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.core.Verdict;
 import offcut.exec.Observation;
-import offcut.exec.Outcome;
 import offcut.exec.Runner;
 import offcut.exec.Step;
+import offcut.oracle.ReferenceCheck.Fails;
+import offcut.oracle.ReferenceCheck.Result;
+import offcut.oracle.ReferenceCheck.Works;
 import offcut.toolchain.command.MapClauses;
-import offcut.toolchain.message.Diagnostics;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs an interestingness test on a candidate. The candidate must fail as the original did and, if
  * the test has a reference build, work under that and its guards.
  *
- * <p>The checks run in a fixed order, the failing command first, since the slicer acts on the
- * diagnostics of whichever rejects the candidate.
+ * <p>The failing command comes first, since it rejects most candidates. But a GPU starts only a few
+ * processes a second, so a reference on the host goes before a run on the device.
  */
-public record TestOracle(InterestingnessTest test, Runner runner) implements Oracle {
+public final class TestOracle implements Oracle {
+  private record Guarded(String text, String output) {}
+
+  private final InterestingnessTest test;
+  private final Runner runner;
+  private final boolean sparesGpu;
+
+  /** The last candidate that passed all guards. A repeated test only repeats its failing run. */
+  private volatile @Nullable Guarded last;
+
+  public TestOracle(InterestingnessTest test, Runner runner) {
+    this(test, runner, false);
+  }
+
+  private TestOracle(InterestingnessTest test, Runner runner, boolean sparesGpu) {
+    this.test = test;
+    this.runner = runner;
+    this.sparesGpu = sparesGpu;
+  }
+
+  /** For a search, whose results are checked with the whole test now and then. */
+  public static TestOracle sparingGpu(InterestingnessTest test, Runner runner) {
+    return test.usesDevice()
+        ? new TestOracle(
+            test.withReference(test.reference().map(ReferenceBuild::sparingGpu)), runner, true)
+        : new TestOracle(test, runner);
+  }
+
   @Override
   public Verdict test(Source candidate) throws InterruptedException {
-    Observation failing = test.observe(candidate, runner);
-    Verdict verdict = test.judge(failing);
-    if (!verdict.reproduces() || test.reference().isEmpty()) {
-      return verdict;
+    Guarded known = last;
+    if (test.reference().isEmpty()) {
+      return test.judge(test.observe(candidate, runner));
+    }
+    if (known != null && known.text.equals(candidate.text())) {
+      return testAgainst(candidate, known.output);
     }
     ReferenceBuild reference = test.reference().get();
-    // The reference runs twice, since output that changes between runs proves nothing.
-    List<Step> twice = List.of(reference.compile(), reference.run(), reference.run());
-    List<String> outputs = new ArrayList<>();
-    for (List<Step> steps : Iterables.concat(List.of(twice), reference.guards())) {
-      Observation good = runner.run(test.request(candidate, steps));
-      if (!works(good)) {
-        String errors = good.outcomes().size() == 1 ? Diagnostics.essentials(good.output()) : "";
-        Optional<Verdict> fault = good.machineFault().map(Verdict.Inconclusive::new);
-        return fault.orElse(new Verdict.Rejected(errors, true));
-      }
-      good.outcomes().stream().skip(1).map(Outcome::printed).forEach(outputs::add);
-      if (!outputs.stream().allMatch(output -> isSame(outputs.get(0), output))) {
-        return new Verdict.Rejected("", true);
-      }
-      if (isRight(failing, outputs.get(0))) {
-        return new Verdict.Rejected();
-      }
+    ReferenceCheck check = new ReferenceCheck(test, reference, runner);
+    List<List<Step>> builds = new ArrayList<>(reference.guards());
+    builds.add(0, check.ownSteps(!sparesGpu || reference.run().isKeptOnHost()));
+    Result result =
+        sparesGpu && reference.run().isKeptOnHost()
+            ? referenceFirst(candidate, check, builds)
+            : failingFirst(candidate, check, builds);
+    if (result instanceof Fails fails) {
+      return fails.verdict();
     }
+    String output = ((Works) result).output();
     String text = candidate.text();
     String widened = reference.widensMappings() ? MapClauses.widen(text) : text;
-    return widened.equals(text) ? verdict : testAgainst(Source.of(widened), outputs.get(0));
+    Verdict verdict =
+        widened.equals(text) ? new Verdict.Reproduces() : testAgainst(Source.of(widened), output);
+    if (verdict.reproduces()) {
+      last = new Guarded(text, output);
+    }
+    return verdict;
+  }
+
+  private Result referenceFirst(Source candidate, ReferenceCheck check, List<List<Step>> builds)
+      throws InterruptedException {
+    Result result = check.inTurn(candidate, builds, Optional.empty());
+    if (result instanceof Works works) {
+      Verdict verdict = testAgainst(candidate, works.output());
+      return verdict.reproduces() ? result : new Fails(verdict);
+    }
+    return result;
+  }
+
+  private Result failingFirst(Source candidate, ReferenceCheck check, List<List<Step>> builds)
+      throws InterruptedException {
+    Observation failing = test.observe(candidate, runner);
+    Verdict verdict = test.judge(failing);
+    if (!verdict.reproduces()) {
+      return new Fails(verdict);
+    }
+    int first = test.usesDevice() && !sparesGpu ? builds.size() : 1;
+    Result result = check.atOnce(candidate, builds.subList(0, first));
+    if (!(result instanceof Works works)) {
+      return result;
+    }
+    return isRight(failing, works.output())
+        ? new Fails(new Verdict.Rejected())
+        : check.inTurn(
+            candidate, builds.subList(first, builds.size()), Optional.of(works.output()));
   }
 
   /** The verdict of the failing command alone, where the reference's output is known. */
   public Verdict testAgainst(Source candidate, String referenceOutput) throws InterruptedException {
     Observation observed = test.observe(candidate, runner);
     Verdict verdict = test.judge(observed);
-    boolean isRight = verdict.reproduces() && isRight(observed, referenceOutput);
-    return isRight ? new Verdict.Rejected() : verdict;
-  }
-
-  private boolean works(Observation good) {
-    Failure failure = test.failure();
-    return good.succeeded() && (failure.kind().comparesOutput() || !failure.isShownBy(good));
+    return verdict.reproduces() && isRight(observed, referenceOutput)
+        ? new Verdict.Rejected()
+        : verdict;
   }
 
   /** Whether a run that should print something wrong prints what the reference does. */
   private boolean isRight(Observation run, String referenceOutput) {
-    return test.failure().kind().comparesOutput() && isSame(referenceOutput, run.last().printed());
-  }
-
-  private boolean isSame(String one, String other) {
-    return test.reference().orElseThrow().comparison().isSame(one, other);
+    return test.failure().kind().comparesOutput()
+        && test.reference()
+            .orElseThrow()
+            .comparison()
+            .isSame(referenceOutput, run.last().printed());
   }
 }

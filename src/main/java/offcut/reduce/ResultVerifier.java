@@ -77,6 +77,10 @@ public final class ResultVerifier implements Checkpoint {
     return new Search(tester, oracle, best, this);
   }
 
+  boolean isSteady() {
+    return flakiness.isSteady();
+  }
+
   boolean isSmallEnough() {
     return best.source().text().length() <= enoughBytes;
   }

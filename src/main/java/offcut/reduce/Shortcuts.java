@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
 import offcut.core.Oracle;
 import offcut.core.Verdict;
 import offcut.exec.ObjectCache;
+import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
@@ -25,7 +25,8 @@ final class Shortcuts {
   private Shortcuts() {}
 
   /** The best first. Each also asks the oracle of what else a candidate must satisfy. */
-  static List<Oracle> of(InterestingnessTest test, Runner runner, Oracle alsoRequired)
+  static List<Oracle> of(
+      InterestingnessTest test, Runner runner, Oracle alsoRequired, boolean isSteady)
       throws InterruptedException {
     if (test.command().isEmpty()) {
       return List.of();
@@ -52,25 +53,30 @@ final class Shortcuts {
     boolean linksSeveral = command.links() && command.sources().size() > 1;
     Runner cached =
         linksSeveral ? new ObjectCache(runner, command.sources(), Command::compileOnly) : runner;
-    BiFunction<List<List<String>>, Runner, Oracle> running =
-        (jobs, on) ->
-            new TestOracle(
-                test.withSteps(jobs.stream().map(step::running).toList(), test.run()), on);
-    List<Oracle> oracles =
-        new ArrayList<>(
-            forms.stream()
-                .filter(jobs -> !jobs.isEmpty())
-                .map(jobs -> running.apply(jobs, cached))
-                .toList());
+    Runner cheaper = test.runsProgram() ? sparingRuns(test, cached, isSteady) : cached;
+    List<InterestingnessTest> tests =
+        forms.stream()
+            .filter(jobs -> !jobs.isEmpty())
+            .map(jobs -> test.withSteps(jobs.stream().map(step::running).toList(), test.run()))
+            .toList();
+    List<Oracle> oracles = new ArrayList<>();
+    tests.forEach(form -> oracles.add(TestOracle.sparingGpu(form, cheaper)));
     Optional<SmallPrelude> prelude = compiler.family().smallPrelude();
-    if (onDevice.isPresent() && prelude.isPresent()) {
+    if (prelude.isPresent()) {
       Oracle cheap =
-          running.apply(
-              List.of(prelude.get().usedBy(onDevice.get()).arguments()),
-              prelude.get().providedBy(runner));
-      oracles.set(0, unlessInvalid(cheap, oracles.get(0)));
+          TestOracle.sparingGpu(tests.get(0), prelude.get().givenTo(command.program(), cheaper));
+      oracles.add(0, unlessInvalid(cheap, oracles.get(0)));
     }
     return oracles.stream().map(oracle -> oracle.and(alsoRequired)).toList();
+  }
+
+  /** On the host a run costs less than the look at its code that might save it, unless it hangs. */
+  static Runner sparingRuns(InterestingnessTest test, Runner runner, boolean isSteady) {
+    boolean hangs = test.failure().isHang();
+    Request.Programs programs =
+        new Request.Programs(test.usesDevice(), isSteady && (test.usesDevice() || hangs));
+    Runner scheduled = request -> runner.run(request.with(programs));
+    return hangs ? new HangLimit(test, scheduled) : scheduled;
   }
 
   /**

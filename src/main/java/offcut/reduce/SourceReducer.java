@@ -28,8 +28,7 @@ public record SourceReducer(
     boolean isDone = false;
     while (!isDone && !verifier.isSmallEnough()) {
       try {
-        reducer.slice(verifier.search(List.of()), constraints);
-        Search search = verifier.search(Shortcuts.of(test, runner, alsoRequired));
+        Search search = cutCoarsely(test, constraints);
         reducer.reduce(search, constraints);
         if (fallback.isPresent() && hasOtherText(test, constraints, search.best())) {
           fallback.get().reduce(search, constraints);
@@ -39,6 +38,27 @@ public record SourceReducer(
         // The verifier has gone back to a source that fails, and the loop starts from there.
       }
     }
+  }
+
+  /** Makes the first cuts, and returns the search to go on with. */
+  private Search cutCoarsely(InterestingnessTest test, Constraints constraints)
+      throws InterruptedException {
+    // To try a shortcut costs a compile, which is cheap only after the slice, or beside a program's
+    // guards.
+    if (!test.runsProgram()) {
+      reducer.slice(verifier.search(List.of()), constraints);
+    }
+    Search search = verifier.search(Shortcuts.of(test, runner, alsoRequired, verifier.isSteady()));
+    if (test.runsProgram()) {
+      reducer.slice(search, constraints);
+      if (test.reference().isPresent() && test.files().parts().size() == 1) {
+        reducer.cutHostProgram(
+            search,
+            constraints,
+            new ReferenceRuns(test, Shortcuts.sparingRuns(test, runner, verifier.isSteady())));
+      }
+    }
+    return search;
   }
 
   /** Whether a script's files may hold text that the language's passes do not understand. */

@@ -86,8 +86,9 @@ record Confirmation(
       throws InterruptedException {
     Source original = best.source();
     FailureClassifier classifier = new FailureClassifier(compiler, original, options, progress);
-    if (compiler.command().sources().size() > 1) {
-      // Most of those sources will be dropped unexpanded.
+    Command command = compiler.command();
+    if (command.sources().size() > 1 || (command.links() && options.running().run().isPresent())) {
+      // Most of those sources will be dropped unexpanded, and a program keeps its includes.
       return classifier.classify();
     }
     List<IoSupplier<?>> both =

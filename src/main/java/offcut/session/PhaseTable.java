@@ -25,6 +25,7 @@ import offcut.reduce.KnownFailure;
 import offcut.reduce.MacroInliner;
 import offcut.reduce.PathShortener;
 import offcut.reduce.ResultVerifier;
+import offcut.reduce.SelfCheckWriter;
 import offcut.reduce.SlippageDetector;
 import offcut.reduce.SourceReducer;
 import offcut.report.BugReport;
@@ -46,11 +47,13 @@ final class PhaseTable {
   final List<Phase> all =
       List.of(
           new Phase(Phase.REDUCING, this::reduceSource),
+          new Phase("expanding", this::expandLibraries),
           new Phase(Phase.SHORTENING, this::reduceCommand),
           new Phase("inlining-macros", this::inlineMacros),
           new Phase("comparing", this::undoSlippage),
           new Phase("renaming", this::renameClashes),
           new Phase("hiding-paths", this::shortenPaths),
+          new Phase("adding-check", this::addSelfCheck),
           new Phase("reporting", this::investigate));
 
   private final SessionStore store;
@@ -117,6 +120,26 @@ final class PhaseTable {
         .run(test, known.constraints());
     verifier = null;
     return Next.goOn(known.withRate(flakiness.rate()));
+  }
+
+  private Next expandLibraries(KnownFailure known) throws InterruptedException {
+    InterestingnessTest test = known.isolated();
+    if (!test.runsProgram()) {
+      return Next.goOn(known);
+    }
+    Compiler compiler = variants.compiler(test.command().orElseThrow(), test);
+    Search search = new Search(tester, known.oracle(runner), best);
+    return reducer.expandLibraries(compiler, search, known.constraints())
+        ? Next.reduceAgain(known)
+        : Next.goOn(known);
+  }
+
+  private Next addSelfCheck(KnownFailure known) throws InterruptedException {
+    if (settings.passes().selects(Reducer.SELF_CHECK)
+        && !new SelfCheckWriter(tester, best, reducer, variants).run(known)) {
+      progress.note("The result cannot check itself, so repro.sh compares it with the reference.");
+    }
+    return Next.goOn(known);
   }
 
   private Next reduceCommand(KnownFailure known) throws InterruptedException {

@@ -44,7 +44,7 @@ public final class ReproScript {
     List<String> failing = failingLines(test, result);
     if (compares) {
       lines.add(String.join(" || exit\n", referenceLines(test, result)) + " >expected.txt || exit");
-      lines.add(String.join(" || exit\n", failing) + " >actual.txt || exit");
+      lines.add(String.join(" || exit\n", failing) + " >actual.txt || [ $? = 1 ] || exit 2");
       lines.add("cat actual.txt\ndiff expected.txt actual.txt >&2");
     } else {
       lines.add(String.join(" || exit\n", failing));

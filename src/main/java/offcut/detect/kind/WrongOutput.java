@@ -5,9 +5,13 @@ import offcut.exec.Observation;
 import offcut.oracle.FailureKind;
 import offcut.oracle.FirstRun;
 import offcut.toolchain.Diagnosis;
+import offcut.toolchain.message.RunMessages;
 import offcut.toolchain.message.Signature;
 
-/** The program succeeds, and prints something else than its reference build does. */
+/**
+ * The program succeeds, and prints something else than its reference build does. A result with
+ * offcut's self-check says so, and exits with 1.
+ */
 record WrongOutput(String name) implements FailureKind {
   @Override
   public Optional<Diagnosis> detect(FirstRun run) {
@@ -17,7 +21,8 @@ record WrongOutput(String name) implements FailureKind {
 
   @Override
   public boolean isShownBy(Observation observed, Diagnosis original) {
-    return observed.succeeded();
+    return observed.succeeded()
+        || (observed.status() == 1 && RunMessages.isSelfCheck(observed.last().printed()));
   }
 
   @Override

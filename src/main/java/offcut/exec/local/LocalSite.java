@@ -2,6 +2,7 @@ package offcut.exec.local;
 
 import static offcut.exec.ParallelExecutor.READERS;
 
+import com.google.common.base.Suppliers;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import offcut.exec.Observation;
 import offcut.exec.Outcome;
@@ -52,6 +54,8 @@ public final class LocalSite implements Site {
   private final PrivateFolders privateFolders;
   private final Semaphore programs;
   private final AtomicLong folders = new AtomicLong();
+  private final Supplier<GpuQueue> gpus = Suppliers.memoize(GpuQueue::ofThisMachine);
+  private final OutcomeCache outcomeCache = new OutcomeCache();
 
   public LocalSite(SiteOptions options, Consumer<String> notes) throws IOException {
     this.options = options;
@@ -95,7 +99,12 @@ public final class LocalSite implements Site {
           step -> folder.requireRoom(runStep(step, folder, request.timeout()));
       List<Outcome> outcomes = new ArrayList<>();
       for (Step step : request.steps()) {
-        Outcome outcome = runner.on(sandbox.confine(step, folder, copied, runner));
+        Task<Step, Outcome> confined =
+            plain -> runner.on(sandbox.confine(plain, folder, copied, runner));
+        Outcome outcome =
+            step.isProgram() && !step.isKeptOnHost()
+                ? runProgram(step, request, folder, copied.isEmpty(), confined)
+                : confined.on(step);
         outcomes.add(outcome);
         if (!outcome.succeeded()) {
           break;
@@ -106,6 +115,18 @@ public final class LocalSite implements Site {
     } finally {
       busy.remove(path);
     }
+  }
+
+  /** With a private copy of a folder, the same code may do something else than it did without. */
+  private Outcome runProgram(
+      Step step, Request request, WorkFolder folder, boolean mayReuse, Task<Step, Outcome> runner)
+      throws IOException, InterruptedException {
+    // A launcher may lead to other GPUs than this machine's.
+    boolean queues = request.programs().useGpu() && options.launcher().isEmpty();
+    Task<Step, Outcome> inTurn = queues ? next -> gpus.get().run(next, runner) : runner;
+    return mayReuse && request.programs().areSteady()
+        ? outcomeCache.run(step, request, folder.work(), inTurn)
+        : inTurn.on(step);
   }
 
   private Outcome runStep(Step step, WorkFolder folder, Duration timeout)

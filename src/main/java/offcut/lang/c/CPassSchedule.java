@@ -104,6 +104,11 @@ final class CPassSchedule {
     } while (takeDetour() || search.minimise(lastResorts, patience(LAST_RESORT_PATIENCE)));
   }
 
+  /** Delta-debugs the edits of one pass. */
+  void runAlone(String pass) throws InterruptedException {
+    search.minimise(source -> plan(program(source), BULK, pass::equals));
+  }
+
   /** Delta-debugs the planned edits, and stops for a slice or a stricter layout when one is due. */
   private void minimise(Plan.Planner planner) throws InterruptedException {
     Size before;
@@ -164,7 +169,8 @@ final class CPassSchedule {
   }
 
   private int patience(int usual) {
-    return options.thorough() ? Integer.MAX_VALUE : usual;
+    // A program's test is several builds and runs, and its guards stop most odd edits anyway.
+    return options.thorough() ? Integer.MAX_VALUE : constraints.runs() ? usual / 3 : usual;
   }
 
   private Plan planOwnCode(Source source, Set<Tier> tiers) {
@@ -184,11 +190,15 @@ final class CPassSchedule {
   }
 
   private Plan plan(Program program, Set<Tier> tiers) {
+    return plan(program, tiers, name -> true);
+  }
+
+  private Plan plan(Program program, Set<Tier> tiers, Predicate<String> passes) {
     GainEstimator gain = new GainEstimator(program);
     Program finer = tiers.equals(BULK) ? program : program.namesDeclaredAtMost(MOST_OVERLOADS);
     List<Proposal> proposals = new ArrayList<>();
     for (PassListing<Program> row : PassTable.ALL) {
-      if (tiers.contains(row.tier()) && options.selects(row.name())) {
+      if (tiers.contains(row.tier()) && passes.test(row.name()) && options.selects(row.name())) {
         // The slicer has repaired its criterion, so it knows better than the plain pass.
         boolean isSlice = row.name().equals(Slicer.PASS);
         Program input = row.tier() == Tier.BULK ? program : finer;

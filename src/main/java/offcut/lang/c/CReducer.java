@@ -1,19 +1,28 @@
 package offcut.lang.c;
 
 import com.google.common.collect.ImmutableSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import offcut.core.Edit;
+import offcut.core.KeptLines;
 import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.PassOptions;
+import offcut.lang.api.ProgramRuns;
 import offcut.lang.api.Reducer;
 import offcut.lang.c.edit.Layout;
 import offcut.lang.c.edit.SpellingNormalizer;
 import offcut.lang.c.include.IncludeInliner;
 import offcut.lang.c.include.Preprocessor;
+import offcut.lang.c.include.StandardHeaders;
 import offcut.lang.c.names.Program;
+import offcut.lang.c.replay.RecordedValues;
+import offcut.lang.c.replay.RegionReplay;
+import offcut.lang.c.replay.Regions;
+import offcut.lang.c.replay.SelfCheck;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.message.FaultClues;
@@ -22,6 +31,11 @@ import org.jspecify.annotations.Nullable;
 /** The steps of a reduction of C or C++: inline the includes, slice, run the passes, format. */
 final class CReducer implements Reducer {
   private static final String LAYOUT = "layout";
+
+  /**
+   * With more tokens, a program's own headers are a library, which must be expanded to be sliced.
+   */
+  private static final int LARGEST_UNEXPANDED = 20_000;
 
   private final PassOptions options;
   private final Runner runner;
@@ -36,6 +50,8 @@ final class CReducer implements Reducer {
 
   /** Whether {@link FirstCut} has been tried, with or without success. */
   private boolean wasCut;
+
+  private boolean wasReplayed;
 
   CReducer(PassOptions options, Runner runner, Progress progress) {
     this.options = options;
@@ -67,6 +83,9 @@ final class CReducer implements Reducer {
     Preprocessor headers = preprocessor(compiler, search.best());
     preprocessor = null;
     IncludeInliner inliner = new IncludeInliner(headers, search, constraints, parser::start);
+    if (constraints.runs() && inliner.inlineOwnHeadersUpTo(LARGEST_UNEXPANDED)) {
+      return true;
+    }
     if (!options.keepsIncludes()) {
       boolean isDone =
           cutExpansion(headers, compiler, search, constraints, clues) || !headers.hasIncludes();
@@ -136,6 +155,48 @@ final class CReducer implements Reducer {
         return;
       }
     }
+  }
+
+  @Override
+  public void cutHostProgram(Search search, Constraints constraints, ProgramRuns runs)
+      throws InterruptedException {
+    if (wasReplayed || !KeptLines.in(search.best().text()).isEmpty()) {
+      return;
+    }
+    wasReplayed = true;
+    progress.stage("replaying");
+    new CPassSchedule(search, constraints, options, progress).runAlone(Regions.TO_HOST);
+    boolean isReplayed =
+        options.selects(RegionReplay.PASS)
+            && new RegionReplay(search, runs).run(new Program(search.best(), constraints));
+    if (!isReplayed && options.selects(RecordedValues.PASS)) {
+      RecordedValues.substitute(new Program(search.best(), constraints), search, runs);
+    }
+  }
+
+  @Override
+  public boolean expandLibraries(Compiler compiler, Search search, Constraints constraints)
+      throws InterruptedException {
+    return !options.keepsIncludes()
+        && StandardHeaders.hasOthers(search.best().text())
+        && new IncludeInliner(
+                new Preprocessor(compiler, search.best()), search, constraints, source -> {})
+            .inlineAll();
+  }
+
+  @Override
+  public List<Source> withSelfCheck(
+      Source program, Constraints constraints, String expected, double tolerance)
+      throws InterruptedException {
+    List<Source> formatted = new ArrayList<>();
+    for (Edit check :
+        new SelfCheck(new Program(program, constraints), expected, tolerance).edits()) {
+      Source checked = program.apply(check);
+      formatted.add(
+          ResultFormatter.byClangFormat(checked, runner)
+              .orElseGet(() -> checked.apply(Layout.readable(new Program(checked, constraints)))));
+    }
+    return formatted;
   }
 
   @Override

@@ -32,15 +32,23 @@ record ResultFormatter(Search search, Constraints constraints, boolean renameAll
     rename();
     tryEdit("format", search.best(), Layout.readable(program()));
 
-    Optional<Path> clangFormat = Executables.findAnyVersion("clang-format");
-    if (clangFormat.isPresent() && constraints.compiles()) {
-      Step step = Step.of(List.of(clangFormat.get().toString(), STYLE, "-i", FILE));
-      Request request = new Request(FILE, search.best(), List.of(step), Duration.ofMinutes(1));
-      Observation observed = runner.run(request.wanting(FILE));
-      if (observed.succeeded() && observed.file().isPresent()) {
-        search.tryCandidate("format", Source.of(observed.file().get()));
-      }
+    Optional<Source> formatted =
+        constraints.compiles() ? byClangFormat(search.best(), runner) : Optional.empty();
+    if (formatted.isPresent()) {
+      search.tryCandidate("format", formatted.get());
     }
+  }
+
+  /** Nothing if no version of it is installed. */
+  static Optional<Source> byClangFormat(Source source, Runner runner) throws InterruptedException {
+    Optional<Path> clangFormat = Executables.findAnyVersion("clang-format");
+    if (clangFormat.isEmpty()) {
+      return Optional.empty();
+    }
+    Step step = Step.of(List.of(clangFormat.get().toString(), STYLE, "-i", FILE));
+    Observation observed =
+        runner.run(new Request(FILE, source, List.of(step), Duration.ofMinutes(1)).wanting(FILE));
+    return observed.file().filter(text -> observed.succeeded()).map(Source::of);
   }
 
   /** All names at once, or one at a time if the failure depends on some of them. */

@@ -75,7 +75,7 @@ public interface CompilerFamily {
     return Optional.empty();
   }
 
-  /** What makes {@link #deviceStagesOnly} cheaper for a source that uses little of the runtime. */
+  /** What makes a compile cheaper for a source that uses little of the runtime. */
   default Optional<SmallPrelude> smallPrelude() {
     return Optional.empty();
   }
@@ -125,7 +125,12 @@ public interface CompilerFamily {
 
   /** The builds that may serve as a reference, by what sets them apart, the likeliest first. */
   default Map<String, Command> references(Command failing) {
-    return UsualFlags.references(failing, List.of());
+    return UsualFlags.references(failing, withoutOffload(failing));
+  }
+
+  /** The same build, whose OpenMP and OpenACC regions run on the host. */
+  default Command withoutOffload(Command command) {
+    return UsualFlags.withoutOffload(command, List.of());
   }
 
   /** The guards that share one build of the reference. */
@@ -140,8 +145,8 @@ public interface CompilerFamily {
     return Optional.empty();
   }
 
-  /** The guards that watch device code, each in a run of its own. */
-  default List<Guard> deviceGuards() {
-    return List.of();
+  /** The guards that watch device code, each in a run of its own. The most telling is first. */
+  default List<Guard> deviceGuards(Command command) {
+    return ComputeSanitizer.guardsFor(command);
   }
 }

@@ -19,6 +19,13 @@ public record Guard(String name, List<String> flags, List<String> wrapper) {
               "detect_leaks=0:detect_stack_use_after_return=1:protect_shadow_gap=0:symbolize=0",
           "UBSAN_OPTIONS", "halt_on_error=1:symbolize=0");
 
+  /** The exit status by which a wrapper says that it has found an error. */
+  public static final int FINDING = 99;
+
+  /** Marks a run of the failing build in a wrapper. Only {@link #FINDING} counts against that. */
+  public static final Map<String, String> OF_FAILING_BUILD =
+      Map.of("OFFCUT_GUARD", "failing-build");
+
   /** A guard with these build flags, separated by blanks. */
   public static Guard of(String name, String flags) {
     return new Guard(name, Text.words(flags), List.of());

@@ -1,8 +1,11 @@
 package offcut.toolchain.family;
 
+import com.google.common.collect.Streams;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import offcut.exec.Runner;
-import offcut.toolchain.command.Command;
+import offcut.exec.Step;
 
 /**
  * Stands in for the header that a compiler puts before every source, where reading that takes most
@@ -13,12 +16,16 @@ import offcut.toolchain.command.Command;
 public record SmallPrelude(List<String> flags, String text) {
   private static final String FILE = "offcut-prelude.h";
 
-  public Command usedBy(Command command) {
-    return command.plus(flags).plus("-include", FILE);
-  }
-
-  /** Puts the prelude into the folder of each test. */
-  public Runner providedBy(Runner runner) {
-    return request -> runner.run(request.withFile(FILE, text));
+  /** A runner under which each step that runs this compiler has the prelude. */
+  public Runner givenTo(String compiler, Runner runner) {
+    UnaryOperator<Step> using =
+        step ->
+            step.arguments().contains(compiler)
+                ? step.running(
+                    Streams.concat(
+                            step.arguments().stream(), flags.stream(), Stream.of("-include", FILE))
+                        .toList())
+                : step;
+    return request -> runner.run(request.withFile(FILE, text).withSteps(using));
   }
 }

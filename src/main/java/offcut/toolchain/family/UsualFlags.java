@@ -15,6 +15,8 @@ import offcut.toolchain.command.SourceNames;
 public final class UsualFlags {
   public static final List<String> LEVELS = List.of("-O0", "-O1", "-O2", "-O3");
 
+  public static final String OFFLOAD_OFF = "offload off";
+
   static final String CLANG_WARNINGS =
       "conditional-uninitialized incompatible-library-redeclaration return-stack-address";
   private static final String WARNINGS =
@@ -54,18 +56,26 @@ public final class UsualFlags {
   }
 
   /** The other optimisation levels, then offload off, then the directives off. */
-  public static Map<String, Command> references(Command failing, List<String> offloadOff) {
+  public static Map<String, Command> references(Command failing, Command offloadOff) {
     Map<String, Command> builds = new LinkedHashMap<>();
     LEVELS.forEach(level -> builds.put(level, failing.atLevel(level)));
     builds.remove(failing.level());
     if (failing.has(DIRECTIVES)) {
-      Command host = failing.without(OFFLOAD);
-      List<Flag> onHost = host.flags().stream().map(UsualFlags::forHost).toList();
-      builds.put("offload off", host.withFlags(onHost).plus(offloadOff));
-      builds.put("OpenMP and OpenACC off", host.without(DIRECTIVES));
+      builds.put(OFFLOAD_OFF, offloadOff);
+      builds.put("OpenMP and OpenACC off", failing.without(OFFLOAD).without(DIRECTIVES));
     }
     builds.values().removeIf(failing::equals);
     return builds;
+  }
+
+  /**
+   * @param flags what turns offload off, where a compiler has it on by default
+   */
+  public static Command withoutOffload(Command command, List<String> flags) {
+    Command host = command.without(OFFLOAD);
+    return command.has(DIRECTIVES)
+        ? host.withFlags(host.flags().stream().map(UsualFlags::forHost).toList()).plus(flags)
+        : command;
   }
 
   /** NVIDIA's HPC compilers name the device in the flag that turns the directives on. */

@@ -2,7 +2,6 @@ package offcut.toolchain.gcc;
 
 import com.google.common.base.Strings;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -82,8 +81,8 @@ public final class Gcc implements CompilerFamily {
   }
 
   @Override
-  public Map<String, Command> references(Command failing) {
-    return UsualFlags.references(failing, List.of("-foffload=disable"));
+  public Command withoutOffload(Command command) {
+    return UsualFlags.withoutOffload(command, List.of("-foffload=disable"));
   }
 
   @Override

@@ -119,6 +119,11 @@ public final class RunMessages {
     return PathNames.withoutFolders(Diagnostics.lines(output));
   }
 
+  /** Whether this is what a result prints that offcut has given a check of its own. */
+  public static boolean isSelfCheck(String printed) {
+    return printed.startsWith("got") && printed.contains("expected");
+  }
+
   /** The line that says that this machine cannot run the program at all. */
   public static Optional<String> cannotRunHere(String output) {
     return Diagnostics.lines(output).stream().filter(NO_DEVICE.asPredicate()).findFirst();

@@ -1,14 +1,12 @@
 package offcut.toolchain.nvcc;
 
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import offcut.core.ShellWords;
-import offcut.exec.Executables;
+import offcut.core.Text;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.NvccSpellings;
@@ -20,8 +18,6 @@ import offcut.toolchain.family.UsualFlags;
 
 /** NVIDIA's CUDA compiler. It has no {@code -###}, so it is known by its name. */
 public final class Nvcc implements CompilerFamily {
-  private static final String SANITIZER_FLAGS =
-      " --error-exitcode 1 --log-file /dev/stderr --require-cuda-init no --target-processes all";
 
   @Override
   public boolean recognises(Command command, String driverOutput) {
@@ -53,13 +49,8 @@ public final class Nvcc implements CompilerFamily {
   /** The include guard keeps out cuda_runtime.h, which takes most of a small compile's time. */
   @Override
   public Optional<SmallPrelude> smallPrelude() {
-    String text =
-        """
-        #include <stddef.h>
-        #include <device_launch_parameters.h>
-        extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = 0);
-        """;
-    return Optional.of(new SmallPrelude(List.of("-D__CUDA_RUNTIME_H__"), text));
+    List<String> flags = List.of("-D__CUDA_RUNTIME_H__", "-Xcompiler=-D__COMMON_FUNCTIONS_H__");
+    return Optional.of(new SmallPrelude(flags, Text.resource(Nvcc.class, "prelude.h")));
   }
 
   /** Device code is optimised at every -O level, and only -G stops that. */
@@ -100,17 +91,5 @@ public final class Nvcc implements CompilerFamily {
         Guard.of("the warning on formats", "--diag-error=181,224"),
         Guard.of("the address sanitizer", "-Xcompiler=-fsanitize=address"),
         Guard.of("the undefined-behaviour sanitizer", "-Xcompiler=-fsanitize=undefined"));
-  }
-
-  @Override
-  public List<Guard> deviceGuards() {
-    return Executables.find("compute-sanitizer")
-        .map(tool -> List.of(sanitizer(tool, "memcheck"), sanitizer(tool, "initcheck")))
-        .orElse(List.of());
-  }
-
-  private static Guard sanitizer(Path tool, String check) {
-    String line = ShellWords.quote(tool.toString()) + " --tool " + check + SANITIZER_FLAGS;
-    return new Guard("compute-sanitizer's " + check, List.of(), ShellWords.split(line));
   }
 }

@@ -15,7 +15,7 @@ import offcut.lang.c.syntax.PragmaWords;
 import offcut.lang.c.syntax.Tokens;
 
 /** A view of an OpenMP or OpenACC directive: where it puts data, and which threads share it. */
-record DirectiveRegion(Node directive) {
+public record DirectiveRegion(Node directive) {
   private static final Set<String> MAPPING_CLAUSES =
       Tokens.words(
           "map defaultmap is_device_ptr has_device_addr copy copyin copyout create present "
@@ -27,7 +27,7 @@ record DirectiveRegion(Node directive) {
           "if num_threads num_teams thread_limit num_gangs num_workers vector_length schedule "
               + "dist_schedule device grainsize num_tasks priority final");
 
-  static List<DirectiveRegion> all(Program program) {
+  public static List<DirectiveRegion> all(Program program) {
     return program.tree().nodes(Kind.CONSTRUCT).stream()
         .map(construct -> new DirectiveRegion(construct.parent()))
         .toList();
@@ -48,12 +48,12 @@ record DirectiveRegion(Node directive) {
   }
 
   /** The directive with its statement, if it has one. */
-  Node extent() {
+  public Node extent() {
     return directive.parent().is(Kind.DIRECTED) ? directive.parent() : directive;
   }
 
   /** Whether the construct's name, such as {@code target teams}, has one of these words. */
-  boolean hasAny(String... wanted) {
+  public boolean hasAny(String... wanted) {
     return words().anyMatch(List.of(wanted)::contains);
   }
 
@@ -67,17 +67,22 @@ record DirectiveRegion(Node directive) {
     return movesData() && !directive.parent().is(Kind.DIRECTED);
   }
 
-  boolean offloads() {
+  public boolean offloads() {
     return !movesData()
         && (hasAny("target")
             || (directive.word(2).equals("acc") && hasAny("parallel", "kernels", "serial")));
+  }
+
+  /** Whether a clause lists variables, and does not only read a value. */
+  public static boolean listsVariables(Node clause) {
+    return !VALUE_CLAUSES.contains(clause.word(0));
   }
 
   boolean startsTeam() {
     return hasAny("parallel", "teams", "kernels");
   }
 
-  boolean isConcurrent() {
+  public boolean isConcurrent() {
     return !movesData()
         && (startsTeam()
             || hasAny("task", "taskloop", "simd", "for", "distribute", "loop", "sections"));

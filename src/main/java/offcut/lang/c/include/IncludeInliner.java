@@ -57,6 +57,14 @@ public record IncludeInliner(
     return tryExpansion(preprocessor.ofOwnHeaders());
   }
 
+  /** The same, unless the source would then have more tokens than this. */
+  public boolean inlineOwnHeadersUpTo(int tokens) throws InterruptedException {
+    return tryExpansion(
+        preprocessor
+            .ofOwnHeaders()
+            .filter(pasted -> search.tester().size(pasted).tokens() <= tokens));
+  }
+
   private boolean tryExpansion(Optional<Source> expansion) throws InterruptedException {
     if (expansion.isEmpty()) {
       return false;

@@ -6,6 +6,7 @@ import offcut.core.Edit;
 import offcut.lang.api.Pass;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassListing.Tier;
+import offcut.lang.api.Reducer;
 import offcut.lang.c.extract.FunctionExtractor;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.delete.DeleteDeclaration;
@@ -30,6 +31,7 @@ import offcut.lang.c.passes.rewrite.LiftLambda;
 import offcut.lang.c.passes.rewrite.ReduceConstants;
 import offcut.lang.c.passes.rewrite.ReduceEntryPoints;
 import offcut.lang.c.passes.rewrite.ReduceFunctions;
+import offcut.lang.c.passes.rewrite.ReduceLibraryUses;
 import offcut.lang.c.passes.rewrite.ReduceMacros;
 import offcut.lang.c.passes.rewrite.ReduceMembers;
 import offcut.lang.c.passes.rewrite.ReduceTemplateParameters;
@@ -37,6 +39,10 @@ import offcut.lang.c.passes.rewrite.ReduceTypes;
 import offcut.lang.c.passes.rewrite.ReduceValues;
 import offcut.lang.c.passes.rewrite.ReduceVariables;
 import offcut.lang.c.passes.rewrite.UnwrapNamespace;
+import offcut.lang.c.replay.RecordedValues;
+import offcut.lang.c.replay.RegionReplay;
+import offcut.lang.c.replay.Regions;
+import offcut.lang.c.replay.SelfCheck;
 import offcut.lang.c.slice.DependencyGraph;
 import offcut.lang.c.slice.SliceCriterion;
 
@@ -51,6 +57,18 @@ public final class PassTable {
               .describedAs("Keep one function alone, with plain types."),
           bulk(LiftLambda.NAME, 0.5, new LiftLambda())
               .describedAs("Call a lambda from a bare region or kernel."),
+          bulk(Regions.TO_HOST, 0.8, Regions::toHost)
+              .describedAs("Run an offloaded region on the host."),
+          new Row(RegionReplay.PASS, Tier.OWN_STAGE, 0.5, RegionReplay::instrumentations)
+              .describedAs("Run one region alone, on recorded values."),
+          new Row(RecordedValues.PASS, Tier.OWN_STAGE, 0.7, RecordedValues::instrumentation)
+              .describedAs("Replace a call by the value that it gave."),
+          new Row(Reducer.SELF_CHECK, Tier.OWN_STAGE, 1, SelfCheck::example)
+              .describedAs("At the end, make a wrong value's program check itself."),
+          bulk("vector-to-array", 0.5, ReduceLibraryUses::vectorsToArrays)
+              .describedAs("Replace each std::vector by an array."),
+          bulk("store-to-print", 0.6, ReduceLibraryUses::storeToPrint)
+              .describedAs("Print a value in its kernel, and copy nothing back."),
           bulk("delete-unused", 0.8, DeleteDeclaration::unused)
               .describedAs("Delete a declaration that nothing names."),
           bulk("delete-spare", 0.6, DeleteDeclaration::redundant)

@@ -1,0 +1,88 @@
+package offcut.exec.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import offcut.exec.Outcome;
+import offcut.exec.ParallelExecutor.Task;
+import offcut.exec.Step;
+
+/**
+ * Gives programs their turns on this machine's GPUs. A driver starts one process at a time, so more
+ * than a few at once only slow each other down, until a healthy one looks like a hang.
+ */
+final class GpuQueue {
+  private static final int PROGRAMS_PER_GPU = 3;
+  private static final List<String> BINDINGS =
+      List.of("CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES");
+
+  /** For each free turn, the variables that bind a program to its GPU. */
+  private final BlockingQueue<Map<String, String>> turns = new LinkedBlockingQueue<>();
+
+  private final boolean hasGpus;
+
+  /**
+   * @param listing a line for each NVIDIA GPU, with its UUID, a comma and its model
+   */
+  GpuQueue(Map<String, String> environment, List<String> listing) {
+    List<Map<String, String>> gpus = visible(environment, listing);
+    hasGpus = !gpus.isEmpty();
+    for (int i = 0; i < PROGRAMS_PER_GPU; i++) {
+      turns.addAll(gpus);
+    }
+  }
+
+  static GpuQueue ofThisMachine() {
+    try {
+      Process query =
+          new ProcessBuilder("nvidia-smi", "--query-gpu=uuid,name", "--format=csv,noheader")
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
+      try (BufferedReader lines = query.inputReader(UTF_8)) {
+        return new GpuQueue(
+            System.getenv(), lines.lines().filter(line -> line.startsWith("GPU-")).toList());
+      }
+    } catch (IOException noDriver) {
+      return new GpuQueue(System.getenv(), List.of());
+    }
+  }
+
+  /** Those that the user has bound, or else all, if they are of one model and so fail alike. */
+  private static List<Map<String, String>> visible(
+      Map<String, String> environment, List<String> listing) {
+    if (listing.stream().map(line -> line.replaceFirst(".*?,", "")).distinct().count() > 1) {
+      return List.of(Map.of());
+    }
+    for (String variable : BINDINGS) {
+      if (environment.containsKey(variable)) {
+        return Splitter.on(',')
+            .omitEmptyStrings()
+            .splitToStream(environment.get(variable))
+            .map(gpu -> Map.of(variable, gpu))
+            .toList();
+      }
+    }
+    return listing.stream()
+        .map(line -> Map.of(BINDINGS.get(0), line.replaceFirst(",.*", "")))
+        .toList();
+  }
+
+  /** Waits for a turn, and runs the step on that turn's GPU. */
+  Outcome run(Step step, Task<Step, Outcome> runner) throws IOException, InterruptedException {
+    if (!hasGpus) {
+      return runner.on(step);
+    }
+    Map<String, String> binding = turns.take();
+    try {
+      return runner.on(step.setting(binding));
+    } finally {
+      turns.add(binding);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package offcut.reduce;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import offcut.core.Source;
+import offcut.exec.Observation;
+import offcut.exec.Runner;
+import offcut.exec.Step;
+import offcut.lang.api.ProgramRuns;
+import offcut.oracle.InterestingnessTest;
+import offcut.oracle.ReferenceBuild;
+import offcut.toolchain.message.Signature;
+
+/** Runs programs under the two builds of a test that has a reference. */
+record ReferenceRuns(InterestingnessTest test, Runner runner) implements ProgramRuns {
+  @Override
+  public Optional<String> record(Source instrumented, String file) throws InterruptedException {
+    Step compile = reference().compile();
+    Step quiet =
+        compile.running(Stream.concat(compile.arguments().stream(), Stream.of("-w")).toList());
+    List<Step> steps = List.of(quiet, reference().run(), reference().run());
+    return runner.run(test.request(instrumented, steps).wanting(file)).file();
+  }
+
+  @Override
+  public Optional<WrongLine> firstWrongLine(Source source) throws InterruptedException {
+    Optional<String> expected = expectedOutput(source);
+    if (expected.isEmpty()) {
+      return Optional.empty();
+    }
+    Observation failing = test.observe(source, runner);
+    List<String> right = expected.get().lines().toList();
+    List<String> got = failing.succeeded() ? failing.last().printed().lines().toList() : List.of();
+    return IntStream.range(0, Math.min(right.size(), got.size()))
+        .filter(i -> !reference().comparison().isSame(right.get(i), got.get(i)))
+        .mapToObj(i -> new WrongLine(i, right.get(i)))
+        .findFirst();
+  }
+
+  /** What a source prints under the reference, if it works there. */
+  Optional<String> expectedOutput(Source source) throws InterruptedException {
+    Observation good =
+        runner.run(test.request(source, List.of(reference().compile(), reference().run())));
+    return good.succeeded() ? Optional.of(good.last().printed()) : Optional.empty();
+  }
+
+  @Override
+  public boolean isOfValue() {
+    return test.failure().kind().comparesOutput() || complaint().isPresent();
+  }
+
+  @Override
+  public Optional<String> complaint() {
+    return test.failure().signature() instanceof Signature.FailedCheck check
+        ? Optional.of(check.line())
+        : Optional.empty();
+  }
+
+  @Override
+  public double tolerance() {
+    return reference().comparison().tolerance();
+  }
+
+  private ReferenceBuild reference() {
+    return test.reference().orElseThrow();
+  }
+}
