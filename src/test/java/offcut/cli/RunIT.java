@@ -109,6 +109,43 @@ class RunIT {
             .count());
   }
 
+  /** Without vector registers, GCC 12 vectorises the high half of a product wrongly. */
+  @Test
+  void aProgramWithVectorsEndsAsOneLoopThatChecksItself() throws Exception {
+    offcut.write(
+        "a.cpp",
+        """
+        #include <cstdio>
+        #include <vector>
+        struct Mixer {
+          std::vector<unsigned short> sample, gain, scaled;
+          explicit Mixer(int n) : sample(n), gain(n, 30000), scaled(n) {
+            for (int i = 0; i < n; ++i) sample.at(i) = 900 * i + 7;
+          }
+          __attribute__((noinline)) void amplify() {
+            unsigned short *__restrict out = scaled.data(), *__restrict a = sample.data(), *__restrict b = gain.data();
+            for (int i = 0; i < 64; i++) out[i] = (unsigned)a[i] * b[i] >> 16;
+          }
+          long checksum() const {
+            long sum = 0;
+            for (auto value : scaled) sum = (sum * 31 + value) % 1000003;
+            return sum;
+          }
+        };
+        int main() { Mixer mixer(64); mixer.amplify(); std::printf("%ld\\n", mixer.checksum()); }
+        """);
+    reduce("--only replay-region,self-check", "./a.out", "g++-12 -O3 -mgeneral-regs-only a.cpp");
+    String result = offcut.read("out/reduced.cpp");
+    assertFalse(result.matches("(?s).*(vector|std::|Mixer).*"), result);
+    assertEquals(
+        0, offcut.execute("g++-12 -O3 -mgeneral-regs-only out/reduced.cpp -o bad").status());
+    assertEquals(0, offcut.execute("g++-12 out/reduced.cpp -o good").status());
+    Offcut.Run bad = offcut.execute("./bad");
+    assertTrue(bad.status() == 1 && bad.out().matches("got \\d+, expected \\d+\n"), bad.toString());
+    assertEquals(0, offcut.execute("./good").status());
+    assertEquals(1, offcut.execute("out/repro.sh").status());
+  }
+
   @Test
   void aMissingDeviceIsNotTakenForTheFailure() throws Exception {
     offcut.write(

@@ -29,7 +29,7 @@ public record FaultClues(String functions, String errors) {
         lines.stream()
             .filter(NAMES_FUNCTION.asPredicate())
             .filter(line -> !line.contains(": note: "))
-            .map(line -> line.replaceFirst("^.*?:\\d+:\\d+:", ""))
+            .map(line -> line.replaceFirst("^(\\d+\\.\\s+)?\\S*?:\\d+:\\d+:", ""))
             .collect(joining("\n"));
     String errors =
         lines.stream()
