@@ -61,7 +61,9 @@ class Case:
         return statistics.median(times)
 
     def check(self, flags: str = "") -> str:
-        """A shell line that succeeds while the file fails as it should."""
+        """Shell lines that succeed while the file fails as it should."""
+        if "test" in self.facts:
+            return self.facts["test"].replace("{input}", self.file).replace("{command}", shlex.join(self.command))
         match = shlex.quote(self.facts["match"])
         return f"LLVM_DISABLE_SYMBOLIZATION=1 {shlex.join(self.command)} {flags} 2>&1 | grep -Eq -- {match}"
 
@@ -84,7 +86,7 @@ def set_up(case: Case, work: Path) -> None:
     subprocess.run(preprocess, cwd=case.folder, check=True)
     (work / "count").touch()
     test = work / "test.sh"
-    test.write_text(f"#!/bin/sh\nprintf . >>{shlex.quote(str(work / 'count'))}\n{case.check(case.facts['quick'])}\n")
+    test.write_text(f"#!/bin/sh\nprintf . >>{shlex.quote(str(work / 'count'))}\n{case.check(case.facts.get('quick', ''))}\n")
     test.chmod(0o755)
 
 
@@ -132,9 +134,10 @@ def race(case: Case, reducer: str, launcher: str, jobs: int, limit: float, work:
     if not from_source:
         set_up(case, work)
     if from_source or reducer in ("offcut", *VARIANTS):
-        place = ["--slurm"] if reducer == "offcut-slurm" else []
+        flags = ["--slurm"] if reducer == "offcut-slurm" else []
         command = case.source_command if from_source else case.command
-        arguments = [launcher, "--jobs", str(jobs), *place, "--out", str(work / "out"), "--no-report", "--", *command]
+        flags += shlex.split(case.facts.get("options", "").replace(case.file, command[-1]))
+        arguments = [launcher, "--jobs", str(jobs), *flags, "--out", str(work / "out"), "--no-report", "--", *command]
         result = work / "out" / ("reduced" + Path(case.file).suffix)
     else:
         program = [reducer, "--skip-key-off"] if reducer in PEERS else [OFFCUT]

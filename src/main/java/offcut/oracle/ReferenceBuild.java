@@ -1,7 +1,6 @@
 package offcut.oracle;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import offcut.exec.Step;
 import offcut.toolchain.command.Command;
@@ -30,10 +29,9 @@ public record ReferenceBuild(
 
   /**
    * The same with fewer runs on the GPU, for the tests of a search. The checkpoints make the rest.
-   * It has no guard that needs a wrapper, and where it runs on the GPU itself, a guard takes its
-   * place.
+   * It has no guard that needs a wrapper, which are the slowest.
    */
-  public ReferenceBuild sparingGpu() {
+  ReferenceBuild sparingGpu() {
     List<List<Step>> plain =
         guards.stream()
             .filter(
@@ -42,14 +40,7 @@ public record ReferenceBuild(
                         .skip(1)
                         .allMatch(step -> step.arguments().equals(run.arguments())))
             .toList();
-    Optional<List<Step>> standIn =
-        plain.stream().filter(steps -> steps.size() == 2 && !run.isKeptOnHost()).findFirst();
-    return standIn
-        .map(
-            steps ->
-                new ReferenceBuild(
-                    command, steps.get(0), steps.get(1), List.of(), comparison, widensMappings))
-        .orElse(new ReferenceBuild(command, compile, run, plain, comparison, widensMappings));
+    return new ReferenceBuild(command, compile, run, plain, comparison, widensMappings);
   }
 
   /** Whether it or a guard is built without offload, which is done only where there is a device. */

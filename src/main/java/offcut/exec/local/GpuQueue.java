@@ -3,10 +3,10 @@ package offcut.exec.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import offcut.exec.Outcome;
@@ -17,7 +17,17 @@ import offcut.exec.Step;
  * Gives programs their turns on this machine's GPUs. A driver starts one process at a time, so more
  * than a few at once only slow each other down, until a healthy one looks like a hang.
  */
-final class GpuQueue {
+final class GpuQueue implements AutoCloseable {
+  /**
+   * While one process has initialised NVIDIA's driver, others start in about 60% of the time. It
+   * makes no context, and ends with its input.
+   */
+  private static final List<String> HOLD_DRIVER =
+      List.of(
+          "python3",
+          "-c",
+          "import ctypes, sys; ctypes.CDLL('libcuda.so.1').cuInit(0); sys.stdin.read()");
+
   private static final int PROGRAMS_PER_GPU = 3;
   private static final List<String> BINDINGS =
       List.of("CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES");
@@ -26,6 +36,7 @@ final class GpuQueue {
   private final BlockingQueue<Map<String, String>> turns = new LinkedBlockingQueue<>();
 
   private final boolean hasGpus;
+  private Optional<Process> holder = Optional.empty();
 
   /**
    * @param listing a line for each NVIDIA GPU, with its UUID, a comma and its model
@@ -39,17 +50,23 @@ final class GpuQueue {
   }
 
   static GpuQueue ofThisMachine() {
+    List<String> listing =
+        start(List.of("nvidia-smi", "--query-gpu=uuid,name", "--format=csv,noheader")).stream()
+            .flatMap(query -> query.inputReader(UTF_8).lines())
+            .filter(line -> line.startsWith("GPU-"))
+            .toList();
+    GpuQueue queue = new GpuQueue(System.getenv(), listing);
+    queue.holder = listing.isEmpty() ? Optional.empty() : start(HOLD_DRIVER);
+    return queue;
+  }
+
+  /** Nothing if the program is not installed. */
+  private static Optional<Process> start(List<String> command) {
     try {
-      Process query =
-          new ProcessBuilder("nvidia-smi", "--query-gpu=uuid,name", "--format=csv,noheader")
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start();
-      try (BufferedReader lines = query.inputReader(UTF_8)) {
-        return new GpuQueue(
-            System.getenv(), lines.lines().filter(line -> line.startsWith("GPU-")).toList());
-      }
-    } catch (IOException noDriver) {
-      return new GpuQueue(System.getenv(), List.of());
+      return Optional.of(
+          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start());
+    } catch (IOException missing) {
+      return Optional.empty();
     }
   }
 
@@ -84,5 +101,10 @@ final class GpuQueue {
     } finally {
       turns.add(binding);
     }
+  }
+
+  @Override
+  public void close() {
+    holder.ifPresent(Process::destroy);
   }
 }

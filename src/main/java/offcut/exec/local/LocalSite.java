@@ -2,7 +2,6 @@ package offcut.exec.local;
 
 import static offcut.exec.ParallelExecutor.READERS;
 
-import com.google.common.base.Suppliers;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,7 +18,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import offcut.exec.Observation;
 import offcut.exec.Outcome;
@@ -28,6 +26,7 @@ import offcut.exec.ParallelExecutor.Task;
 import offcut.exec.Request;
 import offcut.exec.Site;
 import offcut.exec.Step;
+import org.jspecify.annotations.Nullable;
 
 /** Runs each request in a folder of its own, and each step in a process group of its own. */
 public final class LocalSite implements Site {
@@ -54,8 +53,9 @@ public final class LocalSite implements Site {
   private final PrivateFolders privateFolders;
   private final Semaphore programs;
   private final AtomicLong folders = new AtomicLong();
-  private final Supplier<GpuQueue> gpus = Suppliers.memoize(GpuQueue::ofThisMachine);
+
   private final OutcomeCache outcomeCache = new OutcomeCache();
+  private @Nullable GpuQueue gpus;
 
   public LocalSite(SiteOptions options, Consumer<String> notes) throws IOException {
     this.options = options;
@@ -123,10 +123,17 @@ public final class LocalSite implements Site {
       throws IOException, InterruptedException {
     // A launcher may lead to other GPUs than this machine's.
     boolean queues = request.programs().useGpu() && options.launcher().isEmpty();
-    Task<Step, Outcome> inTurn = queues ? next -> gpus.get().run(next, runner) : runner;
+    Task<Step, Outcome> inTurn = queues ? next -> gpus().run(next, runner) : runner;
     return mayReuse && request.programs().areSteady()
         ? outcomeCache.run(step, request, folder.work(), inTurn)
         : inTurn.on(step);
+  }
+
+  private synchronized GpuQueue gpus() {
+    if (gpus == null) {
+      gpus = GpuQueue.ofThisMachine();
+    }
+    return gpus;
   }
 
   private Outcome runStep(Step step, WorkFolder folder, Duration timeout)
@@ -220,7 +227,10 @@ public final class LocalSite implements Site {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
+    if (gpus != null) {
+      gpus.close();
+    }
     watchdog.close();
     root.close();
   }

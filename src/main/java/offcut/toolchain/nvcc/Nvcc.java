@@ -89,6 +89,8 @@ public final class Nvcc implements CompilerFamily {
         Guard.of("the warning on uninitialised use", "--diag-error=549"),
         Guard.of("the warning on a missing return", "--diag-error=940,117"),
         Guard.of("the warning on formats", "--diag-error=181,224"),
+        Guard.of(
+            "the filling of uninitialised variables", "-Xcompiler=-ftrivial-auto-var-init=pattern"),
         Guard.of("the address sanitizer", "-Xcompiler=-fsanitize=address"),
         Guard.of("the undefined-behaviour sanitizer", "-Xcompiler=-fsanitize=undefined"));
   }
