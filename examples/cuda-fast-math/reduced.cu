@@ -1,16 +1,13 @@
 #include <cstdio>
-
-constexpr int kSamples = 1;
-
-__global__ void transmit( int start, float *signal) {
-  signal[threadIdx.x] = sinf(start * start);
+__device__ int wrong;
+__global__ void transmit(int start) {
+  double got = sinf(start * start);
+  printf("got %g, expected 0.382515\n", got);
+  wrong = !(0.3786898 <= got && got <= 0.3863401);
 }
-
 int main() {
-  float *signal, samples[kSamples];
-  cudaMalloc(&signal, sizeof samples);
-  transmit<<<1, kSamples>>>( 3600, signal);
-  cudaMemcpy(samples, signal, sizeof samples, cudaMemcpyDeviceToHost);
-  for (float sample : samples)
-    printf("%g\n", sample);
-  }
+  transmit<<<1, 1>>>(3600);
+  int status = 1;
+  cudaMemcpyFromSymbol(&status, wrong, 4);
+  return status;
+}

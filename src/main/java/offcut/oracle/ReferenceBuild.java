@@ -29,9 +29,10 @@ public record ReferenceBuild(
 
   /**
    * The same with fewer runs on the GPU, for the tests of a search. The checkpoints make the rest.
-   * It has no guard that needs a wrapper, which are the slowest.
+   * It has no guard that needs a wrapper, which are the slowest. Where no output is compared, a
+   * guard on the GPU also stands in for the reference.
    */
-  ReferenceBuild sparingGpu() {
+  ReferenceBuild sparingGpu(boolean comparesOutput) {
     List<List<Step>> plain =
         guards.stream()
             .filter(
@@ -40,6 +41,10 @@ public record ReferenceBuild(
                         .skip(1)
                         .allMatch(step -> step.arguments().equals(run.arguments())))
             .toList();
+    if (!comparesOutput && !run.isKeptOnHost() && plain.size() == 1 && plain.get(0).size() == 2) {
+      return new ReferenceBuild(
+          command, plain.get(0).get(0), plain.get(0).get(1), List.of(), comparison, widensMappings);
+    }
     return new ReferenceBuild(command, compile, run, plain, comparison, widensMappings);
   }
 

@@ -46,7 +46,11 @@ public final class TestOracle implements Oracle {
   public static TestOracle sparingGpu(InterestingnessTest test, Runner runner) {
     return test.usesDevice()
         ? new TestOracle(
-            test.withReference(test.reference().map(ReferenceBuild::sparingGpu)), runner, true)
+            test.withReference(
+                test.reference()
+                    .map(good -> good.sparingGpu(test.failure().kind().comparesOutput()))),
+            runner,
+            true)
         : new TestOracle(test, runner);
   }
 

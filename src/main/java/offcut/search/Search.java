@@ -124,6 +124,11 @@ public final class Search {
     return memory.failures().values().removeIf(failedOn -> !failedOn.equals(size()));
   }
 
+  /** The same, only for those that failed on more tokens than this. */
+  public boolean forgetFailuresAbove(int tokens) {
+    return memory.failures().values().removeIf(failedOn -> failedOn.tokens() > tokens);
+  }
+
   /** Lets the edits of a plan on the best source be tried again, whenever they failed. */
   public void forgetFailuresOf(Plan plan) {
     plan.proposals().forEach(proposal -> memory.failures().remove(best().key(proposal.edit())));

@@ -213,9 +213,15 @@ class CompilerIT {
                             "reduced."
                                 + MoreFiles.getFileExtension(Path.of(facts.get("source").asText()));
                         offcut.write(name, Files.readString(folder.resolve(name)));
-                        Offcut.Run run = offcut.execute(facts.get("compile").asText() + " " + name);
+                        if (facts.has("test")) {
+String test = facts.get("test").asText().replace("{input}", name).replace("{command}", facts.get("compile").asText() + " " + name);
+assertEquals(0, offcut.execute("sh -c", test).status());
+return;
+}
+// A program that fails only on a GPU must at least build under the good command.
+Offcut.Run run = offcut.execute(facts.path(facts.has("needs") ? "good" : "compile").asText() + " " + name);
                         if (facts.has("needs")) {
-                          // Its failure shows only on a GPU, once it has been built.
+                          
                           assertEquals(0, run.status(), run.err());
                           return;
                         }

@@ -99,9 +99,18 @@ final class CPassSchedule {
       minimise(source -> plan(program(source), isHuge(source) ? BULK : Tier.USUAL));
       do {
         minimise(this::planUsual);
-      } while (search.forgetOldFailures());
+      } while (forgetFailures());
       progress.stage("last resorts");
     } while (takeDetour() || search.minimise(lastResorts, patience(LAST_RESORT_PATIENCE)));
+  }
+
+  /**
+   * A program's tests are dear, so its failed edits are tried again only after a tenth has gone.
+   */
+  private boolean forgetFailures() {
+    return constraints.runs() && !options.thorough()
+        ? search.forgetFailuresAbove(search.size().tokens() * 11 / 10)
+        : search.forgetOldFailures();
   }
 
   /** Delta-debugs the edits of one pass. */

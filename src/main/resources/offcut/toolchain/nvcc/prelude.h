@@ -18,8 +18,10 @@ static inline cudaError_t __cudaLaunchKernel_helper(cudaKernel_t kernel, dim3 gr
 #endif
 
 __device__ __device_builtin__ void __syncthreads(void);
+#ifdef __CUDA_ARCH__
 OFFCUT_BUILTIN __cudart_builtin__ int printf(const char *, ...);
 __host__ __device__ __cudart_builtin__ void __assert_fail(const char *, const char *, unsigned, const char *) noexcept;
+#endif
 
 // Only those that have no overloads, of which another could be chosen here than with the header.
 OFFCUT_BUILTIN float sinf(float) noexcept, cosf(float) noexcept, tanf(float) noexcept, tanhf(float) noexcept,

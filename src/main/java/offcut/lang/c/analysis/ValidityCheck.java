@@ -2,6 +2,7 @@ package offcut.lang.c.analysis;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -22,6 +23,10 @@ import offcut.lang.c.syntax.Node;
  * would crash before it reports the error.
  */
 public final class ValidityCheck {
+  /** What a pass may bring into a program with kernels, whose compiler declares it. */
+  private static final Set<String> ALWAYS_DECLARED =
+      Set.of("cudaDeviceSynchronize", "hipDeviceSynchronize");
+
   private final long opaqueTokens;
   private final Set<String> withoutReturn = new HashSet<>();
   private final long missingTypes;
@@ -34,7 +39,7 @@ public final class ValidityCheck {
     Constraints constraints = program.constraints();
     opaqueTokens = program.nodes(Kind.TOKEN).filter(ValidityCheck::shouldParse).count();
     missingTypes = program.nodes(Kind.DECLARATION).filter(node -> lacksType(node, program)).count();
-    undeclared = program.names().undeclared();
+    undeclared = Sets.difference(program.names().undeclared(), ALWAYS_DECLARED);
     undefined = constraints.links() ? undefined(program) : Set.of();
     lacksMain = constraints.links();
     for (FunctionDecl function : program.functions().toList()) {

@@ -95,6 +95,8 @@ public final class PassTable {
               .describedAs("Delete an argument, element or capture."),
           fine("hoist-statement", 0.3, new HoistStatement())
               .describedAs("Pick a branch, or unroll a loop to its body."),
+          fine("last-iteration", 0.3, HoistStatement::lastIteration)
+              .describedAs("Replace a counted loop by its last iteration."),
           fine("hoist-expression", 0.3, new HoistExpression())
               .describedAs("Replace an expression by an operand."),
           fine("drop-specifier", 0.6, DropOptionalParts::specifiers)

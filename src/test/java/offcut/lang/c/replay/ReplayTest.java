@@ -133,6 +133,26 @@ class ReplayTest {
   }
 
   @Test
+  void aKernelsCheckReachesTheExitStatus() throws Exception {
+    Source source =
+        Source.of(
+            "#include <stdio.h>\n__global__ void k(int x) { printf(\"%g\\n\", sinf(x)); }\nint main() { k<<<1, 1>>>(9); cudaDeviceSynchronize(); }\n");
+    Source checked =
+        source.apply(
+            new SelfCheck(
+                    new Program(source, new Constraints(true, true, true, true)),
+                    "0.412118\n",
+                    0.01)
+                .edits()
+                .get(0));
+    assertTrue(
+        checked.text().contains("wrong = !(0.4079968 <= got && got <= 0.4162392)")
+            && checked.text().contains("return status"),
+        checked.text());
+    run("nvcc -ptx", "a.cu", checked, 0);
+  }
+
+  @Test
   void aRegionThatTakesAWholeObjectIsNotReplayed() throws Exception {
     assertEquals(
         Optional.empty(),

@@ -1,5 +1,7 @@
 package offcut.lang.c.passes.delete;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -54,9 +56,38 @@ public final class HoistStatement implements Pass<Program> {
       String declarator = declaration.substring(0, range.get().start() - variable.start());
       declaration = declarator + "= " + range.get().first().text() + "[0]";
     }
+    return hoistAfter(declaration, body, outer);
+  }
+
+  private static Edit hoistAfter(String declaration, Span body, Node outer) {
     boolean inBlock = outer.parent().is(Kind.BLOCK);
     String opening = (inBlock ? "" : "{") + declaration + ";\n";
     return Edit.replace(Span.of(outer.start(), body.start()), opening)
         .and(Edit.replace(Span.of(body.end(), outer.end()), inBlock ? "" : "}"));
+  }
+
+  /** {@code for (int i = 0; i < 8; i++) f(i);} becomes {@code int i = 7; f(i);}. */
+  public static Stream<Edit> lastIteration(Program program) {
+    List<Edit> edits = new ArrayList<>();
+    for (Node loop :
+        program.nodes(Kind.LOOP).filter(it -> !it.parent().is(Kind.DIRECTED)).toList()) {
+      List<Node> parts = loop.items(Kind.CONDITION);
+      Optional<Node> first =
+          parts.stream()
+              .limit(1)
+              .filter(part -> part.is(Kind.DECLARATION))
+              .flatMap(part -> part.last().items(Kind.INITIALIZER).stream())
+              .findFirst();
+      if (first.isPresent()
+          && parts.size() == 3
+          && parts.get(1).spelling().matches("\\w+ <=? (0|[1-9]\\d{0,8})")) {
+        int bound =
+            Integer.parseInt(parts.get(1).word(2)) - (parts.get(1).word(1).equals("<") ? 1 : 0);
+        String declaration =
+            program.text(parts.get(0), Edit.replace(first.get(), Integer.toString(bound)));
+        edits.add(hoistAfter(declaration, loop.last(), loop));
+      }
+    }
+    return edits.stream();
   }
 }

@@ -1,0 +1,9 @@
+#include <stdio.h>
+int slot;
+int main() {
+#pragma omp target parallel for simd linear(slot : 2) map(slot)
+  for (int i = 0; i < 250; ++i)
+    slot += 2;
+  printf("got %d, expected 500\n", slot);
+  return slot != 500;
+}
