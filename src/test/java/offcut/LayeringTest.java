@@ -31,7 +31,7 @@ class LayeringTest {
           "cli",
           "triage",
           "session",
-          "input reduce report",
+          "build input reduce report",
           "experiment",
           "detect",
           "lang",
@@ -112,7 +112,7 @@ class LayeringTest {
   @CsvSource({
     "offcut.lang.c, offcut\\.(lang\\.LanguageTable|cli\\.(ParseCommand|Main))",
     "offcut.lang.text, offcut\\.lang\\.LanguageTable",
-    "offcut.toolchain.clang, offcut\\.(toolchain\\.FamilyTable|experiment\\.(Ir.*|VariantRunner))",
+    "offcut.toolchain.clang, offcut\\.(toolchain\\.(FamilyTable|(amd|intel|cray|flang|llvm)\\..*)|experiment\\.(Ir.*|VariantRunner))",
     "offcut.toolchain.gcc, offcut\\.toolchain\\.FamilyTable",
     "offcut.toolchain.nvcc, offcut\\.toolchain\\.FamilyTable"
   })

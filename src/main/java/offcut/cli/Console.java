@@ -111,7 +111,8 @@ final class Console {
     showFile("Summary:   ", folder.file(Summary.PAGE));
     showFile("Figures:   ", folder.file(Summary.FIGURES));
     if (groups.isEmpty()) {
-      throw OffcutException.nothingToReduce("Nothing fails, so there is nothing to reduce.");
+      throw OffcutException.nothingToReduce(
+          "Nothing fails that was tried, so there is nothing to reduce. For another step of a build, put offcut -- before the build's command.");
     }
   }
 

@@ -9,10 +9,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import offcut.build.BuildCommand;
+import offcut.build.BuildTracer;
 import offcut.detect.RunOptions;
 import offcut.exec.Executables;
+import offcut.exec.local.LocalSite;
+import offcut.exec.local.SandboxOptions;
+import offcut.exec.local.SiteOptions;
 import offcut.input.CommandInput;
 import offcut.input.DumpInput;
 import offcut.input.Input;
@@ -34,13 +40,14 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     customSynopsis = {
       "offcut [OPTIONS] -- COMPILER ARGS... FILE",
+      "       offcut [OPTIONS] -- BUILD OR LINK COMMAND",
       "       offcut [OPTIONS] TEST FILE...",
       "       offcut [OPTIONS] -p BUILD_DIR FILE",
       "       offcut [OPTIONS] DUMP",
       "       offcut COMMAND ..."
     },
     description =
-        "%nCuts a C, C++, CUDA or HIP file down to a few lines that fail in the same way.%n",
+        "%nCuts C, C++, CUDA, HIP, Fortran or LLVM IR down to a few lines that fail in the same way.%n",
     commandListHeading = "%nCommands, each with its own --help:%n",
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
@@ -54,6 +61,7 @@ import picocli.CommandLine.Parameters;
       "%nExamples:",
       "  offcut -- clang++ -O2 -fopenmp --offload-arch=sm_60 -c solver.cpp",
       "  offcut --run ./a.out -- clang -O3 -fopenmp --offload-arch=gfx90a solver.c",
+      "  offcut -- make -j8",
       "  offcut ./test.sh solver.cpp",
       "  offcut /tmp/solver-1a2b3c.sh",
       "  offcut -p build src/solver.cpp",
@@ -134,7 +142,22 @@ final class ReduceCommand implements Callable<Integer> {
     listed.subList(first, listed.size()).clear();
   }
 
-  private Input input() throws IOException {
+  /** Builds and links where the user has typed the command, wherever the tests then run. */
+  private Input trace(BuildCommand typed) throws IOException, InterruptedException {
+    // What is wrong with an option is said before a long build, and not after it.
+    options.settings(options.running.forTriage(), peers.extras(), false);
+    SiteOptions here =
+        new SiteOptions(1, Map.of(), Optional.empty(), Optional.empty(), SandboxOptions.DEFAULT);
+    int jobs = options.invocation.jobs.orElse(Runtime.getRuntime().availableProcessors());
+    try (LocalSite site = new LocalSite(here, note -> {})) {
+      BuildTracer.Traced traced =
+          new BuildTracer(site, jobs, site.scratchFolder(), System.err::println)
+              .trace(typed, options.running.run);
+      return new CommandInput(List.of(traced.command()), traced.whole());
+    }
+  }
+
+  private Input input() throws IOException, InterruptedException {
     if (operands.isEmpty() && command == null && options.dependencies.size() > 1) {
       takeBackOperands(options.dependencies);
     }
@@ -158,7 +181,10 @@ final class ReduceCommand implements Callable<Integer> {
     if (command != null) {
       boolean isWhole = files.isEmpty() && !command.isEmpty();
       require(isWhole, "Put offcut's options before -- and the whole compiler command after it.");
-      return new CommandInput(List.of(Command.parse(command)));
+      BuildCommand typed = new BuildCommand(command, Path.of("").toAbsolutePath());
+      return BuildTracer.needsTracing(typed)
+          ? trace(typed)
+          : new CommandInput(List.of(Command.parse(command)));
     }
     require(
         files.size() >= 2,

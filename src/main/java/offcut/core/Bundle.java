@@ -53,6 +53,20 @@ public record Bundle(List<Part> parts) {
     return index == 0 ? first : stem + "-" + (index + 1) + extension;
   }
 
+  /** The text of the file that holds an offset. */
+  public static Span fileAround(String text, int offset) {
+    List<MatchResult> separators = SEPARATOR.matcher(text).results().toList();
+    int start =
+        separators.stream().mapToInt(MatchResult::end).filter(end -> end <= offset).max().orElse(0);
+    return Span.of(
+        start,
+        separators.stream()
+            .mapToInt(MatchResult::start)
+            .filter(next -> next > offset)
+            .min()
+            .orElse(text.length()));
+  }
+
   public String firstName() {
     return parts.get(0).name;
   }

@@ -2,19 +2,28 @@ package offcut.input;
 
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.exec.Executables;
 import offcut.exec.Runner;
 import offcut.store.SourceFiles;
+import offcut.toolchain.PrecompiledFiles;
 import offcut.toolchain.command.Command;
 
 /**
  * A compiler command, or all those that a compilation database has for one file. The user's files
  * are only read.
+ *
+ * @param whole the user's whole link, where the command is the part of it that fails
  */
-public record CommandInput(List<Command> commands) implements Input {
+public record CommandInput(List<Command> commands, Optional<Command> whole) implements Input {
+  public CommandInput(List<Command> commands) {
+    this(commands, Optional.empty());
+  }
+
   /** Leaves out the entries of a database that cannot run on this machine, unless none can. */
   public static CommandInput ofEntries(List<Command> entries) {
     List<Command> usable =
@@ -41,8 +50,15 @@ public record CommandInput(List<Command> commands) implements Input {
     return commands.get(0).fileTypes();
   }
 
+  /** A precompiled header cannot be reduced, so its source is tried in its place first. */
   @Override
-  public List<Command> commands(Source original, Runner runner, Duration timeout) {
-    return commands;
+  public List<Command> commands(Source original, Runner runner, Duration timeout)
+      throws InterruptedException {
+    List<Command> all = new ArrayList<>();
+    for (Command command : commands) {
+      PrecompiledFiles.withHeaderSources(command, runner, timeout).ifPresent(all::add);
+      all.add(command);
+    }
+    return all;
   }
 }

@@ -51,7 +51,7 @@ public record SourceReducer(
     Search search = verifier.search(Shortcuts.of(test, runner, alsoRequired, verifier.isSteady()));
     if (test.runsProgram()) {
       reducer.slice(search, constraints);
-      if (test.reference().isPresent() && test.files().parts().size() == 1) {
+      if (test.reference().isPresent()) {
         reducer.cutHostProgram(
             search,
             constraints,

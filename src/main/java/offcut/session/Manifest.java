@@ -99,10 +99,12 @@ record Manifest(
       return new ManifestJson.Script(
           script.script(), files, script.folder(), script.keepsOriginals());
     }
-    return input instanceof DumpInput dump
-        ? new ManifestJson.Dump(dump.file(), dump.compiler())
-        : new ManifestJson.Commands(
-            Lists.transform(((CommandInput) input).commands(), CommandJson::of));
+    if (input instanceof DumpInput dump) {
+      return new ManifestJson.Dump(dump.file(), dump.compiler());
+    }
+    CommandInput given = (CommandInput) input;
+    return new ManifestJson.Commands(
+        Lists.transform(given.commands(), CommandJson::of), given.whole().map(CommandJson::of));
   }
 
   private static FailureJson toJson(KnownFailure known) {
@@ -131,7 +133,9 @@ record Manifest(
       UserFiles files = new UserFiles(own.operands(), own.bundle().toBundle(), own.paths());
       return new ScriptInput(script.test(), files, script.folder(), script.keepsOriginals());
     } else if (input instanceof ManifestJson.Commands all) {
-      return new CommandInput(all.commands().stream().map(CommandJson::toCommand).toList());
+      return new CommandInput(
+          all.commands().stream().map(CommandJson::toCommand).toList(),
+          all.whole().map(CommandJson::toCommand));
     }
     ManifestJson.Dump dump = (ManifestJson.Dump) input;
     return new DumpInput(dump.file(), dump.compiler());

@@ -6,12 +6,15 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Optional;
+import offcut.toolchain.amd.Rocm;
 import offcut.toolchain.clang.Clang;
 import offcut.toolchain.clang.ClangFrontEnd;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.cray.Cray;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.CrashDump;
 import offcut.toolchain.gcc.Gcc;
+import offcut.toolchain.intel.OneApi;
 import offcut.toolchain.message.Signature;
 import offcut.toolchain.nvcc.Nvcc;
 import offcut.toolchain.nvhpc.Nvhpc;
@@ -20,7 +23,15 @@ import offcut.toolchain.nvhpc.Nvhpc;
 public final class FamilyTable {
   /** The first that recognises a command is its family. */
   public static final ImmutableList<CompilerFamily> ALL =
-      ImmutableList.of(new Nvcc(), new Nvhpc(), new ClangFrontEnd(), new Clang(), new Gcc());
+      ImmutableList.of(
+          new Nvcc(),
+          new Nvhpc(),
+          new ClangFrontEnd(),
+          new Rocm(),
+          new OneApi(),
+          new Cray(),
+          new Clang(),
+          new Gcc());
 
   /** Any other compiler is taken to follow the usual conventions, and gets no flag of a family. */
   private static final CompilerFamily UNKNOWN = (command, driverOutput) -> false;
@@ -53,6 +64,9 @@ public final class FamilyTable {
 
   /** Matches a line after which the rest of a compiler's output changes no verdict. */
   public static String decisiveLine() {
-    return ALL.stream().flatMap(family -> family.decisiveLine().stream()).collect(joining("|"));
+    return ALL.stream()
+        .flatMap(family -> family.decisiveLine().stream())
+        .distinct()
+        .collect(joining("|"));
   }
 }

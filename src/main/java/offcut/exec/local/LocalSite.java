@@ -4,6 +4,7 @@ import static offcut.exec.ParallelExecutor.READERS;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,7 +40,7 @@ public final class LocalSite implements Site {
   private static final int MOST_RERUNS = 8;
 
   /** Holds the user's LC_ALL, where the start script had to change that for Java. */
-  private static final String USERS_LOCALE = "OFFCUT_LC_ALL";
+  public static final String USERS_LOCALE = "OFFCUT_LC_ALL";
 
   private static final long SAMPLE_NANOS = 50_000_000;
 
@@ -66,6 +67,11 @@ public final class LocalSite implements Site {
     sandbox = new Sandbox(options.sandbox(), root.path(), notes);
     privateFolders = new PrivateFolders(notes);
     programs = new Semaphore(options.mostPrograms(), true);
+  }
+
+  /** A new folder that goes when the site is closed. */
+  public Path scratchFolder() throws IOException {
+    return Files.createTempDirectory(root.path(), "scratch");
   }
 
   @Override

@@ -16,6 +16,7 @@ import offcut.lang.api.Reducer;
 import offcut.lang.c.edit.Layout;
 import offcut.lang.c.edit.SpellingNormalizer;
 import offcut.lang.c.include.IncludeInliner;
+import offcut.lang.c.include.ModuleInliner;
 import offcut.lang.c.include.Preprocessor;
 import offcut.lang.c.include.StandardHeaders;
 import offcut.lang.c.names.Program;
@@ -80,6 +81,12 @@ final class CReducer implements Reducer {
   public boolean isolate(
       Compiler compiler, Search search, Constraints constraints, FaultClues clues)
       throws InterruptedException {
+    Optional<Source> withModules = new ModuleInliner(compiler).pasteInto(search.best());
+    if (withModules.isPresent()
+        && !search.tryCandidate(IncludeInliner.STAGE, withModules.get()).reproduces()) {
+      progress.note(
+          "The failure goes away when the imported modules are pasted in, so the result needs them, and they are not reduced.");
+    }
     Preprocessor headers = preprocessor(compiler, search.best());
     preprocessor = null;
     IncludeInliner inliner = new IncludeInliner(headers, search, constraints, parser::start);
@@ -113,7 +120,7 @@ final class CReducer implements Reducer {
       throws InterruptedException {
     Optional<Source> expansion =
         headers.hasIncludes() ? headers.inView(0) : Optional.of(search.best());
-    if (expansion.isEmpty() || constraints.links() || compiler.command().sources().size() > 1) {
+    if (expansion.isEmpty() || constraints.runs() || compiler.command().sources().size() > 1) {
       return false;
     }
     Optional<Program> program = parser.peek(expansion.get());
@@ -201,6 +208,9 @@ final class CReducer implements Reducer {
 
   @Override
   public void reduce(Search search, Constraints constraints) throws InterruptedException {
+    if (constraints.links() && !constraints.runs()) {
+      FirstCut.addMain(search);
+    }
     new CPassSchedule(search, constraints, options, progress).run();
     progress.stage("formatting");
     new ResultFormatter(search, constraints, options.renameAll(), runner).run();

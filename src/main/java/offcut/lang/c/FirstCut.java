@@ -2,10 +2,13 @@ package offcut.lang.c;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import offcut.core.Edit;
+import offcut.core.Source;
 import offcut.lang.api.PassOptions;
 import offcut.lang.c.edit.Layout;
 import offcut.lang.c.extract.FunctionExtractor;
+import offcut.lang.c.include.IncludeInliner;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.rewrite.LiftLambda;
 import offcut.lang.c.slice.Slicer;
@@ -25,12 +28,14 @@ record FirstCut(Search search, PassOptions options, FaultClues clues) {
   boolean run(Program program, Optional<Compiler> compiler) throws InterruptedException {
     // Without line markers headers lose their status, and warnings in them may become errors.
     Edit heading = program.source().hasLibrary() ? Layout.asSystemHeader() : Edit.NONE;
+    boolean links = program.constraints().links();
     boolean extracts =
         options.selects(FunctionExtractor.PASS) && FunctionExtractor.isWorthwhile(program);
     if (extracts && new FunctionExtractor(program, clues).tryOwnCode(search)) {
       return true;
     }
-    if (!Slicer.isLarge(program)) {
+    // A link must keep the body of all that is called.
+    if (!Slicer.isLarge(program) || links) {
       return false;
     }
     boolean isSliced =
@@ -49,6 +54,16 @@ record FirstCut(Search search, PassOptions options, FaultClues clues) {
             : program;
     List<EmittedFunction> emitted = compiler.get().emittedFunctions(rest.source().apply(heading));
     return new FunctionExtractor(rest, clues).tryEmitted(emitted, search) || isSliced;
+  }
+
+  /** Gives the part of a link that fails a {@code main}, so that a fixed compiler could link it. */
+  static void addMain(Search search) throws InterruptedException {
+    Source source = search.best();
+    if (!Pattern.compile("\\bmain\\s*\\(").matcher(source.text()).find()) {
+      search.tryCandidate(
+          IncludeInliner.STAGE,
+          source.apply(Edit.insert(source.text().length(), "\n" + FunctionExtractor.MAIN)));
+    }
   }
 
   /**

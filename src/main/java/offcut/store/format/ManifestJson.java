@@ -33,8 +33,9 @@ public record ManifestJson(
   })
   public sealed interface InputJson {}
 
-  /** Compiler commands. */
-  public record Commands(List<CommandJson> commands) implements InputJson {}
+  /** Compiler commands, and the whole link that they are a part of. */
+  public record Commands(List<CommandJson> commands, Optional<CommandJson> whole)
+      implements InputJson {}
 
   /** A crash dump. */
   public record Dump(Path file, Optional<String> compiler) implements InputJson {}

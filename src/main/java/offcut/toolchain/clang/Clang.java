@@ -11,7 +11,7 @@ import offcut.toolchain.family.UsualFlags;
 import offcut.toolchain.message.Signature;
 
 /** Clang's driver, and the compilers that are built on it. */
-public final class Clang implements CompilerFamily {
+public class Clang implements CompilerFamily {
   static final String TRACKER = "https://github.com/llvm/llvm-project/issues?q=is%3Aissue+";
 
   @Override

@@ -87,6 +87,20 @@ public record Command(String program, List<Flag> flags, List<String> sources, Or
     return new CommandParser(prefix.folder()).flagsOf(prefix.rest());
   }
 
+  /** The compiler of such a command, by a name that finds it from any folder. */
+  public static String programOf(List<String> typed, Path folder) {
+    return EnvPrefix.of(typed, folder).program();
+  }
+
+  /** The same command, as if the user had typed this output, which {@code --run} may then name. */
+  public Command writing(Path output) {
+    return new Command(
+        program,
+        without(OUTPUT).plus("-o", String.valueOf(output.getFileName())).flags,
+        sources,
+        new Origin(origin.folder, origin.sources, output));
+  }
+
   /** The name of the first source. */
   public String fileName() {
     return sources.get(0);

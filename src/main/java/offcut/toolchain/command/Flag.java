@@ -89,7 +89,7 @@ public record Flag(List<String> words) {
     return words.size() == 2 && name().equals(ENV);
   }
 
-  boolean isObject() {
+  public boolean isObject() {
     return isInput() && OBJECT.matcher(name()).matches();
   }
 

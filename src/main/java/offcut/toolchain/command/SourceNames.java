@@ -1,5 +1,6 @@
 package offcut.toolchain.command;
 
+import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** What compilers make of a file's name. */
@@ -24,8 +25,17 @@ public final class SourceNames {
   }
 
   /** Whether compilers take it as a source, in any language. */
-  static boolean isSource(String name) {
+  public static boolean isSource(String name) {
     return isCFamily(name) || OTHER.matcher(extensionOf(name)).matches();
+  }
+
+  /**
+   * Whether a file is in a place for installed software, and so is no part of the user's project.
+   */
+  public static boolean isOfTheSystem(Path file) {
+    return file.toString()
+            .matches("/(usr|lib(64)?|bin|dev|etc|opt/(rocm|nvidia|intel|cray|cuda)[^/]*)(/.*)?")
+        && !file.startsWith("/usr/src");
   }
 
   public static String extensionOf(String name) {

@@ -1,5 +1,10 @@
 package offcut.toolchain.family;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,8 +52,22 @@ public final class UsualFlags {
       return command;
     }
     boolean isKnown = KNOWS_IQUOTE.matcher(SourceNames.withoutFolder(command.program())).matches();
+    if (!isKnown && command.origin().sources().stream().noneMatch(UsualFlags::mayReadNeighbours)) {
+      return command;
+    }
     // Fortran's INCLUDE and USE do not look in the folders of -iquote.
     return command.withSourceFolders(isKnown && !command.hasFortranSource() ? "-iquote" : "-I");
+  }
+
+  /** An unknown compiler gets the flag only for a source that could not be moved without it. */
+  private static boolean mayReadNeighbours(Path source) {
+    try {
+      return Pattern.compile("(?im)include\\s*[\"'\\w]|^\\s*use\\b")
+          .matcher(Files.readString(source, ISO_8859_1))
+          .find();
+    } catch (IOException unreadable) {
+      return true;
+    }
   }
 
   public static List<String> strict(Command command) {

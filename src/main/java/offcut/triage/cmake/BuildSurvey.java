@@ -14,7 +14,7 @@ import offcut.triage.survey.SurveyRunner;
 import offcut.triage.survey.ToolchainCheck;
 
 /**
- * The entries of a build's compilation database, and its CTest tests if asked.
+ * The entries of a build's compilation database, its links, and its CTest tests if asked.
  *
  * @param reference a good build of the same project
  */
@@ -29,22 +29,35 @@ public record BuildSurvey(Path build, boolean runsTests, Optional<Path> referenc
         reference.isPresent() ? TestList.of(reference.get(), runner) : List.of();
     ToolchainCheck toolchain = new ToolchainCheck(runner);
 
-    runner.progress().stage("compiling");
     SurveyResult compiles =
         toolchain.requireWorking(
             runner.tryEach(
+                "compiling",
                 project.entries,
                 project::nameOf,
                 entry -> compile(entry, project, toolchain, runner)));
-    runner.progress().stage("testing");
+
     List<CTest> tests =
         runner.executor().map(listed, project::testsFor).stream().flatMap(List::stream).toList();
+    List<CTest> prepared = Fixtures.attach(tests, project);
     TestTracer tracer = new TestTracer(project, good, goodTests, toolchain, runner);
-    SurveyResult runs = runner.tryEach(tests, CTest::name, tracer::tryTest);
+    SurveyResult runs = runner.tryEach("testing", prepared, CTest::name, tracer::tryTest);
+    if (project.commands().isEmpty()) {
+      runner
+          .progress()
+          .note(
+              "No files of CMake or Ninja say how this build links, so only its compiles are tried.");
+    }
+    SurveyResult links =
+        runner.tryEach(
+            "linking",
+            project.untriedLinks(),
+            LinkSurvey::nameOf,
+            new LinkSurvey(project, toolchain, runner)::tryLink);
     // A compile that fails is worth reducing even if no program can be linked or run.
     boolean hasOtherFailures = !compiles.failures().isEmpty();
     return SurveyResult.sum(
-        List.of(compiles, hasOtherFailures ? runs : toolchain.requireWorking(runs)));
+        List.of(compiles, hasOtherFailures ? runs : toolchain.requireWorking(runs), links));
   }
 
   private SurveyResult compile(
@@ -55,8 +68,8 @@ public record BuildSurvey(Path build, boolean runsTests, Optional<Path> referenc
       throws IOException, InterruptedException {
     Command command = entry.command();
     Executables.requireCompiler(command.program());
-    // The project keeps the object, for the links of the tests.
-    Observation observed = runsTests ? project.compile(command) : runner.compile(command);
+    // The project keeps the object, for the links.
+    Observation observed = project.compile(command);
     SurveyResult result = runner.ofCompile(project.nameOf(entry), command, observed);
     return toolchain.ofBuild(result, command, observed);
   }

@@ -1,5 +1,7 @@
 package offcut.triage.cmake;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Streams;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import offcut.core.ShellWords;
 import offcut.core.Text;
 import offcut.exec.Executables;
 import offcut.exec.Outcome;
@@ -25,6 +28,7 @@ record CTest(String name, List<String> command, ObjectNode properties) {
   }
 
   private static final String FOLDER = "WORKING_DIRECTORY";
+  private static final String BEFORE = "OFFCUT_BEFORE";
   private static final String PASS = "PASS_REGULAR_EXPRESSION";
   private static final String FAIL = "FAIL_REGULAR_EXPRESSION";
   private static final String SKIP = "SKIP_REGULAR_EXPRESSION";
@@ -62,6 +66,22 @@ record CTest(String name, List<String> command, ObjectNode properties) {
     return new CTest(name, command, properties.deepCopy().put(FOLDER, other.toString()));
   }
 
+  /** The same test, with command lines that run before it in its folder. */
+  CTest after(List<List<String>> lines) {
+    String script =
+        lines.stream().map(line -> ShellWords.join(line) + " >/dev/null 2>&1; ").collect(joining());
+    return lines.isEmpty()
+        ? this
+        : new CTest(name, command, properties.deepCopy().put(BEFORE, script));
+  }
+
+  CTest withFixturesOf(CTest other) {
+    return other.properties.has(BEFORE)
+        ? new CTest(
+            name, command, properties.deepCopy().put(BEFORE, other.properties.get(BEFORE).asText()))
+        : this;
+  }
+
   /** The command's first word, which CTest looks for in the test's folder and then on PATH. */
   Optional<Path> executable() {
     String first = command.get(0);
@@ -85,6 +105,9 @@ record CTest(String name, List<String> command, ObjectNode properties) {
     // GoogleTest's report would go into the build.
     words.removeIf(word -> word.startsWith("--gtest_output="));
     words.addAll(0, environment.prefix());
+    if (properties.has(BEFORE)) {
+      words.addAll(0, List.of("sh", "-c", properties.get(BEFORE).asText() + "exec \"$@\"", "sh"));
+    }
     return words;
   }
 
@@ -112,7 +135,7 @@ record CTest(String name, List<String> command, ObjectNode properties) {
         .anyMatch(pattern -> pattern.matcher(output).find());
   }
 
-  private List<String> texts(String property) {
+  List<String> texts(String property) {
     return Streams.stream(properties.path(property)).map(JsonNode::asText).toList();
   }
 }

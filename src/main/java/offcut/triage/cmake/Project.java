@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,6 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import offcut.build.BuildCommand;
+import offcut.build.BuildListing;
+import offcut.build.Link;
+import offcut.build.OpenLink;
 import offcut.core.OffcutException;
 import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor.Task;
@@ -75,7 +80,7 @@ final class Project {
 
   synchronized List<BuildCommand> commands() throws IOException, InterruptedException {
     if (commands == null) {
-      List<BuildCommand> all = BuildCommand.allOf(build, runner);
+      List<BuildCommand> all = new BuildListing(runner.runner()).ofGenerated(build);
       all.forEach(command -> Link.of(command).ifPresent(link -> links.put(link.output(), link)));
       commands = all;
     }
@@ -85,6 +90,32 @@ final class Project {
   synchronized Optional<Link> linkOf(Path output) throws IOException, InterruptedException {
     commands();
     return Optional.ofNullable(links.get(output.normalize()));
+  }
+
+  /** The links of programs and shared libraries that nothing has tried yet. */
+  synchronized List<Link> untriedLinks() throws IOException, InterruptedException {
+    commands();
+    return links.values().stream()
+        .filter(
+            link ->
+                link.isProgram()
+                    ? !made.containsKey(link.output())
+                    : link.kind() == Link.Kind.SHARED_LIBRARY)
+        .sorted(Comparator.comparing(Link::output))
+        .toList();
+  }
+
+  /** A link with each object of the project's as a member of its own, in offcut's copy. */
+  OpenLink open(Link link) throws IOException, InterruptedException {
+    List<OpenLink.Member> members =
+        objectsOf(link, true).stream()
+            .map(object -> new OpenLink.Member(stored(object), Optional.of(compileOf(object))))
+            .toList();
+    List<Flag> flags =
+        storedFlags(link).stream()
+            .filter(flag -> !flag.isInput() || !Path.of(flag.name()).startsWith(store))
+            .toList();
+    return new OpenLink(link.program(), build, flags, members);
   }
 
   /** The tests that one of CTest's list stands for. */

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import offcut.build.BuildCommand;
 import offcut.core.Text;
 import offcut.exec.Observation;
 import offcut.exec.Step;

@@ -1,19 +1,18 @@
 package offcut.triage.cmake;
 
-import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.build.Link;
+import offcut.build.SourceLink;
 import offcut.core.ShellWords;
 import offcut.store.SourceFiles;
 import offcut.toolchain.command.Command;
@@ -21,13 +20,8 @@ import offcut.toolchain.command.Flag;
 
 /** A test with the program that it runs, and the commands that build that from some sources. */
 record TestProgram(CTest test, Project project, Link link) {
-  private static final int MOST_SOURCES = 8;
-  private static final Pattern FOR_THE_BUILD = Pattern.compile("-c|-M.*");
-  private static final Pattern AFTER_SOURCES = Pattern.compile("-l.*|-Wl,.*|-Xlinker");
+  private static final int MOST_TRIED_ALONE = 8;
   private static final Pattern STRING = Pattern.compile("\"([\\w][\\w ./-]{0,200})\"");
-
-  /** CMake gives this to each compile by nvcc, and to no other. */
-  private static final Flag AS_CUDA = Flag.of("-x", "cu");
 
   /** The program of the project's that a test's command names, also behind a launcher. */
   static Optional<TestProgram> of(CTest test, Project project)
@@ -76,8 +70,8 @@ record TestProgram(CTest test, Project project, Link link) {
     List<Path> taken = new ArrayList<>(project.objectsOf(link, true));
     Predicate<Path> isInTrace = object -> trace.contains(project.stored(object).toFile().getName());
     taken.removeIf(object -> !own.contains(object) && !isInTrace.test(object));
-    return Stream.concat(Stream.of(taken, own), own.stream().limit(MOST_SOURCES).map(List::of))
-        .filter(objects -> !objects.isEmpty() && objects.size() <= MOST_SOURCES)
+    return Stream.concat(Stream.of(taken, own), own.stream().limit(MOST_TRIED_ALONE).map(List::of))
+        .filter(objects -> !objects.isEmpty())
         // No one command has the flags of both nvcc and the host's compiler.
         .filter(objects -> objects.stream().map(this::isForNvcc).distinct().count() == 1)
         .map(objects -> objects.stream().map(this::sourceOf).toList())
@@ -91,7 +85,7 @@ record TestProgram(CTest test, Project project, Link link) {
     List<Path> all = project.objectsOf(link, true);
     List<Command> compiles = new ArrayList<>();
     List<Flag> linking = new ArrayList<>(project.storedFlags(link));
-    Set<Flag> compiling = new LinkedHashSet<>();
+
     for (Path source : sources) {
       Optional<Path> object = all.stream().filter(any -> sourceOf(any).equals(source)).findFirst();
       if (object.isEmpty()) {
@@ -99,48 +93,28 @@ record TestProgram(CTest test, Project project, Link link) {
       }
       Command compile = project.compileOf(object.get());
       compiles.add(compile);
-      compile.flags().stream().filter(flag -> !compile.isSource(flag)).forEach(compiling::add);
+
       linking.removeIf(Flag.of(project.stored(object.get()).toString())::equals);
     }
-    compiling.removeIf(flag -> flag.is(FOR_THE_BUILD) || flag.is(Command.OUTPUT));
-    if (compiles.get(0).flags().contains(AS_CUDA)) {
-      leaveDeviceLinkToNvcc(sources, compiling, linking);
+    if (SourceLink.isByNvcc(compiles.get(0))) {
+      leaveDeviceLinkToNvcc(linking);
     } else if (project.failedDeviceLinkOf(link).isPresent()) {
       return Optional.empty();
     }
-    Predicate<Flag> isLate = flag -> flag.isInput() || flag.is(AFTER_SOURCES);
-    String compiler = compiles.get(0).program();
-    List<String> words = new ArrayList<>(List.of(compiler));
-    // The compile's flags come after the link's, so that its -O level holds.
-    Streams.concat(
-            linking.stream().filter(isLate.negate()).filter(flag -> !compiling.contains(flag)),
-            compiling.stream(),
-            sources.stream().map(source -> Flag.of(source.toString())),
-            linking.stream().filter(isLate),
-            Stream.of(Flag.of("-lstdc++")).filter(library -> !compiler.equals(link.program())))
-        .forEach(flag -> words.addAll(flag.words()));
-    return Optional.of(Command.parse(words, folder));
+    return Optional.of(SourceLink.of(compiles, link.program(), linking, folder));
   }
 
   /** The build's device link is of the sources as they were, so nvcc must do its own. */
-  private void leaveDeviceLinkToNvcc(List<Path> sources, Set<Flag> compiling, List<Flag> linking)
-      throws IOException, InterruptedException {
+  private void leaveDeviceLinkToNvcc(List<Flag> linking) throws IOException, InterruptedException {
     for (Path input : link.inputs()) {
       if (project.linkOf(input).filter(Link::isForDevice).isPresent()) {
         linking.removeIf(Flag.of(project.stored(input).toString())::equals);
       }
     }
-    if (compiling.remove(Flag.of("-dc"))) {
-      compiling.add(Flag.of("-rdc=true"));
-    }
-    // nvcc's -x would hold for the objects and libraries too.
-    if (sources.stream().allMatch(source -> source.toString().endsWith(".cu"))) {
-      compiling.remove(AS_CUDA);
-    }
   }
 
   private boolean isForNvcc(Path object) {
-    return project.compileOf(object).flags().contains(AS_CUDA);
+    return SourceLink.isByNvcc(project.compileOf(object));
   }
 
   /** The files in the test's folder that its command or a string in its sources names. */

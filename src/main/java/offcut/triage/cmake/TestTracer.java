@@ -12,8 +12,6 @@ import offcut.core.Text;
 import offcut.detect.RunOptions;
 import offcut.exec.Observation;
 import offcut.exec.Step;
-import offcut.oracle.FailureCategory;
-import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
 import offcut.triage.cmake.CTest.Result;
 import offcut.triage.survey.FailingCase;
@@ -99,11 +97,8 @@ record TestTracer(
       Optional<Command> command = program.command(sources, test.folder());
       command.ifPresent(failing -> ways.add(runner.compiling(failing, Optional.empty())));
     }
-    FailingCase failure = FailingCase.of(test.name(), linked, Step.Role.TOOL).reducedBy(ways);
-    boolean isCrash = FamilyTable.showsCrash(linked.output());
-    SurveyResult result =
-        SurveyResult.of(isCrash ? failure : failure.as(FailureCategory.LINK_ERROR));
-    return ways.isEmpty() ? result : toolchain.ofBuild(result, ways.get(0).command(), linked);
+    return new LinkSurvey(project, toolchain, runner)
+        .ofFailure(test.name(), program.link(), linked, ways);
   }
 
   /** Narrows the test to its first failing case, and compares that with the reference build. */
@@ -128,7 +123,7 @@ record TestTracer(
     if (shared.isPresent()) {
       return shared.get();
     }
-    Optional<TestProgram> good = inReference(test.name(), filter);
+    Optional<TestProgram> good = inReference(test, filter);
     Optional<TestRun> goodRun = good.isEmpty() ? Optional.empty() : Optional.of(run(good.get()));
     Optional<Observation> works = goodRun.map(TestRun::observed).filter(Observation::succeeded);
     // The test's properties are about its whole run, and not about one case.
@@ -170,15 +165,18 @@ record TestTracer(
   }
 
   /** The same test in the reference build, if its program can be built. */
-  private Optional<TestProgram> inReference(String name, List<String> filter)
+  private Optional<TestProgram> inReference(CTest failing, List<String> filter)
       throws IOException, InterruptedException {
+    String name = failing.name();
     if (reference.isEmpty()) {
       return Optional.empty();
     }
     Project good = reference.get();
     Optional<CTest> test = referenceTest(name, good);
     Optional<TestProgram> program =
-        test.isPresent() ? TestProgram.of(test.get(), good) : Optional.empty();
+        test.isPresent()
+            ? TestProgram.of(test.get().withFixturesOf(failing), good)
+            : Optional.empty();
     if (program.isPresent() && program.get().canBeBuilt()) {
       return Optional.of(program.get().plus(filter));
     }

@@ -42,7 +42,7 @@ public record FolderSurvey(
     reference.ifPresent(line -> commandFor(files.get(0)).reference(line));
     ToolchainCheck toolchain = new ToolchainCheck(runner);
     return toolchain.requireWorking(
-        runner.tryEach(files, this::nameOf, file -> tryFile(file, toolchain, runner)));
+        runner.tryEach("trying", files, this::nameOf, file -> tryFile(file, toolchain, runner)));
   }
 
   private boolean isInOutputFolder(Path file) {

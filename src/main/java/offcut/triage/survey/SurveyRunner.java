@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -48,10 +49,12 @@ public record SurveyRunner(
 
   /** Tries each item side by side. One that cannot be tried is listed with the reason. */
   public <T> SurveyResult tryEach(
-      List<T> items, Function<T, String> name, Task<T, SurveyResult> task)
+      String stage, List<T> items, Function<T, String> name, Task<T, SurveyResult> task)
       throws InterruptedException {
+    AtomicInteger started = new AtomicInteger();
     Task<T, SurveyResult> guarded =
         item -> {
+          progress.stage(stage + " " + started.incrementAndGet() + " of " + items.size());
           try {
             return task.on(item);
           } catch (OffcutException rejection) {

@@ -1,6 +1,7 @@
 package offcut.lang.c.extract;
 
 import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import java.util.ArrayDeque;
@@ -31,6 +32,8 @@ import offcut.toolchain.message.FaultClues;
  */
 public final class FunctionExtractor {
   public static final String PASS = "extract-function";
+
+  public static final String MAIN = "int main(void) {}\n";
 
   /** A smaller program is reduced about as quickly by the passes. */
   private static final int SMALLEST_PROGRAM = 300;
@@ -74,6 +77,21 @@ public final class FunctionExtractor {
     return tryAll(attempts(Suspect.amongEmitted(emitted, program, clues)), search);
   }
 
+  private boolean usesComplexNumbers() {
+    return program.tree().nodes(Kind.PART).stream()
+        .anyMatch(
+            part ->
+                part.word(0).equals("complex")
+                    && part.word(2).matches("double|float|\\w*[rR]eal\\w*"));
+  }
+
+  /** For a link, with a {@code main} and with no function that lacks a body. */
+  private String linkable(String text) {
+    return program.constraints().links()
+        ? text.lines().map(Externals::asPointer).collect(joining("\n", "", "\n" + MAIN))
+        : text;
+  }
+
   private int budget() {
     return Math.min(MOST_TESTS, FEWEST_TESTS + program.tokens().count() / TOKENS_PER_TEST);
   }
@@ -89,7 +107,7 @@ public final class FunctionExtractor {
                     .filter(Suspect.RARE_TYPE.asPredicate())
                     .distinct()
                     .limit(2),
-                Stream.of("int"))
+                Stream.of("_Complex double", "int").skip(usesComplexNumbers() ? 0 : 1))
             .toList();
     List<Attempt> attempts = new ArrayList<>();
     for (Suspect suspect : Iterables.limit(suspects, budget())) {
@@ -105,7 +123,8 @@ public final class FunctionExtractor {
             suspect.score() + (hasRareType && function.body().matches("(?s).* [/%]=? .*") ? 3 : 0);
         for (int harness = 0; harness < harnesses.size(); harness++) {
           attempts.add(
-              new Attempt(harnesses.get(harness).around(function), guess + harness - score, 0));
+              new Attempt(
+                  linkable(harnesses.get(harness).around(function)), guess + harness - score, 0));
         }
       }
     }

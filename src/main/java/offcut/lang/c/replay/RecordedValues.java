@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import offcut.core.Bundle;
 import offcut.core.Edit;
 import offcut.core.Proposal;
 import offcut.lang.api.ProgramRuns;
@@ -42,7 +43,7 @@ public final class RecordedValues {
   public static void substitute(Program program, Search search, ProgramRuns runs)
       throws InterruptedException {
     List<Node> values = values(program);
-    if (values.isEmpty()) {
+    if (values.isEmpty() || Bundle.SEPARATOR.matcher(program.source().text()).find()) {
       return;
     }
     String record =

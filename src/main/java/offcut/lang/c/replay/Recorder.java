@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import offcut.core.Bundle;
 import offcut.core.Edit;
 import offcut.core.Source;
 import offcut.core.Span;
@@ -28,12 +29,14 @@ record Recorder(Program program, Node region, List<RegionInput> inputs) {
 
   /** Without its directives the program runs on the host, where all its data then is. */
   static Source withPrelude(Program program, Edit instrumentation) {
-    String text =
-        program
-            .source()
-            .apply(Regions.withoutDirectives(program.tree().root()).and(instrumentation))
-            .text();
-    return Source.of(Text.resource(Recorder.class, "record.h") + text);
+    int first = instrumentation.splices().get(0).start();
+    Edit prelude =
+        Edit.insert(
+            Bundle.fileAround(program.source().text(), first).start(),
+            Text.resource(Recorder.class, "record.h"));
+    return program
+        .source()
+        .apply(prelude.and(Regions.withoutDirectives(program.tree().root())).and(instrumentation));
   }
 
   Optional<List<RecordedInput>> record(ProgramRuns runs) throws InterruptedException {

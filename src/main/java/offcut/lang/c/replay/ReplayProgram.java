@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.lang.api.ProgramRuns;
 import offcut.lang.c.analysis.DirectiveRegion;
@@ -156,7 +157,18 @@ record ReplayProgram(Program program, Node region, List<RecordedInput> inputs) {
         };
     Set<String> own = inputs.stream().map(RecordedInput::name).collect(toImmutableSet());
     return Source.of(
-        "#include <stdio.h>\n" + NeededDeclarations.of(statement, own, program) + "\n" + code);
+        "#include <stdio.h>\n"
+            + NeededDeclarations.of(
+                statement,
+                own,
+                new Program(
+                    Source.of(
+                        program
+                            .source()
+                            .text(Bundle.fileAround(program.source().text(), region.start()))),
+                    program.constraints()))
+            + "\n"
+            + code);
   }
 
   private static String parameter(RecordedInput input) {

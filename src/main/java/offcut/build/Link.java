@@ -1,4 +1,4 @@
-package offcut.triage.cmake;
+package offcut.build;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -8,13 +8,13 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 
 /**
- * How a CMake build makes a program, a library or a linked device object of its objects.
+ * How a build makes a program, a library or a linked device object of its objects.
  *
  * @param flags without the output, and with absolute paths
  */
-record Link(Path output, String program, List<Flag> flags, Kind kind) {
+public record Link(Path output, String program, List<Flag> flags, Kind kind) {
   /** What a link makes. */
-  enum Kind {
+  public enum Kind {
     PROGRAM,
     ARCHIVE,
     SHARED_LIBRARY,
@@ -24,23 +24,35 @@ record Link(Path output, String program, List<Flag> flags, Kind kind) {
 
   private static final Pattern ARCHIVER = Pattern.compile("(.*[/-])?ar(-\\d+)?");
 
-  static Optional<Link> of(BuildCommand command) {
+  static boolean isArchiver(String program) {
+    return ARCHIVER.matcher(program).matches();
+  }
+
+  public static Optional<Link> of(BuildCommand command) {
     List<String> words = command.words();
     Path folder = command.folder();
-    String program = words.get(0);
-    if (ARCHIVER.matcher(program).matches() && words.size() > 3) {
+    if (isArchiver(words.get(0)) && words.size() > 3) {
       List<Flag> flags = Command.flagsOf(words.subList(2, words.size()), folder);
-      Path archive = folder.resolve(words.get(2)).normalize();
-      return Optional.of(new Link(archive, program, flags, Kind.ARCHIVE));
+      return Optional.of(
+          new Link(folder.resolve(words.get(2)).normalize(), words.get(0), flags, Kind.ARCHIVE));
     }
     int at = words.indexOf("-o") + 1;
-    if (at == 0 || at == words.size() || words.contains("-c") || words.contains("-dc")) {
+    if (words.stream().anyMatch(word -> word.matches("-[cSE]|-dc"))
+        || (at == 0 && !command.runsCompiler())) {
       return Optional.empty();
     }
     List<Flag> flags =
         Command.flagsOf(words, folder).stream().filter(flag -> !flag.is(Command.OUTPUT)).toList();
-    Path output = folder.resolve(words.get(at)).normalize();
-    return Optional.of(new Link(output, program, flags, kindOf(flags)));
+    if (flags.stream()
+        .anyMatch(
+            flag ->
+                (flag.is(Command.ACTION) && !flag.name().equals("-shared"))
+                    || flag.is(Command.DEVICE_ONLY))) {
+      return Optional.empty();
+    }
+    Path output =
+        folder.resolve(at == 0 || at == words.size() ? "a.out" : words.get(at)).normalize();
+    return Optional.of(new Link(output, Command.programOf(words, folder), flags, kindOf(flags)));
   }
 
   /** A device link has {@code -shared} too. */
@@ -52,19 +64,19 @@ record Link(Path output, String program, List<Flag> flags, Kind kind) {
     return names.contains("-shared") ? Kind.SHARED_LIBRARY : Kind.PROGRAM;
   }
 
-  boolean isLibrary() {
+  public boolean isLibrary() {
     return kind == Kind.ARCHIVE || kind == Kind.SHARED_LIBRARY;
   }
 
-  boolean isProgram() {
+  public boolean isProgram() {
     return kind == Kind.PROGRAM;
   }
 
-  boolean isForDevice() {
+  public boolean isForDevice() {
     return kind == Kind.DEVICE_OBJECT;
   }
 
-  List<Path> inputs() {
+  public List<Path> inputs() {
     return flags.stream().filter(Flag::isInput).map(flag -> Path.of(flag.name())).toList();
   }
 }

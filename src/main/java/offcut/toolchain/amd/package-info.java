@@ -1,0 +1,3 @@
+/** AMD's compilers. */
+@org.jspecify.annotations.NullMarked
+package offcut.toolchain.amd;

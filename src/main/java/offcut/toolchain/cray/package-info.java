@@ -1,0 +1,3 @@
+/** HPE's Cray compilers. */
+@org.jspecify.annotations.NullMarked
+package offcut.toolchain.cray;

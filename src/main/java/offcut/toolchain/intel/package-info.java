@@ -1,0 +1,3 @@
+/** Intel's compilers. */
+@org.jspecify.annotations.NullMarked
+package offcut.toolchain.intel;
