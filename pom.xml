@@ -88,19 +88,41 @@
         <version>${antlr.version}</version>
         <configuration>
           <sourceDirectory>grammar</sourceDirectory>
-          <outputDirectory>${project.build.directory}/generated-sources/antlr4/offcut/lang/c/syntax/grammar</outputDirectory>
           <listener>false</listener>
           <treatWarningsAsErrors>true</treatWarningsAsErrors>
-          <arguments>
-            <argument>-package</argument>
-            <argument>offcut.lang.c.syntax.grammar</argument>
-          </arguments>
         </configuration>
         <executions>
           <execution>
+            <id>c</id>
             <goals>
               <goal>antlr4</goal>
             </goals>
+            <configuration>
+              <includes>
+                <include>Offload.g4</include>
+              </includes>
+              <outputDirectory>${project.build.directory}/generated-sources/antlr4/offcut/lang/c/syntax/grammar</outputDirectory>
+              <arguments>
+                <argument>-package</argument>
+                <argument>offcut.lang.c.syntax.grammar</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>fortran</id>
+            <goals>
+              <goal>antlr4</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>Fortran.g4</include>
+              </includes>
+              <outputDirectory>${project.build.directory}/generated-sources/antlr4/offcut/lang/fortran/syntax/grammar</outputDirectory>
+              <arguments>
+                <argument>-package</argument>
+                <argument>offcut.lang.fortran.syntax.grammar</argument>
+              </arguments>
+            </configuration>
           </execution>
         </executions>
       </plugin>

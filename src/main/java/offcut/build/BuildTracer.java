@@ -43,10 +43,13 @@ public record BuildTracer(Runner runner, int jobs, Path scratch, Consumer<String
 
   /** Whether a typed command is a build, or a link with objects or libraries of the user's. */
   public static boolean needsTracing(BuildCommand typed) {
+    boolean hasOnlyBitcode =
+        typed.asCompile().filter(command -> command.fileName().endsWith(".bc")).isPresent();
     return isBuild(typed)
-        || Link.of(typed)
-            .filter(link -> link.flags().stream().anyMatch(BuildTracer::mayBeUsers))
-            .isPresent();
+        || (!hasOnlyBitcode
+            && Link.of(typed)
+                .filter(link -> link.flags().stream().anyMatch(BuildTracer::mayBeUsers))
+                .isPresent());
   }
 
   private static boolean mayBeUsers(Flag flag) {

@@ -127,7 +127,10 @@ final class Console {
     showFile("Reproduce: ", folder.resolve(OutputFolder.SCRIPT));
     showFile("Figures:   ", folder.resolve(OutputFolder.FIGURES));
     showFile("Report:    ", folder.resolve(OutputFolder.REPORT));
-    showFile("IR:        ", folder.resolve(OutputFolder.IR));
+    if (!result.files().containsKey(OutputFolder.IR)) {
+      showFile("IR:        ", folder.resolve(OutputFolder.IR));
+    }
+    showFile("Test:      ", folder.resolve("regression"));
     showFile("Attach:    ", folder.resolve(OutputFolder.ATTACHMENT));
     result.searchLink().ifPresent(link -> System.out.println("Known bug? " + link));
     for (Map.Entry<Path, String> crash : result.otherCrashes().entrySet()) {

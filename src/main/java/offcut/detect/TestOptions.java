@@ -34,6 +34,16 @@ public record TestOptions(
     return withRoomForHang(timeout.orElse(usual));
   }
 
+  /**
+   * Undoes {@link #timeoutAfter}. It is zero under {@code --timeout}, which says nothing of that
+   * run.
+   */
+  public Duration firstRunOf(Duration limit) {
+    return timeout.isPresent()
+        ? Duration.ZERO
+        : limit.minus(withRoomForHang(LEAST_TIMEOUT)).dividedBy(5L * jobsPerCore);
+  }
+
   /** Tight, since many candidates loop for ever. Time spent waiting for a core is not counted. */
   Step.Limits programLimits(Duration firstRun, long memory) {
     Duration time = timeout.orElse(LEAST_PROGRAM_TIME.plus(firstRun.multipliedBy(10)));

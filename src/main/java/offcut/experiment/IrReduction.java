@@ -3,6 +3,7 @@ package offcut.experiment;
 import static offcut.store.OutputFolder.IR;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,7 +15,6 @@ import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.core.Text;
 import offcut.exec.Observation;
-import offcut.exec.ParallelExecutor;
 import offcut.exec.Request;
 import offcut.exec.Step;
 import offcut.experiment.IrExtractor.Replay;
@@ -24,8 +24,13 @@ import offcut.toolchain.Diagnosis;
 import offcut.toolchain.clang.LlvmIr;
 
 /** Moves a failure of LLVM's back end or optimiser from clang to llc or opt, and reduces the IR. */
-final class IrReduction implements Experiment {
-  private static final Duration REDUCING_TIME = Duration.ofSeconds(60);
+public final class IrReduction implements Experiment {
+  /**
+   * llvm-reduce gets this long even when the report's time is up, since the regression test is made
+   * of its result.
+   */
+  private static final Duration LEAST_TIME = Duration.ofSeconds(10);
+
   private static final String TEST = "test.sh";
 
   /** Keeps the report within the length of a GitHub issue. */
@@ -37,11 +42,14 @@ final class IrReduction implements Experiment {
   }
 
   @Override
-  public Result run(ReducedCase reduced, VariantRunner variants, ParallelExecutor executor)
-      throws InterruptedException {
+  public Result run(Investigation investigation) throws InterruptedException {
+    ReducedCase reduced = investigation.reduced();
     InterestingnessTest test = reduced.test();
-    Compiler compiler = variants.compiler(reduced.command(), test);
-    if (!compiler.family().emitsLlvmIr() || test.runsProgram() || test.failure().isHang()) {
+    Compiler compiler = investigation.compiler();
+    if (!compiler.family().emitsLlvmIr()
+        || test.runsProgram()
+        || test.failure().isHang()
+        || reduced.name().equals(IR)) {
       return Result.NOTHING;
     }
     Optional<String> llc = compiler.tool("llc");
@@ -54,7 +62,11 @@ final class IrReduction implements Experiment {
     for (IrExtractor.Origin origin : IrExtractor.Origin.values()) {
       Optional<Replay> replay = extractor.extract(origin);
       if (replay.isPresent() && extractor.fails(replay.get())) {
-        return reduceAndShow(replay.get(), extractor, executor.jobs());
+        return reduceAndShow(
+            replay.get(),
+            extractor,
+            investigation.executor().jobs(),
+            Comparators.max(LEAST_TIME, investigation.budget().left()));
       } else if (replay.isPresent()) {
         reason = "Neither `llc` nor `opt` fails in this way on the compiler's IR.";
       }
@@ -62,7 +74,7 @@ final class IrReduction implements Experiment {
     return none(reason);
   }
 
-  private static Result reduceAndShow(Replay whole, IrExtractor extractor, int jobs)
+  private static Result reduceAndShow(Replay whole, IrExtractor extractor, int jobs, Duration limit)
       throws InterruptedException {
     String remark = " `llvm-reduce` is not installed, so this IR is not reduced.";
     Replay best = whole;
@@ -72,7 +84,7 @@ final class IrReduction implements Experiment {
       List<String> arguments = reducing(reducer.get(), extractor.compiler(), jobs);
       List<Step> steps = List.of(Step.of(List.of("chmod", "+x", TEST)), Compiler.step(arguments));
       Map<String, String> files = Map.of(LlvmIr.FILE, whole.ir(), TEST, script);
-      Request request = new Request(files, Map.of(), steps, REDUCING_TIME, Optional.of(IR));
+      Request request = new Request(files, Map.of(), steps, limit, Optional.of(IR));
       Optional<String> smaller = extractor.compiler().runner().run(request).file();
       Replay shorter = new Replay(smaller.orElse(""), whole.tool());
       boolean holds = smaller.isPresent() && extractor.fails(shorter);

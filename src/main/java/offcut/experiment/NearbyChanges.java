@@ -17,33 +17,35 @@ import offcut.core.Edit;
 import offcut.core.Markdown;
 import offcut.core.Source;
 import offcut.core.Span;
-import offcut.exec.ParallelExecutor;
 import offcut.lang.api.Language;
 import offcut.oracle.InterestingnessTest;
 import offcut.store.format.ReportJson.Nearby;
 import offcut.toolchain.command.Command;
 
 /** Finds changes of one line that leave valid code and make the failure go away. */
-final class NearbyChanges implements Experiment {
+public final class NearbyChanges implements Experiment {
   private static final String FIELD = "nearby";
   private static final int WANTED = 5;
   private static final int MOST_OF_A_KIND = 8;
   private static final int MOST_TOKENS = 20_000;
-  private static final Duration BUDGET = Duration.ofSeconds(20);
+  private static final Duration BUDGET = Duration.ofSeconds(8);
 
   private record Candidate(Nearby change, Source source) {}
 
   @Override
-  public List<String> jsonFields() {
-    return List.of(FIELD);
+  public Map<String, ?> emptyJson() {
+    return Map.of(FIELD, List.of());
   }
 
   @Override
-  public Result run(ReducedCase reduced, VariantRunner variants, ParallelExecutor executor)
-      throws InterruptedException {
+  public Result run(Investigation investigation) throws InterruptedException {
+    ReducedCase reduced = investigation.reduced();
+    VariantRunner variants = investigation.variants();
     Source source = reduced.source();
     Language language = reduced.language();
-    if (reduced.files().size() > 1 || language.size(source.text()).tokens() > MOST_TOKENS) {
+    if (reduced.files().size() > 1
+        || language.size(source.text()).tokens() > MOST_TOKENS
+        || !investigation.budget().allows("nearby changes")) {
       return Result.NOTHING;
     }
     Predicate<Source> isValid = language.validityCheck(source, reduced.constraints());
@@ -55,7 +57,7 @@ final class NearbyChanges implements Experiment {
     InterestingnessTest test = strictTest(reduced, variants);
     Stopwatch clock = Stopwatch.createStarted();
     List<List<Nearby>> passing =
-        executor.map(kinds, kind -> firstTwoThatPass(kind, test, variants, clock));
+        investigation.executor().map(kinds, kind -> firstTwoThatPass(kind, test, variants, clock));
     // The first success of every kind is preferred to any second one.
     Set<Nearby> ranked = new LinkedHashSet<>();
     passing.forEach(found -> found.stream().limit(1).forEach(ranked::add));
@@ -111,6 +113,8 @@ final class NearbyChanges implements Experiment {
     if (!edit.splices().stream().allMatch(line::contains)
         || after.contains("\n")
         || after.equals(before)
+        || before.contains(", expected ")
+        || (before.contains("return") && text.contains(", expected "))
         || !CharMatcher.ascii().matchesAllOf(before + after)) {
       return Optional.empty();
     }

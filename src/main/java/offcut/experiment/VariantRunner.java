@@ -27,6 +27,7 @@ import offcut.toolchain.Diagnosis;
 import offcut.toolchain.Variant;
 import offcut.toolchain.clang.LlvmIr;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.message.RunMessages;
 import offcut.toolchain.message.Signature;
 
 /** Runs a source under a test or a variant of it, and caches the result. */
@@ -53,7 +54,7 @@ public final class VariantRunner {
       return equals(PASSES);
     }
 
-    boolean fails() {
+    public boolean fails() {
       return equals(FAILS);
     }
   }
@@ -109,7 +110,10 @@ public final class VariantRunner {
 
   public Setup prepare(Variant variant, InterestingnessTest base) throws InterruptedException {
     Command own = base.command().orElseThrow();
-    Command command = variant.of(own);
+    Command command =
+        variant.vary() == Variant.Axis.OFFLOAD
+            ? compiler(own, base).family().withoutOffload(variant.of(own))
+            : variant.of(own);
     if (command.equals(own)) {
       return new Setup.Ready(base);
     }
@@ -120,6 +124,12 @@ public final class VariantRunner {
       return new Setup.Lacking("it needs that device");
     }
     InterestingnessTest varied = base.compiling(command);
+    if (variant.vary() == Variant.Axis.OFFLOAD) {
+      return base.run().isEmpty() || base.runsProgram()
+          ? new Setup.Ready(
+              varied.withSteps(varied.steps(), base.run().map(run -> run.setting(Step.ON_HOST))))
+          : new Setup.Lacking("its later step needs the device's code");
+    }
     Compiler compiler = compiler(command, base);
     if (base.run().isPresent()) {
       boolean isOtherCompiler = variant.vary() == Variant.Axis.COMPILER;
@@ -234,7 +244,16 @@ public final class VariantRunner {
   /** What stops even a trivial source under a test, such as a missing toolkit. */
   public Optional<String> obstacle(InterestingnessTest test) throws InterruptedException {
     Optional<Source> trivial = language.trivialProgram(test.command().orElseThrow());
-    return trivial.isEmpty() ? Optional.empty() : failureOf(test, trivial.get());
+    if (trivial.isEmpty() || !test.runsProgram()) {
+      return trivial.isEmpty() ? Optional.empty() : failureOf(test, trivial.get());
+    }
+    // The user's own check of the output fails on any trivial program, so only a runtime's words
+    // count.
+    Observation observed = test.observe(trivial.get(), runner);
+    return test.failedBeforeRun(observed)
+        ? Optional.of(Diagnosis.describe(observed))
+        : RunMessages.cannotRunHere(observed.last().output())
+            .or(() -> RunMessages.abortOf(observed.last()).map(Signature::text));
   }
 
   private Optional<String> failureOf(InterestingnessTest test, Source source)

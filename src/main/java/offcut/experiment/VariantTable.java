@@ -4,22 +4,26 @@ import static java.util.stream.Collectors.joining;
 import static offcut.core.Markdown.cell;
 
 import com.google.common.collect.FluentIterable;
+import com.google.common.collect.ImmutableMap;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import offcut.core.Markdown;
-import offcut.exec.ParallelExecutor;
 import offcut.oracle.InterestingnessTest;
 import offcut.store.ReproScript;
 import offcut.store.format.ReportJson;
 import offcut.store.format.ReportJson.Cell;
 import offcut.store.format.ReportJson.LeftOut;
 import offcut.toolchain.Variant;
+import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.SourceNames;
+import offcut.toolchain.command.Targets;
 
 /** Runs the result at other optimisation levels, for other GPUs and under other compilers. */
-final class VariantTable implements Experiment {
+public final class VariantTable implements Experiment {
   private static final String CELLS = "matrix";
   private static final String LEFT_OUT = "left_out";
 
@@ -27,23 +31,53 @@ final class VariantTable implements Experiment {
   private static final int MOST_ROWS = 40;
 
   @Override
-  public List<String> jsonFields() {
-    return List.of(CELLS, LEFT_OUT);
+  public Map<String, ?> emptyJson() {
+    return ImmutableMap.of(CELLS, List.of(), LEFT_OUT, List.of());
   }
 
   @Override
-  public Result run(ReducedCase reduced, VariantRunner variants, ParallelExecutor executor)
-      throws InterruptedException {
-    List<Variant> all = Variant.all(reduced.command(), reduced.compilers());
-    List<ReportJson.Row> rows = executor.map(all, variant -> row(variant, reduced, variants));
+  public Result run(Investigation investigation) throws InterruptedException {
+    ReducedCase reduced = investigation.reduced();
+    List<Variant> all = new ArrayList<>(Variant.all(reduced.command(), reduced.compilers()));
+    boolean offloads =
+        Targets.backEnd(reduced.command()).isPresent()
+            || reduced.test().usesDevice()
+            || reduced
+                .source()
+                .text()
+                .matches("(?is).*(omp target|acc (parallel|kernels|serial)).*");
+    if (offloads
+        && Targets.model(reduced.command()).isPresent()
+        && !Targets.hasKernels(reduced.command())
+        && !reduced.transcript().ranOnHost()
+        && !reduced.command().isFrontEnd()) {
+      all.add(Variant.OFFLOAD_OFF);
+    }
+    List<ReportJson.Row> rows =
+        investigation.executor().map(all, variant -> row(variant, investigation));
     List<Cell> cells = FluentIterable.from(rows).filter(Cell.class).toList();
     List<LeftOut> leftOut = FluentIterable.from(rows).filter(LeftOut.class).toList();
     return new Result(markdown(cells, leftOut, reduced), Map.of(CELLS, cells, LEFT_OUT, leftOut));
   }
 
-  private static ReportJson.Row row(Variant variant, ReducedCase reduced, VariantRunner variants)
+  private static ReportJson.Row row(Variant variant, Investigation investigation)
       throws InterruptedException {
+    ReducedCase reduced = investigation.reduced();
+    VariantRunner variants = investigation.variants();
     String axis = variant.vary().words();
+    Optional<String> binary =
+        reduced.command().flags().stream()
+            .filter(
+                flag ->
+                    flag.isObject()
+                        && !reduced.command().isSource(flag)
+                        && !SourceNames.isOfTheSystem(Path.of(flag.name())))
+            .map(Flag::name)
+            .findFirst();
+    if (binary.isPresent()) {
+      return new LeftOut(
+          axis, variant.value(), "it would not rebuild " + SourceNames.withoutFolder(binary.get()));
+    }
     if (variant.vary() == Variant.Axis.ARCH && reduced.transcript().ranOnHost()) {
       return new LeftOut(axis, variant.value(), "the program ran on the host");
     }
@@ -60,7 +94,25 @@ final class VariantTable implements Experiment {
       return new LeftOut(axis, variant.value(), obstacle.get());
     }
     List<String> commands = ReproScript.failingLines(test, reduced.name());
+    if (isOtherFailure
+        && variant.vary() == Variant.Axis.COMPILER
+        && originalFails(variant, investigation)) {
+      return new Cell(axis, variant.value(), ReportJson.Result.FAILS, trial.message(), commands);
+    }
     return new Cell(axis, variant.value(), trial.result(), trial.message(), commands);
+  }
+
+  /**
+   * Another version may reject what the reduction has left, and fail on the original all the same.
+   */
+  private static boolean originalFails(Variant variant, Investigation investigation)
+      throws InterruptedException {
+    Investigation.Original original = investigation.original().orElse(null);
+    return original != null
+        && investigation.budget().allows("the original under " + variant.value())
+        && investigation.variants().prepare(variant, original.test())
+            instanceof VariantRunner.Setup.Ready ready
+        && investigation.variants().run(ready.test(), original.source()).fails();
   }
 
   static List<String> markdown(List<Cell> cells, List<LeftOut> leftOut, ReducedCase reduced) {
@@ -89,7 +141,12 @@ final class VariantTable implements Experiment {
     boolean usesLlc = row.commands().size() > reduced.test().allSteps().size();
     String through = usesLlc ? " (through `llc`)" : "";
     return switch (row.outcome()) {
-      case FAILS -> "fails" + through;
+      case FAILS ->
+          "fails"
+              + through
+              + (row.message().isEmpty()
+                  ? ""
+                  : " on the original; of this source it says: " + cell(row.message()));
       case PASSES -> "**passes**" + through;
       case FAILS_DIFFERENTLY -> "fails differently" + through + ": " + cell(row.message());
     };

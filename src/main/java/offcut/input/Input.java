@@ -27,7 +27,8 @@ public sealed interface Input permits CommandInput, DumpInput, ScriptInput {
 
   /** The name of the result in the output folder. */
   default String resultName() {
-    String extension = SourceNames.extensionOf(bundle().firstName());
+    // Bitcode is reduced as text.
+    String extension = SourceNames.extensionOf(bundle().firstName()).replaceFirst("^bc$", "ll");
     return extension.isEmpty() ? "reduced" : "reduced." + extension;
   }
 }

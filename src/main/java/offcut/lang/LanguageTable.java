@@ -2,19 +2,25 @@ package offcut.lang;
 
 import com.google.common.collect.ImmutableList;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import offcut.core.Bundle;
 import offcut.lang.api.Language;
 import offcut.lang.api.PassListing;
 import offcut.lang.c.CLanguage;
+import offcut.lang.fortran.FortranLanguage;
+import offcut.lang.llvm.IrLanguage;
 import offcut.lang.text.TextLanguage;
 import offcut.toolchain.command.SourceNames;
 
 /** The table of languages. */
 public final class LanguageTable {
   /** The first that reads one of a run's files is its language. */
-  public static final ImmutableList<Language> ALL = ImmutableList.of(new CLanguage());
+  public static final ImmutableList<Language> ALL =
+      ImmutableList.of(
+          new CLanguage(), FortranLanguage.FREE, FortranLanguage.FIXED, new IrLanguage());
 
   /** For all other files, and for {@code --not-c}. */
   public static final Language TEXT = new TextLanguage();
@@ -36,7 +42,12 @@ public final class LanguageTable {
     return !forFile(file.toString()).equals(TEXT) && !Bundle.isHeader(file.toString());
   }
 
+  /** Passes of two languages that do the same have one name, and are listed once. */
   public static List<PassListing<?>> passes() {
-    return ALL.stream().<PassListing<?>>flatMap(language -> language.passes().stream()).toList();
+    Set<String> names = new HashSet<>();
+    return ALL.stream()
+        .<PassListing<?>>flatMap(language -> language.passes().stream())
+        .filter(pass -> names.add(pass.name()))
+        .toList();
   }
 }

@@ -53,6 +53,15 @@ public final class CommandReducer {
     }
     Compiler compiler = variants.compiler(command(), test);
     takeFirst(compiler.unwrapped().stream().toList());
+    InterestingnessTest whole = test;
+    takeFirst(
+        PipelineReducer.reduce(
+                compiler,
+                source,
+                tester.jobs(),
+                other -> oracle(whole.compiling(other)).test(source).reproduces())
+            .stream()
+            .toList());
     // A link keeps its libraries, or it could not pass even under a compiler that is fixed.
     mustStillLink = command().links() && test.run().isEmpty() && variants.obstacle(test).isEmpty();
     Portability portability = compiler.family().portability(compiler.driver());

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import offcut.core.Oracle;
 import offcut.core.Verdict;
 import offcut.exec.ObjectCache;
@@ -39,7 +40,10 @@ final class Shortcuts {
     Optional<Command> onDevice =
         compiler.family().deviceStagesOnly(quick).filter(form -> test.run().isEmpty());
     onDevice.ifPresent(form -> forms.add(List.of(form.arguments())));
-    for (Command form : List.of(quick.plus(compiler.family().strictFlags(command)), quick)) {
+    for (Command form :
+        Stream.concat(
+                compiler.family().strictForms(command).stream().map(quick::plus), Stream.of(quick))
+            .toList()) {
       // Jobs that link are told much through the environment, which only the driver sets.
       if (!command.links()) {
         forms.add(compiler.jobs(form));

@@ -1,5 +1,6 @@
 package offcut.report;
 
+import com.google.common.io.MoreFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,72 +13,130 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import offcut.core.Markdown;
+import offcut.core.OffcutException;
 import offcut.exec.Folders;
 import offcut.exec.ParallelExecutor;
+import offcut.experiment.BlameFinder;
+import offcut.experiment.Budget;
 import offcut.experiment.Experiment;
-import offcut.experiment.ExperimentTable;
+import offcut.experiment.Investigation;
 import offcut.experiment.ReducedCase;
 import offcut.experiment.VariantRunner;
 import offcut.oracle.InterestingnessTest;
 import offcut.store.AtomicFiles;
 import offcut.store.OutputFolder;
-import offcut.toolchain.Compiler;
+import offcut.toolchain.blame.Blame;
 
 /** The files that describe a reduced case, and the experiments on it, to a maintainer. */
 public record BugReport(
     ReducedCase reduced,
     List<Experiment.Result> results,
     Map<String, String> environment,
-    Optional<String> searchLink) {
+    Optional<String> searchLink,
+    List<String> keywords) {
+  private static final String SKIPPED = "no_time_for";
+  private static final int MOST_KEYWORDS = 3;
+
+  public BugReport(
+      ReducedCase reduced, List<Experiment.Result> results, Map<String, String> environment) {
+    this(reduced, results, environment, Optional.empty(), List.of());
+  }
 
   /** Runs all experiments. The environment holds the variables that steer offload runtimes. */
   public static BugReport investigate(
-      ReducedCase reduced, Map<String, String> environment, VariantRunner variants, int jobs)
+      ReducedCase reduced,
+      Optional<Investigation.Original> original,
+      Budget budget,
+      Map<String, String> environment,
+      VariantRunner variants,
+      int jobs)
       throws InterruptedException {
     InterestingnessTest test = reduced.test();
     if (test.command().isEmpty()) {
-      return new BugReport(reduced, List.of(), environment, Optional.empty());
+      return new BugReport(reduced, List.of(), environment);
     }
+    ParallelExecutor executor = new ParallelExecutor(jobs);
+    Blame blame = new BlameFinder(test, reduced.source(), variants, executor, budget).find();
     List<Experiment.Result> results = new ArrayList<>();
     for (Experiment experiment : ExperimentTable.ALL) {
-      results.add(experiment.run(reduced, variants, new ParallelExecutor(jobs)));
+      results.add(
+          experiment.run(
+              new Investigation(
+                  reduced, original, blame, variants, executor, budget, List.copyOf(results))));
     }
-    Compiler compiler = variants.compiler(test.command().get(), test);
-    Optional<String> link =
-        compiler
-            .family()
-            .trackerSearch()
-            .map(url -> url + Headline.query(test, reduced.transcript()));
-    return new BugReport(reduced, results, environment, link);
+    List<String> skipped = budget.skipped();
+    results.add(
+        new Experiment.Result(
+            skipped.isEmpty()
+                ? List.of()
+                : List.of(
+                    "There was no time for " + Markdown.text(String.join(", ", skipped)) + "."),
+            Map.of(SKIPPED, skipped)));
+
+    Stream<String> features =
+        reduced.language().likeness(reduced.source().text()).features().stream()
+            .filter(word -> !word.matches("__(attribute|global|device)__"))
+            .limit(MOST_KEYWORDS);
+    List<String> keywords =
+        Stream.concat(features, Stream.of(blame.pass().replaceFirst(" \\(.*", "")))
+            .filter(word -> !word.isEmpty())
+            .toList();
+    Optional<String> tracker =
+        variants.compiler(test.command().get(), test).family().trackerSearch();
+    return new BugReport(
+        reduced,
+        results,
+        environment,
+        tracker.map(url -> url + Headline.query(test, reduced.transcript(), keywords)),
+        keywords);
   }
 
   /** The experiments' fields of {@code report.json}, which are there also if none has run. */
-  public static Map<String, List<?>> jsonOf(Optional<BugReport> report) {
-    Map<String, List<?>> fields = new LinkedHashMap<>();
-    ExperimentTable.ALL.forEach(
-        experiment -> experiment.jsonFields().forEach(field -> fields.put(field, List.of())));
+  public static Map<String, Object> jsonOf(Optional<BugReport> report) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    ExperimentTable.ALL.forEach(experiment -> fields.putAll(experiment.emptyJson()));
+    fields.put(SKIPPED, List.of());
     report.ifPresent(made -> made.results.forEach(result -> fields.putAll(result.json())));
     return fields;
   }
 
-  /** Removes the files that describe an earlier result. */
-  public static void removeFrom(OutputFolder folder) {
+  /**
+   * Removes the files that describe an earlier result. A result that is IR has the name of one of
+   * those.
+   */
+  public static void removeFrom(OutputFolder folder, String resultName) {
     Stream<String> ofExperiments =
         ExperimentTable.ALL.stream().flatMap(experiment -> experiment.fileNames().stream());
-    Stream.concat(ofExperiments, Stream.of(OutputFolder.REPORT, OutputFolder.ATTACHMENT))
-        .forEach(name -> AtomicFiles.replace(folder.file(name), Optional.empty()));
+    for (String name :
+        Stream.concat(ofExperiments, Stream.of(OutputFolder.REPORT, OutputFolder.ATTACHMENT))
+            .filter(it -> !it.equals(resultName))
+            .toList()) {
+      try {
+        Folders.delete(folder.file(name));
+      } catch (IOException failure) {
+        throw OffcutException.fault("Cannot remove " + folder.file(name), failure);
+      }
+    }
   }
 
   /** The attachment takes {@code report.json} as it is in the folder by now. */
   public void writeTo(OutputFolder folder) throws IOException {
-    removeFrom(folder);
+    removeFrom(folder, reduced.name());
     AtomicFiles.write(
-        folder.file(OutputFolder.REPORT), ReportPage.of(reduced, results, environment));
+        folder.file(OutputFolder.REPORT), ReportPage.of(reduced, results, environment, keywords));
     List<String> attached = new ArrayList<>(reduced.files().keySet());
     attached.addAll(List.of(OutputFolder.SCRIPT, OutputFolder.REPORT, OutputFolder.FIGURES));
     for (Experiment.Result result : results) {
       Map<String, String> files = result.files();
-      files.forEach((name, text) -> AtomicFiles.replace(folder.file(name), Optional.of(text)));
+      for (Map.Entry<String, String> file : files.entrySet()) {
+        Path path = folder.file(file.getKey());
+        MoreFiles.createParentDirectories(path);
+        AtomicFiles.replace(path, Optional.of(file.getValue()));
+        if (file.getKey().endsWith(".sh")) {
+          path.toFile().setExecutable(true);
+        }
+      }
       attached.addAll(files.keySet());
     }
     attached.add(OutputFolder.DEPENDENCIES);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import offcut.core.Markdown;
@@ -24,7 +25,11 @@ final class Headline {
 
   private Headline() {}
 
-  static String title(InterestingnessTest test, Transcript transcript) {
+  /**
+   * @param keywords tell this bug from others, where no tool's message does: its clauses and its
+   *     pass
+   */
+  static String title(InterestingnessTest test, Transcript transcript, List<String> keywords) {
     if (test.command().isEmpty()) {
       return "Reduced test case";
     }
@@ -39,13 +44,16 @@ final class Headline {
     if (signature instanceof Signature.Crash) {
       words = "Crash in " + (words.isEmpty() ? "the compiler" : words);
     } else if (!signature.quotesOutput()) {
-      words = Ascii.toUpperCase(words.charAt(0)) + words.substring(1);
+      words =
+          Ascii.toUpperCase(words.charAt(0))
+              + words.substring(1)
+              + (keywords.isEmpty() ? "" : ": " + String.join(", ", keywords));
     }
     return (tags + " " + Markdown.text(Ascii.truncate(words, LONGEST, "..."))).strip();
   }
 
   /** Encoded for a URL. offcut's own words for a failure would find no other report of it. */
-  static String query(InterestingnessTest test, Transcript transcript) {
+  static String query(InterestingnessTest test, Transcript transcript, List<String> keywords) {
     Signature signature = test.failure().signature();
     String text = signature.text();
     String message = Diagnostics.spellingOf(text, transcript.output()).orElse(text);
@@ -53,7 +61,8 @@ final class Headline {
         signature.quotesOutput()
             ? keyWords(test, message).replaceAll(UNSEARCHABLE, " ").replaceAll(" +", " ")
             : test.command().flatMap(Targets::model).orElse("")
-                + (test.failure().isHang() ? " hang" : " wrong code");
+                + keywords.stream().map(" "::concat).collect(joining())
+                + (test.failure().isHang() ? " hang" : keywords.isEmpty() ? " wrong code" : "");
     return URLEncoder.encode(
         Ascii.truncate(terms.isBlank() ? "crash" : terms.strip(), LONGEST, ""), UTF_8);
   }

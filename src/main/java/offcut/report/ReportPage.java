@@ -1,10 +1,13 @@
 package offcut.report;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import offcut.core.Markdown;
 import offcut.core.Text;
 import offcut.experiment.Experiment;
@@ -16,7 +19,7 @@ import offcut.store.ReproScript;
 /** The text of {@code report.md}. */
 final class ReportPage {
   // With these, and the limits of a transcript and of each experiment, a page fits a GitHub issue.
-  private static final int MOST_SOURCE = 20_000;
+  private static final int MOST_SOURCE = 16_000;
   private static final int MOST_COMMANDS = 4_000;
   private static final int MOST_FILES = 40;
   private static final int LONGEST_SIGNATURE = 150;
@@ -24,9 +27,29 @@ final class ReportPage {
   private ReportPage() {}
 
   static String of(
-      ReducedCase reduced, List<Experiment.Result> results, Map<String, String> environment) {
+      ReducedCase reduced,
+      List<Experiment.Result> results,
+      Map<String, String> environment,
+      List<String> keywords) {
     List<String> parts =
-        new ArrayList<>(List.of("# " + Headline.title(reduced.test(), reduced.transcript())));
+        new ArrayList<>(
+            List.of("# " + Headline.title(reduced.test(), reduced.transcript(), keywords)));
+    List<String> opening = results.stream().flatMap(result -> result.opening().stream()).toList();
+    if (!opening.isEmpty()) {
+      parts.add(
+          Stream.concat(
+                  Stream.of("**What fails:** " + Markdown.text(failureIn(reduced)) + "."),
+                  opening.stream())
+              .map("- "::concat)
+              .collect(joining("\n")));
+    }
+    List<String> outside = OutsideFiles.of(reduced);
+    if (!outside.isEmpty()) {
+      parts.add(
+          "**This report does not stand alone.** Its command needs what is not in the attachment: "
+              + outside.stream().limit(MOST_FILES / 4).map(Markdown::cell).collect(joining(", "))
+              + ".");
+    }
     if (reduced.transcript().ranOnHost()) {
       parts.add("The program ran on the host, not on a GPU, here and in each run below.");
     }
@@ -57,10 +80,7 @@ final class ReportPage {
     List<String> failing = ReproScript.failingLines(test, reduced.name());
     parts.add(shell(Iterables.concat(ReproScript.exports(environment), failing)));
     if (test.failure().isHang() || test.runsProgram()) {
-      String words = OwnWords.of(test.failure().signature(), transcript.output());
-      String hidden = PrivatePaths.hide(words, PrivatePaths.foldersOf(test));
-      String signature = Ascii.truncate(hidden, LONGEST_SIGNATURE, "...");
-      parts.add("Failure: " + Markdown.text(signature) + ".");
+      parts.add("Failure: " + Markdown.text(failureIn(reduced)) + ".");
     }
     addOutput(transcript.output(), parts);
     if (transcript.expected().isPresent()) {
@@ -77,6 +97,12 @@ final class ReportPage {
       parts.add("## Version");
       parts.add(Markdown.listing("text", transcript.version(), MOST_COMMANDS / 4));
     }
+  }
+
+  private static String failureIn(ReducedCase reduced) {
+    String words = OwnWords.of(reduced.test().failure().signature(), reduced.transcript().output());
+    return Ascii.truncate(
+        PrivatePaths.hide(words, PrivatePaths.foldersOf(reduced.test())), LONGEST_SIGNATURE, "...");
   }
 
   private static void addOutput(String output, List<String> parts) {

@@ -87,6 +87,30 @@ public final class Search {
 
   /** Tests all the candidates side by side, and takes the first that reproduces. */
   public List<Verdict> tryEach(String pass, List<Source> candidates) throws InterruptedException {
+    List<Verdict> verdicts = testEach(pass, candidates);
+    int first = Iterables.indexOf(verdicts, Verdict::reproduces);
+    if (first >= 0) {
+      best.replace(candidates.get(first), pass);
+    }
+    return verdicts;
+  }
+
+  /**
+   * The same for another reducer's candidates, of which only one that is smaller than the best is
+   * taken.
+   */
+  public List<Verdict> keepSmallest(String pass, List<Source> candidates)
+      throws InterruptedException {
+    List<Verdict> verdicts = testEach(pass, candidates);
+    for (int i = 0; i < candidates.size(); i++) {
+      if (verdicts.get(i).reproduces() && tester.size(candidates.get(i)).isBelow(size())) {
+        best.replace(candidates.get(i), pass);
+      }
+    }
+    return verdicts;
+  }
+
+  private List<Verdict> testEach(String pass, List<Source> candidates) throws InterruptedException {
     List<Optional<Tester.Pending>> started =
         candidates.stream()
             .map(
@@ -98,10 +122,6 @@ public final class Search {
     List<Verdict> verdicts = new ArrayList<>();
     for (Optional<Tester.Pending> test : started) {
       verdicts.add(test.isPresent() ? test.get().await() : new Verdict.Rejected());
-    }
-    int first = Iterables.indexOf(verdicts, Verdict::reproduces);
-    if (first >= 0) {
-      best.replace(candidates.get(first), pass);
     }
     return verdicts;
   }

@@ -117,8 +117,7 @@ record EarlyStop(
     return new Shown(
         source,
         Optional.of(test),
-        Optional.of(
-            new BugReport(reduced, List.of(section), store.neededVariables(), Optional.empty())));
+        Optional.of(new BugReport(reduced, List.of(section), store.neededVariables())));
   }
 
   private <T> Optional<T> within(Stopwatch clock, IoSupplier<T> work)

@@ -2,6 +2,7 @@ package offcut.session;
 
 import static java.util.stream.Collectors.joining;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -10,9 +11,12 @@ import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.detect.FlakinessPolicy;
 import offcut.exec.Runner;
+import offcut.experiment.Budget;
+import offcut.experiment.Investigation;
 import offcut.experiment.ReducedCase;
 import offcut.experiment.Transcript;
 import offcut.experiment.VariantRunner;
+import offcut.input.CommandInput;
 import offcut.lang.LanguageTable;
 import offcut.lang.api.Language;
 import offcut.lang.api.Reducer;
@@ -33,6 +37,7 @@ import offcut.search.BestResult;
 import offcut.search.Search;
 import offcut.search.Tester;
 import offcut.session.Phase.Next;
+import offcut.store.History;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Variant;
 import offcut.toolchain.family.Portability;
@@ -96,8 +101,9 @@ final class PhaseTable {
   }
 
   private Next reduceSource(KnownFailure known) throws InterruptedException {
-    BugReport.removeFrom(store.folder);
+    BugReport.removeFrom(store.folder, store.manifest().resultName());
     InterestingnessTest test = known.isolated();
+    test.command().ifPresent(reducer::prepareFor);
     Oracle alsoRequired = variants.passing(known.kept(), known.shortest());
     if (!known.shortest().equals(test)) {
       alsoRequired = new TestOracle(known.shortest(), runner).and(alsoRequired);
@@ -201,6 +207,7 @@ final class PhaseTable {
     }
     if (settings.reporting().wanted()) {
       progress.stage("reporting");
+      Budget budget = new Budget(settings.testOptions().firstRunOf(known.original().timeout()));
       List<Variant> slipped = slippage.find(known, best.source());
       if (!slipped.isEmpty()) {
         progress.note("Warning: the " + slipsWith(slipped) + ", so it may show another bug.");
@@ -219,10 +226,35 @@ final class PhaseTable {
               slipped);
       report =
           Optional.of(
-              BugReport.investigate(reduced, store.neededVariables(), variants, tester.jobs()));
+              BugReport.investigate(
+                  reduced,
+                  original(known),
+                  budget,
+                  store.neededVariables(),
+                  variants,
+                  tester.jobs()));
       report.get().results().forEach(result -> result.notes().forEach(progress::note));
     }
     return Next.goOn(known);
+  }
+
+  /** The user's input under the user's command, which for a part of a link is the whole link. */
+  private Optional<Investigation.Original> original(KnownFailure known)
+      throws InterruptedException {
+    InterestingnessTest test = known.original();
+    if (store.manifest().input() instanceof CommandInput input && input.whole().isPresent()) {
+      test =
+          test.compiling(
+                  variants
+                      .compiler(input.whole().get(), test)
+                      .family()
+                      .withSourceFolders(input.whole().get()))
+              .expecting(test.failure(), Duration.ofHours(1));
+    }
+    List<History.Entry> entries = store.history.entries();
+    return entries.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Investigation.Original(language.read(entries.get(0).text()), test));
   }
 
   /** For a run that was stopped: leaves a best source that fails, and says if it is the same. */

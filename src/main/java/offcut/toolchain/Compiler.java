@@ -2,7 +2,6 @@ package offcut.toolchain;
 
 import static offcut.exec.local.LocalSite.FOLDER;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,10 +93,9 @@ public record Compiler(
   /** The LLVM tool of this name and of the compiler's version, which -print-prog-name ignores. */
   public Optional<String> tool(String name) {
     List<String> candidates = new ArrayList<>();
-    if (!driver.jobs().isEmpty()) {
-      Optional<Path> clang = Executables.realPath(driver.jobs().get(0).get(0));
-      clang.ifPresent(file -> candidates.add(file.resolveSibling(name).toString()));
-    }
+    String program = driver.jobs().isEmpty() ? command.program() : driver.jobs().get(0).get(0);
+    Executables.realPath(program)
+        .ifPresent(file -> candidates.add(file.resolveSibling(name).toString()));
     driver.majorVersion().ifPresent(version -> candidates.add(name + "-" + version));
     return candidates.stream()
         .filter(tool -> Executables.find(tool).isPresent())

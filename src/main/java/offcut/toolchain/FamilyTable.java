@@ -13,8 +13,11 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.cray.Cray;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.CrashDump;
+import offcut.toolchain.flang.Flang;
 import offcut.toolchain.gcc.Gcc;
+import offcut.toolchain.gcc.fortran.Gfortran;
 import offcut.toolchain.intel.OneApi;
+import offcut.toolchain.llvm.LlvmTool;
 import offcut.toolchain.message.Signature;
 import offcut.toolchain.nvcc.Nvcc;
 import offcut.toolchain.nvhpc.Nvhpc;
@@ -31,6 +34,9 @@ public final class FamilyTable {
           new OneApi(),
           new Cray(),
           new Clang(),
+          new Flang(),
+          new LlvmTool(),
+          new Gfortran(),
           new Gcc());
 
   /** Any other compiler is taken to follow the usual conventions, and gets no flag of a family. */

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 import offcut.toolchain.family.CompilerFamily;
+import offcut.toolchain.family.UsualFlags;
 
 /** One way in which an experiment differs from the failing command. */
 public record Variant(Axis vary, String value) {
@@ -17,13 +18,17 @@ public record Variant(Axis vary, String value) {
     OPT,
     FLAG,
     ARCH,
-    COMPILER;
+    COMPILER,
+    OFFLOAD;
 
     /** As in {@code report.json} and {@code manifest.json}, so the constants keep their names. */
     public String words() {
       return Ascii.toLowerCase(name());
     }
   }
+
+  /** It needs the compiler's family, so it is not among {@link #all}. */
+  public static final Variant OFFLOAD_OFF = new Variant(Axis.OFFLOAD, UsualFlags.OFFLOAD_OFF);
 
   private static final Pattern MATH = Pattern.compile("-f(no-)?fast-math|--?use_fast_math");
   private static final String WITHOUT = "without ";
@@ -47,6 +52,10 @@ public record Variant(Axis vary, String value) {
   public Command of(Command command) {
     return switch (vary) {
       case OPT -> atLevel(command);
+      case OFFLOAD ->
+          command
+              .without(Command.DEVICE_ONLY)
+              .without(Pattern.compile("-nogpu(lib|inc)|--cuda-(feature|path)=.*"));
       case FLAG -> withMath(command);
       case ARCH -> FamilyTable.byName(command).retarget(command, value);
       case COMPILER -> command.by(CompilerVersions.inPlaceOf(command, value));

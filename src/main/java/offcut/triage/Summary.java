@@ -2,13 +2,18 @@ package offcut.triage;
 
 import static offcut.store.OutputFolder.REPORT;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.core.Json;
 import offcut.core.Markdown;
 import offcut.core.Text;
 import offcut.lang.api.Constraints;
@@ -61,7 +66,27 @@ public final class Summary {
     FailingCase first = group.first();
     List<String> names = Lists.transform(group.members(), FailingCase::name);
     var out = group.result().map(result -> result.folder().toAbsolutePath().normalize().toString());
-    return new TriageJson.Row(first.signature(), first.kind().words(), names, out, group.remark());
+    return new TriageJson.Row(
+        first.signature(), first.kind().words(), names, out, group.remark(), workaroundOf(group));
+  }
+
+  /** The narrowest in its report, in Markdown. */
+  private static Optional<String> workaroundOf(Group group) {
+    try {
+      JsonNode first =
+          group.result().isEmpty()
+              ? MissingNode.getInstance()
+              : Json.MAPPER
+                  .readTree(group.result().get().folder().resolve(OutputFolder.FIGURES).toFile())
+                  .path("workarounds")
+                  .path(0);
+      return first.isMissingNode()
+          ? Optional.empty()
+          : Optional.of(
+              (first.path("description").asText() + ". " + first.path("caveat").asText()).strip());
+    } catch (IOException noReport) {
+      return Optional.empty();
+    }
   }
 
   private static String item(String name) {
@@ -81,6 +106,7 @@ public final class Summary {
     if (!group.remark().isEmpty()) {
       parts.add(Markdown.text(group.remark()));
     }
+    workaroundOf(group).ifPresent(workaround -> parts.add("Workaround: " + workaround));
     if (group.result().isPresent()) {
       Group.Reduced result = group.result().get();
       Path folder = out.relativize(result.folder());

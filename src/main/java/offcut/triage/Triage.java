@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
@@ -101,11 +102,12 @@ public record Triage(
     int jobsEach = (jobs + atOnce - 1) / atOnce;
     ParallelExecutor executor = new ParallelExecutor(atOnce);
     var reducer = new GroupReducer(folder.path(), survey, settings, site, jobsEach, progress);
+    AtomicInteger started = new AtomicInteger();
     ParallelExecutor.Task<Group, Group> finish =
         group ->
             isOutOfTime(clock)
                 ? group.withRemark("--max-time came first; offcut resume goes on with it.")
-                : reducer.reduce(group, false, timeLeft(clock));
+                : reducer.reduce(announced(group, started, all.size()), false, timeLeft(clock));
     List<Group> specific = all.stream().filter(group -> group.first().isSpecific()).toList();
     List<Group> groups = new ArrayList<>(executor.map(specific, finish));
 
@@ -114,6 +116,18 @@ public record Triage(
     vague.sort(comparing(group -> group.first().cost()));
     Duration budgetEnd = clock.elapsed().plus(manifest.budget());
     Duration end = Comparators.min(budgetEnd, invocation.maxTime().orElse(budgetEnd));
+    List<Group> blamed =
+        new BlameGrouping(settings, site, jobs)
+            .of(vague, progress, () -> clock.elapsed().compareTo(end) < 0);
+    vague.removeIf(
+        single -> blamed.stream().anyMatch(group -> group.members().contains(single.first())));
+    groups.addAll(
+        executor.map(
+            blamed,
+            group -> {
+              Group done = finish.on(group);
+              return done.withRemark((group.remark() + " " + done.remark()).strip());
+            }));
     ParallelExecutor.Task<Group, Group> reduceForGrouping =
         single -> {
           // Half of what is left, so that one slow member cannot starve the rest.
@@ -131,6 +145,20 @@ public record Triage(
       groups.add(group.withRemark((remark + group.remark()).strip()));
     }
     return groups;
+  }
+
+  /** The total is an upper bound, since groups may yet be merged. */
+  private Group announced(Group group, AtomicInteger started, int total) {
+    if (!group.first().ways().isEmpty()) {
+      progress.note(
+          "Group "
+              + started.incrementAndGet()
+              + " of at most "
+              + total
+              + ": "
+              + group.first().name());
+    }
+    return group;
   }
 
   private boolean isOutOfTime(Stopwatch clock) {

@@ -70,7 +70,7 @@ class ReportPageTest {
             List.of(),
             List.of());
 
-    String page = ReportPage.of(reduced, LongestSections.of(reduced, ticks), Map.of());
+    String page = ReportPage.of(reduced, LongestSections.of(reduced, ticks), Map.of(), List.of());
 
     assertTrue(page.length() <= 65_536, () -> page.length() + " characters");
     assertTrue(page.contains("The whole is in `attachment.zip`"));
@@ -81,8 +81,9 @@ class ReportPageTest {
     InterestingnessTest test =
         test("gcc -fopenmp -c a.c", new Signature.Message("the size of NAME is too large"));
 
-    assertEquals("[OpenMP] the size of ... is too large", Headline.title(test, printing("")));
-    assertEquals("the+size+of+is+too+large", Headline.query(test, printing("")));
+    assertEquals(
+        "[OpenMP] the size of ... is too large", Headline.title(test, printing(""), List.of()));
+    assertEquals("the+size+of+is+too+large", Headline.query(test, printing(""), List.of()));
   }
 
   @ParameterizedTest
@@ -101,7 +102,7 @@ class ReportPageTest {
     String output = "a.c: In function 'f':\n" + (place + " " + words).strip() + "\n1 error\n";
     InterestingnessTest test = test("gcc a.c", Diagnosis.of(output, 1).signature());
 
-    assertEquals(Markdown.text(words), Headline.title(test, printing(output)));
+    assertEquals(Markdown.text(words), Headline.title(test, printing(output), List.of()));
   }
 
   @Test
@@ -109,7 +110,7 @@ class ReportPageTest {
     String output = "unresolved symbol lost";
     InterestingnessTest test = test("gcc a.c", Diagnosis.of(output, 1).signature());
 
-    assertEquals("unresolved+symbol+lost", Headline.query(test, printing(output)));
+    assertEquals("unresolved+symbol+lost", Headline.query(test, printing(output), List.of()));
   }
 
   @Test
@@ -119,7 +120,7 @@ class ReportPageTest {
 
     assertEquals(
         "SIGABRT: terminate called what(): row 12 is empty",
-        Headline.title(test, printing("terminate called\n  what():  row 12 is empty")));
+        Headline.title(test, printing("terminate called\n  what():  row 12 is empty"), List.of()));
   }
 
   @Test
@@ -145,8 +146,8 @@ class ReportPageTest {
 
     assertEquals(
         "[OpenMP] The program's output differs from the reference's",
-        Headline.title(test, printing("")));
-    assertEquals("OpenMP+wrong+code", Headline.query(test, printing("")));
+        Headline.title(test, printing(""), List.of()));
+    assertEquals("OpenMP+wrong+code", Headline.query(test, printing(""), List.of()));
   }
 
   @Test
@@ -154,7 +155,7 @@ class ReportPageTest {
     InterestingnessTest test =
         test("clang -c a.c", new Signature.Crash(List.of("libLLVM.so", "llvm::f", "llvm::g")));
 
-    assertEquals("Crash in llvm::f", Headline.title(test, printing("")));
+    assertEquals("Crash in llvm::f", Headline.title(test, printing(""), List.of()));
   }
 
   @Test

@@ -42,6 +42,16 @@ public interface Language {
     return List.of();
   }
 
+  /** For the report: changes of the original, at the places that its result has kept. */
+  default List<SourceChange> workarounds(Source original, Source result, Constraints constraints) {
+    return List.of();
+  }
+
+  /** What starts a comment that runs to the end of its line. */
+  default String lineComment() {
+    return "//";
+  }
+
   /** Holds for the candidates that are, as far as can be seen, no less valid than this source. */
   default Predicate<Source> validityCheck(Source base, Constraints constraints) {
     return candidate -> true;

@@ -5,6 +5,7 @@ import java.util.Optional;
 import offcut.core.Source;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.command.Command;
 import offcut.toolchain.message.FaultClues;
 
 /**
@@ -36,6 +37,12 @@ public interface Reducer {
       throws InterruptedException {
     return false;
   }
+
+  /**
+   * Names the failing command, if there is one. Unlike {@link #isolate}, it is called after {@code
+   * resume} too.
+   */
+  default void prepareFor(Command command) {}
 
   /** The first, coarse cuts. They come before the test is made cheaper, which costs a test too. */
   default void slice(Search search, Constraints constraints) throws InterruptedException {}

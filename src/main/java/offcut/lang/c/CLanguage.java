@@ -20,10 +20,12 @@ import offcut.lang.api.Likeness;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassOptions;
 import offcut.lang.api.Reducer;
+import offcut.lang.api.SourceChange;
 import offcut.lang.c.analysis.ValidityCheck;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.NearbyEdits;
 import offcut.lang.c.passes.PassTable;
+import offcut.lang.c.passes.SourceWorkarounds;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Lexer;
 import offcut.lang.c.syntax.LineMarkers;
@@ -76,6 +78,12 @@ public final class CLanguage implements Language {
   @Override
   public List<List<Edit>> nearbyEdits(Source result, Constraints constraints) {
     return NearbyEdits.byKind(new Program(result, constraints));
+  }
+
+  @Override
+  public List<SourceChange> workarounds(Source original, Source result, Constraints constraints) {
+    return SourceWorkarounds.of(
+        new Program(original, constraints), new Program(result, constraints));
   }
 
   @Override

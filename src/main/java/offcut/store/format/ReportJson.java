@@ -6,11 +6,12 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * {@code report.json}. Scripts rely on its fields: add, but never rename or remove.
  *
- * @param experiments the lists that the experiments fill, each a field of its own
+ * @param experiments the values that the experiments fill, each a field of its own
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record ReportJson(
@@ -21,7 +22,7 @@ public record ReportJson(
     double seconds,
     int tokensBefore,
     int tokens,
-    @JsonAnyGetter Map<String, List<?>> experiments,
+    @JsonAnyGetter Map<String, Object> experiments,
     List<PassFigures> passes) {
   public static final int VERSION = 1;
 
@@ -55,6 +56,22 @@ public record ReportJson(
 
   /** A change of one whole line of the result under which the command passes. */
   public record Nearby(int line, String before, String after) {}
+
+  /** Where the failure shows. A text that is not known is empty. */
+  public record BlameJson(
+      String job, String stage, String pass, String inputFrom, String library) {}
+
+  /**
+   * A change under which the user's unreduced input passes.
+   *
+   * @param command for a change of flags or compiler, the whole command; else empty
+   * @param caveat what it costs, if that is more than speed
+   */
+  public record Workaround(String description, List<String> command, String caveat) {}
+
+  /** The installed versions on either side of those that fail. */
+  public record Versions(
+      Optional<String> lastGood, Optional<String> firstBad, Optional<String> fixedIn) {}
 
   /** What one pass or stage cost and achieved. */
   public record PassFigures(String name, int tests, int successes, int tokensRemoved) {}

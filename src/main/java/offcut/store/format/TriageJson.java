@@ -11,5 +11,10 @@ public record TriageJson(
 
   /** One group, with the absolute path of its output folder. */
   public record Row(
-      String signature, String kind, List<String> members, Optional<String> out, String remark) {}
+      String signature,
+      String kind,
+      List<String> members,
+      Optional<String> out,
+      String remark,
+      Optional<String> workaround) {}
 }

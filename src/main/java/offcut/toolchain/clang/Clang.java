@@ -2,11 +2,15 @@ package offcut.toolchain.clang;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import offcut.core.Text;
+import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.CrashDump;
 import offcut.toolchain.family.DriverJobs;
 import offcut.toolchain.family.Portability;
+import offcut.toolchain.family.Upstream;
 import offcut.toolchain.family.UsualFlags;
 import offcut.toolchain.message.Signature;
 
@@ -68,5 +72,35 @@ public class Clang implements CompilerFamily {
   @Override
   public Portability portability(DriverJobs driver) {
     return ToolkitFlags.portability(driver);
+  }
+
+  @Override
+  public Blamer blamer() {
+    return new LlvmBlamer();
+  }
+
+  @Override
+  public Upstream upstream() {
+    return Upstream.LLVM;
+  }
+
+  @Override
+  public List<List<String>> remedies(Command command) {
+    return Stream.of(
+            "-fno-vectorize",
+            "-fno-slp-vectorize",
+            "-fno-unroll-loops",
+            "-mllvm -openmp-opt-disable",
+            "-fno-math-errno",
+            "-ffp-contract=off",
+            "-fno-strict-aliasing",
+            "-fno-builtin",
+            "-fno-inline",
+            "-g0",
+            "-latomic",
+            "-lm")
+        .filter(flags -> command.takesDriverFlags() && (command.links() || !flags.startsWith("-l")))
+        .map(Text::words)
+        .toList();
   }
 }

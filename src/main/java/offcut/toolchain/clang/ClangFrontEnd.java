@@ -1,6 +1,7 @@
 package offcut.toolchain.clang;
 
 import java.util.Optional;
+import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.family.CompilerFamily;
 
@@ -19,5 +20,10 @@ public final class ClangFrontEnd implements CompilerFamily {
   @Override
   public boolean emitsLlvmIr() {
     return true;
+  }
+
+  @Override
+  public Blamer blamer() {
+    return new LlvmBlamer();
   }
 }

@@ -31,7 +31,7 @@ public final class LlvmIr {
     return emitting(command.without(Command.DEVICE_ONLY).plus("--offload-host-only"));
   }
 
-  private static Command emitting(Command command) {
+  static Command emitting(Command command) {
     Command noOutput = command.without(Command.OUTPUT);
     Command bare =
         noOutput.dropping(flag -> flag.is(Command.ACTION) && !flag.name().equals("-cc1"));

@@ -42,10 +42,21 @@ final class ToolkitFlags {
             command -> ptx.map(version -> withoutToolkit(command, version)).orElse(List.of()),
             ToolkitFlags::hostOnly);
     return new Portability(
-        driver.compilesForGpu() ? steps : List.of(),
+        driver.compilesForGpu()
+            ? steps.stream().map(ToolkitFlags::ifOffloading).toList()
+            : List.of(),
         flag -> flag.is(PORTABLE),
         List.of(NO_TOOLKIT),
         ToolkitFlags::warning);
+  }
+
+  /**
+   * OpenCL, IR and code that is compiled straight for a GPU have no host, and no use for these
+   * flags.
+   */
+  private static Function<Command, List<Command>> ifOffloading(
+      Function<Command, List<Command>> step) {
+    return command -> Targets.model(command).isPresent() ? step.apply(command) : List.of();
   }
 
   /** Whether the command asks for this machine's GPU, and does not name it. */
@@ -78,7 +89,10 @@ final class ToolkitFlags {
   }
 
   private static Optional<String> warning(Command command) {
-    boolean offloads = !command.links() && Targets.backEnd(command).isPresent();
+    boolean offloads =
+        !command.links()
+            && Targets.backEnd(command).isPresent()
+            && Targets.model(command).isPresent();
     return offloads && !command.has(NO_HEADERS) ? Optional.of(NEEDS_HEADERS) : Optional.empty();
   }
 }

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import offcut.core.Bundle;
 import offcut.core.ShellWords;
 import offcut.exec.Executables;
+import offcut.exec.Folders;
 
 /**
  * A compiler's command line, moved so that it runs in any folder that holds the source: its inputs
@@ -50,6 +51,7 @@ public record Command(String program, List<Flag> flags, List<String> sources, Or
 
   private static final Pattern FORTRAN =
       Pattern.compile("(?i)" + SourceNames.FORTRAN + "|f\\d+-cpp-input");
+  private static final Pattern SOURCE_FORM = Pattern.compile("-f(fixed|free)-form|-M?(fixed|free)");
   private static final String PREPROCESSED = "ii?|cui|hipi|.*cpp-output";
 
   /** Reads a command as the user typed it in the current folder. */
@@ -188,9 +190,15 @@ public record Command(String program, List<Flag> flags, List<String> sources, Or
         .filter(name -> !name.equals("none"));
   }
 
-  /** The extensions of its sources, and the language that {@code -x} names. */
+  /**
+   * The extensions of its sources, and the language that {@code -x} names. For Fortran, those of
+   * the form that a flag asks for.
+   */
   public List<String> fileTypes() {
+    Optional<String> form =
+        last(flags, SOURCE_FORM).map(flag -> flag.name().contains("fixed") ? "f" : "f90");
     return Stream.concat(sources.stream().map(SourceNames::extensionOf), Stream.of(dialect()))
+        .map(type -> SourceNames.isFortran("." + type) ? form.orElse(type) : type)
         .toList();
   }
 
@@ -250,7 +258,15 @@ public record Command(String program, List<Flag> flags, List<String> sources, Or
   /** Names the folder of each of the user's sources after this flag. */
   public Command withSourceFolders(String flag) {
     Stream<String> folders = origin.sources.stream().map(file -> String.valueOf(file.getParent()));
-    return plus(folders.distinct().flatMap(folder -> Stream.of(flag, folder)).toList());
+    // A Fortran compiler also finds the modules in the folder that it runs in.
+    boolean hasModules =
+        hasFortranSource()
+            && Folders.namesIn(origin.folder).stream().anyMatch(name -> name.endsWith(".mod"));
+    return plus(
+        Stream.concat(folders, Stream.of(origin.folder.toString()).filter(any -> hasModules))
+            .distinct()
+            .flatMap(folder -> Stream.of(flag, folder))
+            .toList());
   }
 
   public Command by(String otherProgram) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import offcut.core.Text;
 
 /** Reads a command that was typed in a folder, and rewrites its paths to work from any other. */
 record CommandParser(Path folder) {
@@ -23,6 +24,8 @@ record CommandParser(Path folder) {
   private static final Pattern READS =
       Pattern.compile(
           "-[ILB]|-i(?:system|quote|dirafter|sysroot|nclude|macros)|-(?![DUW])[\\w-]+=|-Wl,(?:[^,=]+[,=])?");
+
+  private static final Pattern MODULE_FOLDER = Pattern.compile("^(?:-J ?|-module(?:-dir)? )(.+)");
 
   private static final Pattern PLAIN_VALUE =
       Pattern.compile("-[xDUlz]|-M[TQ]|-main-file-name|-dumpbase|-mllvm");
@@ -55,15 +58,20 @@ record CommandParser(Path folder) {
     Map<String, String> names = new LinkedHashMap<>();
     List<Flag> flags = new ArrayList<>(prefix.flags());
     for (Flag flag : given) {
-      if (isSource(flag, namesLanguage)) {
+      // Bitcode is the source where there is no other input.
+      boolean isLoneBitcode =
+          flag.isInput()
+              && flag.name().endsWith(".bc")
+              && given.stream().filter(Flag::isInput).count() == 1;
+      if (isLoneBitcode || isSource(flag, namesLanguage)) {
         String name = SourceNames.withoutFolder(flag.name()).replaceFirst("^[-@]", "_");
         String unique = names.containsValue(name) ? (names.size() + 1) + "-" + name : name;
         flags.add(Flag.of(names.computeIfAbsent(flag.name(), path -> unique)));
       } else {
-        flags.add(relocated(flag));
+        flags.add(relocated(asSearchPath(flag)));
       }
     }
-    require(!names.isEmpty(), "The command names no C, C++, CUDA or HIP source file to reduce.");
+    require(!names.isEmpty(), "The command names no source file to reduce.");
     String output =
         Command.last(given, Command.OUTPUT)
             .map(flag -> flag.words().size() > 1 ? flag.words().get(1) : flag.name().substring(2))
@@ -71,6 +79,13 @@ record CommandParser(Path folder) {
     List<Path> sources = names.keySet().stream().map(folder::resolve).toList();
     Command.Origin origin = new Command.Origin(folder, sources, folder.resolve(output).normalize());
     return new Command(prefix.program(), List.copyOf(flags), List.copyOf(names.values()), origin);
+  }
+
+  /** Fortran's folder for modules is written and read. A test writes its own in its own folder. */
+  private static Flag asSearchPath(Flag flag) {
+    return Text.find(MODULE_FOLDER, flag.text())
+        .map(found -> Flag.of("-I" + found.group(1)))
+        .orElse(flag);
   }
 
   /** After {@code -x} a source can have any name, so that it looks like a flag's value. */

@@ -10,7 +10,7 @@ public record Flag(List<String> words) {
   /** Flags whose value may start with a dash or look like a file of code. */
   private static final Pattern TAKES_VALUE =
       Pattern.compile(
-          "-[xoDUILBlz]|-M[FJTQ]|-X[\\w=.+-]+|-mllvm|-i(system|quote|dirafter|sysroot|nclude(-pch)?|macros)"
+          "-[xoDUIJLBlz]|-module(-dir)?|-M[FJTQ]|-X[\\w=.+-]+|-mllvm|-i(system|quote|dirafter|sysroot|nclude(-pch)?|macros)"
               + "|--output-file|--(compiler|linker|ptxas)-options|--pre-include|-main-file-name"
               + "|-dumpbase(-ext)?|-target-feature|-dependency-file|-+serialize-diagnostics");
 

@@ -22,7 +22,28 @@ public final class NearbySources {
 
   private NearbySources() {}
 
-  /** The nearest first: the sources' folders, the command's, and the projects that those are in. */
+  /** The folders of {@code -I}. */
+  public static Stream<Path> searched(Command command) {
+    return command.flags().stream()
+        .filter(flag -> flag.name().startsWith("-I"))
+        .map(flag -> Path.of(flag.text().substring(2).strip()));
+  }
+
+  private static List<Path> inDatabase(Path folder, Predicate<String> isWanted) {
+    return Stream.iterate(folder, Objects::nonNull, Path::getParent)
+        .filter(above -> Files.isRegularFile(above.resolve("compile_commands.json")))
+        .limit(1)
+        .flatMap(build -> CompilationDatabase.read(build).entries().stream())
+        .map(CompilationDatabase.Entry::file)
+        .filter(
+            file -> isWanted.test(String.valueOf(file.getFileName())) && Files.isRegularFile(file))
+        .toList();
+  }
+
+  /**
+   * Those of a compilation database, and then the nearest first: the sources' folders, the
+   * command's, and the projects that those are in.
+   */
   public static List<Path> of(Command command, Predicate<String> isWanted) {
     Queue<Path> folders = new ArrayDeque<>();
     command
@@ -30,6 +51,7 @@ public final class NearbySources {
         .sources()
         .forEach(source -> folders.add(requireNonNull(source.normalize().getParent())));
     folders.add(command.origin().folder());
+    searched(command).filter(folder -> !SourceNames.isOfTheSystem(folder)).forEach(folders::add);
     for (Path start : List.copyOf(folders)) {
       Stream.iterate(start.getParent(), Objects::nonNull, Path::getParent)
           .limit(3)
@@ -40,7 +62,7 @@ public final class NearbySources {
           .forEach(folders::add);
     }
     Set<Path> seen = new HashSet<>();
-    List<Path> found = new ArrayList<>();
+    List<Path> found = new ArrayList<>(inDatabase(command.origin().folder(), isWanted));
     while (!folders.isEmpty() && seen.size() < MOST_FILES) {
       Path folder = folders.remove();
       // An earlier result of offcut's is no source of the user's.

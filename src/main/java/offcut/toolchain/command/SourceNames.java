@@ -29,6 +29,14 @@ public final class SourceNames {
     return isCFamily(name) || OTHER.matcher(extensionOf(name)).matches();
   }
 
+  public static boolean isFortran(String name) {
+    return extensionOf(name).matches("(?i)" + FORTRAN);
+  }
+
+  public static boolean isFixedForm(String extension) {
+    return extension.matches("(?i)f(or|pp|tn|77)?");
+  }
+
   /**
    * Whether a file is in a place for installed software, and so is no part of the user's project.
    */

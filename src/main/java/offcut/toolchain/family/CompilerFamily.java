@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.message.Signature;
@@ -85,6 +86,11 @@ public interface CompilerFamily {
     return List.of();
   }
 
+  /** Those flags, and then any less strict ones for a source that does not pass them. */
+  default List<List<String>> strictForms(Command command) {
+    return List.of(strictFlags(command));
+  }
+
   /** Makes {@code -E} put headers in place of their includes, and expand no macro. */
   default String includesOnlyFlag() {
     return "-fdirectives-only";
@@ -119,6 +125,21 @@ public interface CompilerFamily {
 
   default Command retarget(Command command, String architecture) {
     return Targets.retarget(command, architecture);
+  }
+
+  // Blame and workarounds
+
+  default Blamer blamer() {
+    return Blamer.BY_MESSAGES;
+  }
+
+  default Upstream upstream() {
+    return Upstream.CLOSED;
+  }
+
+  /** Sets of flags that often get round a failure, the narrowest first. */
+  default List<List<String>> remedies(Command command) {
+    return List.of();
   }
 
   // References and guards, for a program that fails

@@ -5,19 +5,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import offcut.core.Text;
+import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.CrashDump;
 import offcut.toolchain.family.DriverJobs;
 import offcut.toolchain.family.Guard;
+import offcut.toolchain.family.Upstream;
 import offcut.toolchain.family.UsualFlags;
 import offcut.toolchain.message.Diagnostics;
 import offcut.toolchain.message.MessageMasks;
 import offcut.toolchain.message.Signature;
 
 /** GCC's drivers. */
-public final class Gcc implements CompilerFamily {
+public class Gcc implements CompilerFamily {
   private static final Pattern INTERNAL_ERROR = Pattern.compile("internal compiler error: (.*)");
   private static final Pattern PASS = Pattern.compile("^during (\\w+ pass: \\S+)");
   private static final Pattern DUMPED_JOB = Pattern.compile("(?m)^// (\\S*/)?(cc1|cc1plus) (.*)");
@@ -96,5 +99,25 @@ public final class Gcc implements CompilerFamily {
     String flags = "-O1 -Werror=uninitialized -Werror=maybe-uninitialized";
     Guard guard = Guard.of("the optimiser's warnings", flags);
     return reference.level().equals("-O0") ? Optional.of(guard) : Optional.empty();
+  }
+
+  @Override
+  public Blamer blamer() {
+    return new GccBlamer();
+  }
+
+  @Override
+  public Upstream upstream() {
+    return Upstream.GCC;
+  }
+
+  @Override
+  public List<List<String>> remedies(Command command) {
+    return Text.words(
+            "-foffload-options=-latomic -foffload-options=-lm -foffload-options=-lgfortran -latomic -lm -fno-math-errno -ffp-contract=off -fno-strict-aliasing -fno-inline -g0 -foffload-options=-O1")
+        .stream()
+        .filter(flag -> command.links() || !flag.matches("-l.*|-foffload.*"))
+        .map(List::of)
+        .toList();
   }
 }

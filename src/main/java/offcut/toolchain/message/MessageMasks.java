@@ -19,6 +19,9 @@ public final class MessageMasks {
               "(cannot select:|unable to \\w+ instruction:) (?:%\\S+?(\\([^)]*\\))\\S* = )?(?:[a-z]+ )*(G_\\w+).*",
               "$1 $3$2"),
           new Mask("^<unknown>:0:0: ", ""),
+          // flang puts the place in the user's source, and that in its own, before "not yet
+          // implemented".
+          new Mask("^loc\\(.*?\\): (?:\\S+:\\d+: )?", ""),
           new Mask("^(?:\\S+ )?in function \\S+ .*?\\): ", ""),
           new Mask(" ?\\[-W[^\\]]*\\]$", ""),
           new Mask("\\b(?:__omp_offloading_|_Z)[\\w.$]+", "NAME"),

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Text;
+import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.NvccSpellings;
@@ -93,5 +94,15 @@ public final class Nvcc implements CompilerFamily {
             "the filling of uninitialised variables", "-Xcompiler=-ftrivial-auto-var-init=pattern"),
         Guard.of("the address sanitizer", "-Xcompiler=-fsanitize=address"),
         Guard.of("the undefined-behaviour sanitizer", "-Xcompiler=-fsanitize=undefined"));
+  }
+
+  @Override
+  public Blamer blamer() {
+    return new NvccBlamer();
+  }
+
+  @Override
+  public List<List<String>> remedies(Command command) {
+    return List.of(List.of("-fmad=false"), List.of("-rdc=true"));
   }
 }

@@ -4,11 +4,11 @@ import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.lang.c.names.Program;
-import offcut.lang.c.passes.delete.DeleteStatement;
 import offcut.lang.c.passes.delete.DropOptionalParts;
 import offcut.lang.c.passes.delete.HoistExpression;
 import offcut.lang.c.passes.delete.ReduceDirectives;
@@ -29,24 +29,39 @@ public final class NearbyEdits {
           "short", List.of("int"),
           "char", List.of("int"));
 
+  /** A compiler ignores such a line, or takes it for another directive. */
+  private static final Pattern NO_CONSTRUCT =
+      Pattern.compile(
+          "(?m)#\\s*pragma\\s+(omp\\s+(update|data|enter|exit|end|declare\\s*$|variant)|acc\\s+(enter|exit)\\s*$)");
+
   private NearbyEdits() {}
 
   /** One list for each kind of change, the most informative kind first. */
   public static List<List<Edit>> byKind(Program program) {
     return Stream.of(
-            constants(program),
+            Stream.concat(fixedBounds(program), constants(program)),
             types(program),
             Stream.concat(
                 ReduceDirectives.dropClause(program), ReduceDirectives.simplifyClause(program)),
             DropOptionalParts.specifiers(program),
             Stream.concat(ReduceValues.toConstant(program), new HoistExpression().edits(program)),
-            new DeleteStatement().edits(program),
             Streams.concat(
-                ReduceDirectives.shortenConstruct(program),
+                ReduceDirectives.shortenConstruct(program)
+                    .filter(
+                        edit -> !NO_CONSTRUCT.matcher(program.source().apply(edit).text()).find()),
                 DropOptionalParts.initializers(program),
                 ReduceDirectives.drop(program)))
         .map(Stream::toList)
         .toList();
+  }
+
+  /** {@code a[n]} becomes {@code a[8]}. */
+  private static Stream<Edit> fixedBounds(Program program) {
+    return program
+        .nodes(Kind.DIMENSION)
+        .flatMap(dimension -> dimension.children().stream())
+        .filter(bound -> !bound.is(Kind.LITERAL))
+        .map(bound -> Edit.replace(bound, "8"));
   }
 
   /** Replaces an integer by the next one, by 1 and by 0. */

@@ -1,0 +1,127 @@
+package offcut.experiment;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import offcut.core.Source;
+import offcut.core.Text;
+import offcut.exec.Observation;
+import offcut.exec.ParallelExecutor;
+import offcut.exec.Request;
+import offcut.exec.Step;
+import offcut.oracle.InterestingnessTest;
+import offcut.toolchain.FamilyTable;
+import offcut.toolchain.blame.Blame;
+import offcut.toolchain.blame.Blamer;
+import offcut.toolchain.blame.Trials;
+import offcut.toolchain.command.Command;
+
+/** Finds the job, the stage and the pass at fault in a failing source, reduced or not. */
+public final class BlameFinder implements Trials {
+  private static final Pattern OF_ASSEMBLER =
+      Pattern.compile("(?m)^(ptxas|nvptx-as|\\S*: Assembler messages)");
+  private static final Pattern OF_LINKER =
+      Pattern.compile(
+          "(?m)^nvlink |^(?:undefined|duplicate) symbol|\\bld(?:\\.\\w+)?: (?!warning|error: lto-wrapper)|\\blld: error");
+  private static final Pattern OF_DEVICE = Pattern.compile("ptxas|nvlink|nvptx|mkoffload|amdgcn");
+  private static final Pattern OF_RUNTIME =
+      Pattern.compile("(?i)OMP: |libgomp|omptarget|Assertion failure at");
+
+  private final InterestingnessTest test;
+  private final Source source;
+  private final VariantRunner variants;
+  private final ParallelExecutor executor;
+  private final Budget budget;
+  private String output = "";
+
+  public BlameFinder(
+      InterestingnessTest test,
+      Source source,
+      VariantRunner variants,
+      ParallelExecutor executor,
+      Budget budget) {
+    this.test = test;
+    this.source = source;
+    this.variants = variants;
+    this.executor = executor;
+    this.budget = budget;
+  }
+
+  public Blame find() throws InterruptedException {
+    Blamer blamer = variants.compiler(command(), test).family().blamer();
+    String signature = test.signature();
+    if (test.runsProgram()) {
+      // With no optional pass to blame, what is left is the lowering of the source, or its runtime.
+      Blame.Stage rest =
+          OF_RUNTIME.matcher(signature).find() ? Blame.Stage.RUNTIME : Blame.Stage.FRONT_END;
+      return inTime(blamer).orElse(Blame.of(runsOnDevice(), rest, ""));
+    }
+    output = Text.decode(test.observe(source, variants.runner()).last().output());
+    boolean onDevice = OF_DEVICE.matcher(output).find();
+    boolean crashes = FamilyTable.showsCrash(output);
+    if (!crashes
+        && (OF_ASSEMBLER.matcher(output).find()
+            || OF_LINKER.matcher(signature + "\n" + output).find())) {
+      boolean isAssembler =
+          Text.find(OF_ASSEMBLER, output).isPresent()
+              && output.matches("(?s).*(ptxas.*(error|fatal)|Assembler messages).*");
+      return Blame.of(onDevice, isAssembler ? Blame.Stage.ASSEMBLER : Blame.Stage.LINKER, "")
+          .in(blamer.libraryOf(signature.replaceFirst(".*: ", ""), this));
+    }
+    Blame running = blamer.ofCompile(this);
+    return running.stage() == Blame.Stage.FRONT_END
+        ? running
+        : inTime(blamer).map(running::after).orElse(running);
+  }
+
+  /**
+   * A bisection that ran out of time has taken untried steps for failures, so it counts for
+   * nothing.
+   */
+  private Optional<Blame> inTime(Blamer blamer) throws InterruptedException {
+    Optional<Blame> found = blamer.bisect(this);
+    return found.filter(blame -> budget.allows("the bisection of the passes"));
+  }
+
+  @Override
+  public Command command() {
+    return test.command().orElseThrow();
+  }
+
+  @Override
+  public String output() {
+    return output;
+  }
+
+  @Override
+  public boolean runsOnDevice() {
+    return test.usesDevice();
+  }
+
+  @Override
+  public Optional<List<String>> laterTool() {
+    return test.run().filter(step -> !step.isProgram()).map(Step::arguments);
+  }
+
+  @Override
+  public List<Boolean> mend(List<List<String>> flagSets) throws InterruptedException {
+    return executor.map(
+        flagSets,
+        flags ->
+            budget.allows("the bisection of the passes")
+                && variants.run(test.compiling(command().plus(flags)), source).passes());
+  }
+
+  @Override
+  public Observation run(List<List<String>> lines, Optional<String> wanted)
+      throws InterruptedException {
+    Request request =
+        test.request(source, lines.stream().map(test.steps().get(0)::running).toList());
+    return variants.runner().run(wanted.map(request::wanting).orElse(request));
+  }
+
+  @Override
+  public List<List<String>> jobs(List<String> flags) throws InterruptedException {
+    return variants.compiler(command(), test).jobs(command().plus(flags));
+  }
+}

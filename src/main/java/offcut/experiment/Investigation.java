@@ -1,0 +1,48 @@
+package offcut.experiment;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import offcut.core.Source;
+import offcut.exec.ParallelExecutor;
+import offcut.oracle.InterestingnessTest;
+import offcut.store.format.ReportJson;
+import offcut.toolchain.Compiler;
+import offcut.toolchain.blame.Blame;
+
+/**
+ * What an experiment works on and with.
+ *
+ * @param earlier the results of the experiments before it
+ */
+public record Investigation(
+    ReducedCase reduced,
+    Optional<Original> original,
+    Blame blame,
+    VariantRunner variants,
+    ParallelExecutor executor,
+    Budget budget,
+    List<Experiment.Result> earlier) {
+  /** The user's unreduced input, under the user's whole command. */
+  public record Original(Source source, InterestingnessTest test) {}
+
+  public Compiler compiler() throws InterruptedException {
+    return variants.compiler(reduced.command(), reduced.test());
+  }
+
+  /** The rows of the table of variants that were run. */
+  public List<ReportJson.Cell> cells() {
+    return earlier.stream()
+        .flatMap(result -> result.json().values().stream())
+        .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.empty())
+        .filter(ReportJson.Cell.class::isInstance)
+        .map(ReportJson.Cell.class::cast)
+        .toList();
+  }
+
+  public Optional<String> file(String name) {
+    return earlier.stream()
+        .flatMap(result -> Stream.ofNullable(result.files().get(name)))
+        .findFirst();
+  }
+}

@@ -1,0 +1,144 @@
+package offcut.experiment.advice;
+
+import static java.util.Comparator.comparing;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import offcut.core.Markdown;
+import offcut.core.ShellWords;
+import offcut.core.Source;
+import offcut.core.Text;
+import offcut.experiment.Experiment;
+import offcut.experiment.Investigation;
+import offcut.store.format.ReportJson;
+import offcut.store.format.ReportJson.Cell;
+import offcut.toolchain.Compiler;
+import offcut.toolchain.Variant;
+import offcut.toolchain.command.SourceNames;
+
+/**
+ * Says since when the installed versions fail, and writes the script that bisects the compiler's
+ * commits.
+ */
+public final class VersionRange implements Experiment {
+  private static final String FIELD = "versions";
+  private static final String SCRIPT = "bisect.sh";
+  private static final Pattern NUMBER = Pattern.compile("(\\d{1,3})\\.(\\d{1,3})\\.\\d");
+
+  @Override
+  public Map<String, ?> emptyJson() {
+    return Map.of(FIELD, Optional.empty());
+  }
+
+  @Override
+  public List<String> fileNames() {
+    return List.of(SCRIPT);
+  }
+
+  @Override
+  public Result run(Investigation investigation) throws InterruptedException {
+    Compiler own = investigation.compiler();
+    Map<Cell, Integer> versions = new HashMap<>();
+    for (Cell cell : investigation.cells()) {
+      if (cell.vary().equals(Variant.Axis.COMPILER.words())
+          && cell.outcome() != ReportJson.Result.FAILS_DIFFERENTLY) {
+        Compiler other =
+            investigation
+                .variants()
+                .compiler(own.command().by(cell.value()), investigation.reduced().test());
+        String answer =
+            other.run(List.of(cell.value(), "--version"), Source.of(""), Optional.empty()).output();
+        Text.find(NUMBER, answer)
+            .filter(any -> other.family().upstream() == own.family().upstream())
+            .ifPresent(
+                found ->
+                    versions.put(
+                        cell,
+                        1000 * Integer.parseInt(found.group(1))
+                            + Integer.parseInt(found.group(2))));
+      }
+    }
+    List<Cell> cells =
+        investigation.cells().stream()
+            .filter(versions::containsKey)
+            .sorted(comparing(cell -> versions.getOrDefault(cell, 0)))
+            .toList();
+    int at = Iterables.indexOf(cells, cell -> cell.value().equals(own.command().program()));
+    ReportJson.Versions range = around(cells, at);
+
+    List<String> sentences = new ArrayList<>();
+    if (cells.size() > 1 && at >= 0) {
+      String firstBad = Markdown.cell(range.firstBad().orElse(""));
+      sentences.add(
+          range
+              .lastGood()
+              .map(
+                  good ->
+                      "The last good version here is "
+                          + Markdown.cell(good)
+                          + ", and the first bad one "
+                          + firstBad
+                          + ".")
+              .orElse("No version here is older than " + firstBad + " and passes."));
+      sentences.add(
+          range
+              .fixedIn()
+              .map(fixed -> Markdown.cell(fixed) + " has fixed it.")
+              .orElse("No later version here has fixed it."));
+    }
+    Optional<String> script = script(own);
+    script.ifPresent(
+        any ->
+            sentences.add(
+                "`" + SCRIPT + "` is for `git bisect run` in the compiler's source tree."));
+    return new Result(
+        sentences.isEmpty() ? List.of() : List.of("## Since when", String.join(" ", sentences)),
+        Map.of(FIELD, range),
+        script.map(text -> Map.of(SCRIPT, text)).orElse(Map.of()),
+        List.of());
+  }
+
+  /** The run of failing versions that the user's own is in. */
+  private static ReportJson.Versions around(List<Cell> cells, int own) {
+    if (own < 0) {
+      return new ReportJson.Versions(Optional.empty(), Optional.empty(), Optional.empty());
+    }
+    int first = own;
+    while (first > 0 && cells.get(first - 1).outcome() == ReportJson.Result.FAILS) {
+      first--;
+    }
+    Optional<String> fixed =
+        cells.stream()
+            .skip(own)
+            .filter(cell -> cell.outcome() == ReportJson.Result.PASSES)
+            .map(Cell::value)
+            .findFirst();
+    return new ReportJson.Versions(
+        first > 0 ? Optional.of(cells.get(first - 1).value()) : Optional.empty(),
+        Optional.of(cells.get(first).value()),
+        fixed);
+  }
+
+  private static Optional<String> script(Compiler compiler) {
+    String name =
+        ShellWords.quote(
+            SourceNames.withoutFolder(compiler.command().program()).replaceFirst("-[\\d.]+$", ""));
+    Optional<String> recipe =
+        switch (compiler.family().upstream()) {
+          case LLVM ->
+              Optional.of("cmake --build \"$build\" || exit 125\ncompiler=$build/bin/" + name);
+          case GCC ->
+              Optional.of(
+                  "make -C \"$build\" -j\"$(nproc)\" && make -C \"$build\" install prefix=\"$build/installed\" || exit 125\ncompiler=$build/installed/bin/"
+                      + name);
+          case CLOSED -> Optional.empty();
+        };
+    return recipe.map(
+        lines -> Text.resource(VersionRange.class, SCRIPT).replace("RECIPE", Text.encode(lines)));
+  }
+}

@@ -1,0 +1,151 @@
+package offcut.lang.fortran;
+
+import static java.util.stream.Collectors.toCollection;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.core.Markdown;
+import offcut.core.Progress;
+import offcut.core.Size;
+import offcut.core.Source;
+import offcut.exec.Runner;
+import offcut.lang.api.Constraints;
+import offcut.lang.api.Language;
+import offcut.lang.api.Likeness;
+import offcut.lang.api.PassListing;
+import offcut.lang.api.PassOptions;
+import offcut.lang.api.Reducer;
+import offcut.lang.api.SourceChange;
+import offcut.lang.fortran.passes.Change;
+import offcut.lang.fortran.passes.FortranPassTable;
+import offcut.lang.fortran.syntax.FortranFile;
+import offcut.lang.fortran.syntax.Phrase;
+import offcut.lang.fortran.syntax.SourceForm;
+import offcut.lang.fortran.syntax.Statement;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.command.SourceNames;
+
+/** Fortran in one of its two source forms, with OpenMP and OpenACC. */
+public record FortranLanguage(SourceForm form) implements Language {
+  public static final FortranLanguage FREE = new FortranLanguage(SourceForm.FREE);
+  public static final FortranLanguage FIXED = new FortranLanguage(SourceForm.FIXED);
+
+  @Override
+  public boolean reads(String fileType) {
+    return SourceNames.isFortran("." + fileType)
+        && SourceNames.isFixedForm(fileType) == (form == SourceForm.FIXED);
+  }
+
+  @Override
+  public Size size(String text) {
+    return FortranReducer.size(text, form);
+  }
+
+  @Override
+  public Reducer newReducer(PassOptions options, Runner runner, Progress progress) {
+    return new FortranReducer(form, options, progress);
+  }
+
+  @Override
+  public String fence(Constraints constraints) {
+    return "fortran";
+  }
+
+  @Override
+  public String lineComment() {
+    return "!";
+  }
+
+  /** Edits are of whole lines, whose blanks count in fixed form. */
+  @Override
+  public Source read(String text) {
+    return Source.of(text).verbatim();
+  }
+
+  @Override
+  public List<PassListing<FortranFile>> passes() {
+    return FortranPassTable.ALL;
+  }
+
+  @Override
+  public List<List<Edit>> nearbyEdits(Source result, Constraints constraints) {
+    FortranFile file = new FortranFile(result, form);
+    return Stream.of(
+            "replace-type",
+            "drop-clause",
+            "simplify-clause",
+            "drop-specifier",
+            "drop-rank",
+            "value-to-constant",
+            "shorten-construct")
+        .map(pass -> FortranPassTable.edits(pass, file).toList())
+        .toList();
+  }
+
+  @Override
+  public List<SourceChange> workarounds(Source original, Source result, Constraints constraints) {
+    FortranFile file = new FortranFile(original, form);
+    Set<String> kept = likeness(result.text()).features();
+    List<SourceChange> changes = new ArrayList<>();
+    for (Statement directive : file.statements()) {
+      for (Phrase clause :
+          directive.body().children("clause").stream()
+              .filter(it -> kept.contains(directive.word(it.first())))
+              .toList()) {
+        Edit edit =
+            new Change(file).replace(directive, clause.first(), clause.end(), List.of()).edit();
+        changes.add(
+            new SourceChange(
+                edit,
+                "Remove the clause " + Markdown.cell(String.join("", directive.tokens(clause))),
+                true));
+      }
+    }
+    return changes.stream().limit(4).toList();
+  }
+
+  @Override
+  public Predicate<Source> validityCheck(Source base, Constraints constraints) {
+    FortranValidity known = FortranValidity.of(new FortranFile(base, form));
+    return candidate ->
+        FortranValidity.of(new FortranFile(candidate, form)).keepsThatOf(known, constraints);
+  }
+
+  /** It is valid in both forms. */
+  @Override
+  public Optional<Source> trivialProgram(Command command) {
+    return Optional.of(Source.of("      program trivial\n      end\n"));
+  }
+
+  @Override
+  public Likeness likeness(String text) {
+    List<Statement> statements = new FortranFile(Source.of(text), form).statements();
+    Set<String> clauses =
+        statements.stream()
+            .flatMap(
+                statement ->
+                    statement.body().children("clause").stream()
+                        .map(clause -> statement.word(clause.first())))
+            .filter(name -> !name.matches("map|copy\\w*|shared|num_\\w+"))
+            .collect(toCollection(TreeSet::new));
+    return Likeness.of(
+        clauses,
+        statements.stream()
+            .flatMap(
+                statement ->
+                    IntStream.range(0, statement.tokens().size())
+                        .mapToObj(
+                            i ->
+                                i == 0 || statement.is("directive")
+                                    ? statement.word(i)
+                                    : statement.word(i).replaceFirst("(?s)^[\\w.'\"].*", "x")))
+            .toList());
+  }
+}

@@ -1,0 +1,137 @@
+package offcut.lang.llvm;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import offcut.core.Edit;
+import offcut.core.OffcutException;
+import offcut.core.Progress;
+import offcut.core.Proposal;
+import offcut.core.Source;
+import offcut.exec.Executables;
+import offcut.exec.Runner;
+import offcut.lang.api.Constraints;
+import offcut.lang.api.Reducer;
+import offcut.search.Plan;
+import offcut.search.Search;
+import offcut.toolchain.Compiler;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.message.FaultClues;
+
+/**
+ * Has {@code llvm-reduce} make the candidates, and then deletes the lines and words that it leaves.
+ */
+final class IrReducer implements Reducer {
+  private static final Pattern LINE = Pattern.compile("(?m)^.+\\n?");
+
+  /** A word, or an item of a list with the comma before it. */
+  private static final Pattern WORD =
+      Pattern.compile(
+          "(?m), [^,()\\n]+(?=[,)]|$)| (?:\"[^\"\\n]*\"(?:=\"[^\"\\n]*\")?|#\\d+|[a-z_]+(?:\\([^()]*\\))?)(?=[ ,)\\n])");
+
+  private static final int MOST_POLISHED_TOKENS = 2000;
+
+  private final Runner runner;
+  private final Progress progress;
+  private Optional<Command> command = Optional.empty();
+
+  IrReducer(Runner runner, Progress progress) {
+    this.runner = runner;
+    this.progress = progress;
+  }
+
+  static boolean isBitcode(String text) {
+    return text.startsWith("BC\u00c0\u00de") || text.startsWith("\u00de\u00c0\u0017\u000b");
+  }
+
+  @Override
+  public void prepareFor(Command failing) {
+    command = Optional.of(failing);
+  }
+
+  /** LLVM's tools tell text from bitcode by its content, so the file's name need not change. */
+  @Override
+  public boolean isolate(
+      Compiler compiler, Search search, Constraints constraints, FaultClues clues)
+      throws InterruptedException {
+    if (isBitcode(search.best().text())) {
+      String tool =
+          compiler
+              .tool("llvm-dis")
+              .orElseThrow(
+                  () -> OffcutException.badInput("To read bitcode, " + install("llvm-dis")));
+      Optional<String> text =
+          compiler
+              .run(
+                  List.of(tool, compiler.command().fileName(), "-o", "offcut-text"),
+                  search.best(),
+                  Optional.of("offcut-text"))
+              .file();
+      if (text.isEmpty() || !search.tryCandidate("isolate", Source.of(text.get())).reproduces()) {
+        throw OffcutException.nothingToReduce(
+            "The failure goes away when the bitcode is written as text, which is what offcut reduces.");
+      }
+    }
+    return false;
+  }
+
+  private static String install(String tool) {
+    return "install the "
+        + tool
+        + " of your compiler's version: on Debian the package llvm-N, and on conda-forge llvm-tools.";
+  }
+
+  @Override
+  public void reduce(Search search, Constraints constraints) throws InterruptedException {
+    Optional<String> tool =
+        command.isPresent()
+            ? Compiler.ask(command.get(), runner, Duration.ofMinutes(1)).tool("llvm-reduce")
+            : Executables.findAnyVersion("llvm-reduce").map(Path::toString);
+    if (tool.isEmpty()) {
+      progress.note(
+          "Without llvm-reduce, only lines and words are deleted. For a smaller result, "
+              + install("llvm-reduce"));
+    } else {
+      progress.stage("llvm-reduce");
+      new LlvmReduce(tool.get(), search).run();
+    }
+    progress.stage("reducing");
+    search.result().editVerbatim();
+    do {
+      search.minimise(source -> deleting("delete-lines", LINE, source));
+      search.minimise(
+          source ->
+              search.size().tokens() > MOST_POLISHED_TOKENS
+                  ? Plan.NOTHING
+                  : deleting("delete-tokens", WORD, source));
+    } while (search.forgetOldFailures());
+    format(search, constraints);
+  }
+
+  @Override
+  public void format(Search search, Constraints constraints) throws InterruptedException {
+    String text =
+        search
+            .best()
+            .text()
+            .replace("\r\n", "\n")
+            .replaceAll("(?m)^([^\";\\n]*?)[ \\t]*;.*$", "$1")
+            .replaceAll("\\n{3,}", "\n\n");
+    search.tryCandidate("format", Source.of(text.strip() + "\n"));
+  }
+
+  private static Plan deleting(String pass, Pattern piece, Source source) {
+    return new Plan(
+        piece
+            .matcher(source.text())
+            .results()
+            .map(
+                found ->
+                    new Proposal(
+                        pass, Edit.delete(found.start(), found.end()), found.group().length(), 0.2))
+            .toList(),
+        candidate -> true);
+  }
+}

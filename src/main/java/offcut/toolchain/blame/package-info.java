@@ -1,0 +1,3 @@
+/** What the families need, and give, to say where in a compiler a failure is. */
+@org.jspecify.annotations.NullMarked
+package offcut.toolchain.blame;

@@ -1,0 +1,203 @@
+package offcut.toolchain.clang;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.common.collect.Streams;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import offcut.core.Text;
+import offcut.exec.Observation;
+import offcut.toolchain.blame.Blame;
+import offcut.toolchain.blame.Blamer;
+import offcut.toolchain.blame.Trials;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.command.SourceNames;
+import offcut.toolchain.command.Targets;
+import offcut.toolchain.message.Diagnostics;
+
+/**
+ * Finds LLVM's running pass by having each pass announce itself, and bisects with {@code
+ * -opt-bisect-limit}.
+ */
+public final class LlvmBlamer implements Blamer {
+  private static final Pattern RUNNING =
+      Pattern.compile(
+          "Executing Pass '(.*)' on (?:Function|Module|Loop|Call Graph Nodes|Region) '(.*)'|^Running pass: (.*?) on (\\S+)");
+  private static final Pattern IN_STACK_DUMP =
+      Pattern.compile("Running pass ['\"](.*)['\"] on function ['\"]@?(.*)['\"]");
+  private static final Pattern BISECTED =
+      Pattern.compile("BISECT: running pass \\((\\d+)\\) (.*) on ");
+  private static final Pattern GPU =
+      Pattern.compile(
+          "(nvptx|amdgcn|spir)\\w*-.*|-mcpu=(sm_|gfx).*|-f(openmp|cuda|sycl)-is-(target-)?device");
+  private static final List<String> BITCODE_FLAGS =
+      List.of("-mlink-builtin-bitcode", "-mlink-bitcode-file");
+  private static final int NO_LIMIT = 10_000_000;
+
+  @Override
+  public Blame ofCompile(Trials trials) throws InterruptedException {
+    List<List<String>> jobs = new ArrayList<>(trials.jobs(List.of()));
+    if (jobs.isEmpty()) {
+      jobs.add(trials.command().arguments());
+    }
+    trials.laterTool().ifPresent(jobs::add);
+    Observation observed =
+        trials.run(jobs.stream().map(LlvmBlamer::announcingPasses).toList(), Optional.empty());
+    List<String> job = jobs.get(observed.outcomes().size() - 1);
+    boolean isFrontEnd = job.contains("-cc1") || job.contains("-fc1");
+    boolean onDevice = isFrontEnd ? isForGpu(job) : jobs.stream().anyMatch(LlvmBlamer::isForGpu);
+
+    List<String> lines = Diagnostics.lines(observed.last().output());
+    Optional<MatchResult> running =
+        Streams.findLast(
+            lines.stream()
+                .takeWhile(line -> Diagnostics.errors(List.of(line)).isEmpty())
+                .flatMap(line -> Text.find(RUNNING, line).stream()));
+    if (running.isEmpty()) {
+      // The back end of a link runs in a tool that the flags do not reach.
+      Optional<String> pass = Diagnostics.find(IN_STACK_DUMP, lines);
+      return Blame.of(
+          onDevice,
+          isFrontEnd && pass.isEmpty() ? Blame.Stage.FRONT_END : Blame.Stage.BACK_END,
+          pass.orElse(""));
+    }
+    int group = running.get().group(1) == null ? 3 : 1;
+    Blame blame =
+        Blame.of(
+            onDevice,
+            group == 1 ? Blame.Stage.BACK_END : Blame.Stage.OPTIMISER,
+            running.get().group(group));
+    return blame.in(libraryOf(running.get().group(group + 1), trials));
+  }
+
+  /** A host's job names the device's triple too, after -aux-triple. */
+  private static boolean isForGpu(List<String> job) {
+    return IntStream.range(0, job.size())
+        .anyMatch(
+            i ->
+                GPU.matcher(job.get(i)).matches()
+                    && (i == 0 || !job.get(i - 1).equals("-aux-triple")));
+  }
+
+  private static List<String> announcingPasses(List<String> job) {
+    boolean isFrontEnd = job.contains("-cc1") || job.contains("-fc1");
+    String tool =
+        job.stream()
+            .map(SourceNames::withoutFolder)
+            .filter(word -> word.matches("(llc|opt)(-\\d+)?"))
+            .findFirst()
+            .orElse("");
+    List<String> flags =
+        isFrontEnd
+            ? List.of("-fdebug-pass-manager", "-mllvm", "-debug-pass=Executions")
+            : tool.isEmpty()
+                ? List.of()
+                : List.of(
+                    tool.startsWith("llc") ? "-debug-pass=Executions" : "-debug-pass-manager");
+    return Stream.concat(job.stream(), flags.stream()).toList();
+  }
+
+  /** Bitcode keeps the names of its symbols as plain text. */
+  @Override
+  public String libraryOf(String symbol, Trials trials) throws InterruptedException {
+    for (List<String> job : trials.jobs(List.of())) {
+      for (int i = 1; i < job.size(); i++) {
+        if (BITCODE_FLAGS.contains(job.get(i - 1)) && holds(Path.of(job.get(i)), symbol)) {
+          return symbol + " in " + SourceNames.withoutFolder(job.get(i));
+        }
+      }
+    }
+    return "";
+  }
+
+  private static boolean holds(Path library, String symbol) {
+    try {
+      return symbol.length() > 3 && Files.readString(library, ISO_8859_1).contains(symbol);
+    } catch (IOException unreadable) {
+      return false;
+    }
+  }
+
+  /** The limit counts in each job separately, so one side's jobs are bisected at a time. */
+  @Override
+  public Optional<Blame> bisect(Trials trials) throws InterruptedException {
+    boolean offloads =
+        trials.jobs(List.of()).stream().anyMatch(LlvmBlamer::isForGpu)
+            && Targets.model(trials.command()).isPresent();
+    for (String side :
+        offloads || trials.runsOnDevice() ? List.of("-Xarch_device", "-Xarch_host") : List.of("")) {
+      IntFunction<List<String>> limit =
+          count ->
+              !side.isEmpty()
+                  ? List.of(side, "-mllvm=-opt-bisect-limit=" + count)
+                  : trials.command().program().matches("(.*/)?(llc|opt)(-\\d+)?")
+                      ? List.of("-opt-bisect-limit=" + count)
+                      : List.of("-mllvm", "-opt-bisect-limit=" + count);
+      if (trials.mends(limit.apply(0))) {
+        return firstFailingLimit(trials, limit, side.equals("-Xarch_device"));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Blame> firstFailingLimit(
+      Trials trials, IntFunction<List<String>> limit, boolean onDevice)
+      throws InterruptedException {
+    int passes = 0;
+    int fails =
+        BISECTED
+            .matcher(trials.compile(limit.apply(NO_LIMIT)).output())
+            .results()
+            .mapToInt(found -> Integer.parseInt(found.group(1)))
+            .max()
+            .orElse(0);
+    while (fails - passes > 1) {
+      int middle = (passes + fails) / 2;
+      if (trials.mends(limit.apply(middle))) {
+        passes = middle;
+      } else {
+        fails = middle;
+      }
+    }
+    String number = Integer.toString(fails);
+    Optional<String> pass =
+        BISECTED
+            .matcher(trials.compile(limit.apply(fails)).output())
+            .results()
+            .filter(found -> found.group(1).equals(number))
+            .map(found -> found.group(2))
+            .findFirst();
+    // The passes of the back end have names of several words, and work on no IR that could be
+    // shown.
+    boolean isOfBackEnd = pass.filter(name -> name.matches("[^<]* .*")).isPresent();
+    Map<String, String> dumps = new TreeMap<>();
+    for (int count :
+        isOfBackEnd || !trials.command().takesDriverFlags()
+            ? List.<Integer>of()
+            : List.of(passes, fails)) {
+      Command emitting =
+          LlvmIr.emitting(onDevice ? ToolkitFlags.deviceOnly(trials.command()) : trials.command())
+              .plus(limit.apply(count));
+      trials
+          .run(List.of(emitting.arguments()), Optional.of(LlvmIr.FILE))
+          .file()
+          .ifPresent(
+              ir -> dumps.put(count == Integer.parseInt(number) ? "after.ll" : "before.ll", ir));
+    }
+    return pass.map(
+        name ->
+            Blame.of(onDevice, isOfBackEnd ? Blame.Stage.BACK_END : Blame.Stage.OPTIMISER, name)
+                .found(List.of(), dumps));
+  }
+}

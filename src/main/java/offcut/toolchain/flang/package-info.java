@@ -1,0 +1,3 @@
+/** LLVM's Fortran compiler. */
+@org.jspecify.annotations.NullMarked
+package offcut.toolchain.flang;

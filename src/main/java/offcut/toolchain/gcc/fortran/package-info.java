@@ -1,0 +1,3 @@
+/** GCC's Fortran compiler. */
+@org.jspecify.annotations.NullMarked
+package offcut.toolchain.gcc.fortran;
