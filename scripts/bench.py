@@ -175,7 +175,7 @@ def version(program: str) -> str:
 
 
 def main() -> int:
-    examples = [case for case in map(Case.read, sorted(ROOT.glob("examples/*/case.json"))) if "needs" not in case.facts]
+    examples = [case for case in map(Case.read, sorted(ROOT.glob("examples/*/case.json"))) if "preprocess" in case.facts]
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help="default: " + ", ".join(c.name for c in examples))
     parser.add_argument(

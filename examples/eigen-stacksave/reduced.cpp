@@ -1,10 +1,6 @@
-void use(void *);
-int width;
-__attribute__((always_inline)) void weigh() {
+void use2(void *);
+void caller(int width) {
+#pragma omp target teams
   for (; width;)
-    use(__builtin_alloca(1));
-}
-void smooth() {
-#pragma omp target
-  weigh();
+    use2(__builtin_alloca(1));
 }

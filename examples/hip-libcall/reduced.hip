@@ -1,4 +1,4 @@
-__attribute__((device)) void record(int);
-__attribute__((global)) void summarise(unsigned long clock, int p) {
-  record(__int128(p) / clock);
+__attribute__((device)) int use(int);
+__attribute__((global)) void toTime(int ticks, __int128 result) {
+  use(result / ticks);
 }

@@ -1,4 +1,4 @@
-void histogram(int *p) {
+void load(int *i) {
 #pragma omp target
-  __atomic_load_n(p, 1);
+  __atomic_load_n(i, 1);
 }

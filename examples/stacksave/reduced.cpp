@@ -1,10 +1,6 @@
 void use2(void *);
-int count;
-[[gnu::always_inline]] void withScratch() {
+void caller(int count) {
+#pragma omp target teams
   for (; count;)
     use2(__builtin_alloca(1));
-}
-void score() {
-#pragma omp target
-  withScratch();
 }

@@ -16,8 +16,6 @@ import offcut.exec.Observation;
 import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
-import offcut.toolchain.clang.DebugInfo;
-import offcut.toolchain.clang.LlvmIr;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.ForcedIncludes;
@@ -76,17 +74,20 @@ public record Compiler(
 
   /** The functions that are left for the device's back end to compile. None if it cannot tell. */
   public List<EmittedFunction> emittedFunctions(Source source) throws InterruptedException {
-    if (!family.emitsLlvmIr() || command.sources().size() > 1) {
+    Optional<EmittedFunction.Query> query =
+        family
+            .emittedFunctions(ForcedIncludes.without(command), driver)
+            .filter(any -> command.sources().size() == 1);
+    if (query.isEmpty()) {
       return List.of();
     }
-    Command emitting =
-        DebugInfo.requestedOf(LlvmIr.ofDevice(ForcedIncludes.without(command), driver));
     Request request =
-        new Request(command.fileName(), source, List.of(step(emitting.arguments())), timeout);
+        new Request(
+            command.fileName(), source, List.of(step(query.get().command().arguments())), timeout);
     return runner
-        .run(request.wanting(LlvmIr.FILE))
+        .run(request.wanting(query.get().file()))
         .file()
-        .map(DebugInfo::functionsIn)
+        .map(query.get().reader())
         .orElse(List.of());
   }
 

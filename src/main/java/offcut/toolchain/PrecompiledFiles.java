@@ -61,8 +61,7 @@ public final class PrecompiledFiles {
       Path precompiled, Command command, Runner runner, Duration timeout)
       throws InterruptedException {
     Step plain =
-        Compiler.step(
-            List.of(command.program(), "-cc1", "-module-file-info", precompiled.toString()));
+        Compiler.step(List.of(command.program(), "-module-file-info", precompiled.toString()));
     String answer =
         Text.decode(
             runner

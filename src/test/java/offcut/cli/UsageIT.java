@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import offcut.lang.c.passes.PassTable;
+import offcut.lang.LanguageTable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,7 +78,7 @@ class UsageIT {
 
   @Test
   void listsItsPassesAndVersion() throws Exception {
-    assertEquals(PassTable.ALL.size(), offcut.run("--list-passes").out().lines().count());
+    assertEquals(LanguageTable.passes().size(), offcut.run("--list-passes").out().lines().count());
     assertTrue(offcut.run("--version").out().matches("offcut \\d+\\.\\d+\\.\\d+\n"));
   }
 }

@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -15,6 +17,8 @@ import offcut.core.Markdown;
 import offcut.core.Progress;
 import offcut.core.Size;
 import offcut.core.Source;
+import offcut.core.Span;
+import offcut.core.Text;
 import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Language;
@@ -36,6 +40,8 @@ import offcut.toolchain.command.SourceNames;
 public record FortranLanguage(SourceForm form) implements Language {
   public static final FortranLanguage FREE = new FortranLanguage(SourceForm.FREE);
   public static final FortranLanguage FIXED = new FortranLanguage(SourceForm.FIXED);
+
+  private static final Pattern DIRECTIVE_LINE = Pattern.compile("(?im)^[ \\t]*[!c*]\\$(omp|acc)");
 
   @Override
   public boolean reads(String fileType) {
@@ -101,9 +107,15 @@ public record FortranLanguage(SourceForm form) implements Language {
               .toList()) {
         Edit edit =
             new Change(file).replace(directive, clause.first(), clause.end(), List.of()).edit();
+        // A statement's bytes start with the comments before it, which stay.
+        int start =
+            directive.start()
+                + Text.find(DIRECTIVE_LINE, original.text(directive))
+                    .map(MatchResult::start)
+                    .orElse(0);
         changes.add(
             new SourceChange(
-                edit,
+                Edit.replace(Span.of(start, directive.end()), edit.splices().get(0).text()),
                 "Remove the clause " + Markdown.cell(String.join("", directive.tokens(clause))),
                 true));
       }

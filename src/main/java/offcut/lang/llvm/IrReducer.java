@@ -2,14 +2,17 @@ package offcut.lang.llvm;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import offcut.core.Edit;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
 import offcut.core.Proposal;
 import offcut.core.Source;
+import offcut.core.Span;
 import offcut.exec.Executables;
 import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
@@ -30,6 +33,17 @@ final class IrReducer implements Reducer {
   private static final Pattern WORD =
       Pattern.compile(
           "(?m), [^,()\\n]+(?=[,)]|$)| (?:\"[^\"\\n]*\"(?:=\"[^\"\\n]*\")?|#\\d+|[a-z_]+(?:\\([^()]*\\))?)(?=[ ,)\\n])");
+
+  private static final Pattern FUNCTION =
+      Pattern.compile("(?ms)^define [^@\\n]*(@[^\\n]*\\{\\n)(.*?)^}");
+
+  /**
+   * An instruction with a result, whose type is that of a conversion, or else the first that it
+   * names.
+   */
+  private static final Pattern INSTRUCTION =
+      Pattern.compile(
+          "(?m)^ +%\\S+ = ((?:.* to (?=\\S+$)|.*? )(<[^>]*>|half|bfloat|float|double|fp128|i\\d+|ptr)(?: .*)?)$");
 
   private static final int MOST_POLISHED_TOKENS = 2000;
 
@@ -100,6 +114,7 @@ final class IrReducer implements Reducer {
     progress.stage("reducing");
     search.result().editVerbatim();
     do {
+      search.minimise(IrReducer::keepingOneInstruction);
       search.minimise(source -> deleting("delete-lines", LINE, source));
       search.minimise(
           source ->
@@ -120,6 +135,37 @@ final class IrReducer implements Reducer {
             .replaceAll("(?m)^([^\";\\n]*?)[ \\t]*;.*$", "$1")
             .replaceAll("\\n{3,}", "\n\n");
     search.tryCandidate("format", Source.of(text.strip() + "\n"));
+  }
+
+  /** llvm-reduce keeps a value alive by what is left of its uses, where to return it is shorter. */
+  private static Plan keepingOneInstruction(Source source) {
+    List<Proposal> proposals = new ArrayList<>();
+    for (MatchResult function : FUNCTION.matcher(source.text()).results().toList()) {
+      INSTRUCTION
+          .matcher(function.group(2))
+          .results()
+          .limit(MOST_POLISHED_TOKENS)
+          .forEach(
+              it -> {
+                String text =
+                    "define "
+                        + it.group(2)
+                        + " "
+                        + function.group(1)
+                        + "  %result = "
+                        + it.group(1)
+                        + "\n  ret "
+                        + it.group(2)
+                        + " %result\n}";
+                proposals.add(
+                    new Proposal(
+                        "keep-instruction",
+                        Edit.replace(Span.of(function.start(), function.end()), text),
+                        function.group().length(),
+                        0.3));
+              });
+    }
+    return new Plan(proposals, candidate -> true);
   }
 
   private static Plan deleting(String pass, Pattern piece, Source source) {

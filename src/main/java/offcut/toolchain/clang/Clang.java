@@ -9,6 +9,7 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.CrashDump;
 import offcut.toolchain.family.DriverJobs;
+import offcut.toolchain.family.EmittedFunction;
 import offcut.toolchain.family.Portability;
 import offcut.toolchain.family.Upstream;
 import offcut.toolchain.family.UsualFlags;
@@ -102,5 +103,10 @@ public class Clang implements CompilerFamily {
         .filter(flags -> command.takesDriverFlags() && (command.links() || !flags.startsWith("-l")))
         .map(Text::words)
         .toList();
+  }
+
+  @Override
+  public Optional<EmittedFunction.Query> emittedFunctions(Command command, DriverJobs driver) {
+    return Optional.of(DebugInfo.query(command, driver));
   }
 }

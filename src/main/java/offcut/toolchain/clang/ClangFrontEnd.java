@@ -4,6 +4,8 @@ import java.util.Optional;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.family.CompilerFamily;
+import offcut.toolchain.family.DriverJobs;
+import offcut.toolchain.family.EmittedFunction;
 
 /** A {@code clang -cc1} job that is run with no driver, and so takes none of the driver's flags. */
 public final class ClangFrontEnd implements CompilerFamily {
@@ -25,5 +27,10 @@ public final class ClangFrontEnd implements CompilerFamily {
   @Override
   public Blamer blamer() {
     return new LlvmBlamer();
+  }
+
+  @Override
+  public Optional<EmittedFunction.Query> emittedFunctions(Command command, DriverJobs driver) {
+    return Optional.of(DebugInfo.query(command, driver));
   }
 }

@@ -16,10 +16,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.family.DriverJobs;
 import offcut.toolchain.family.EmittedFunction;
 
 /** Reads from the debug information in LLVM IR which functions are in it, and their types. */
-public final class DebugInfo {
+final class DebugInfo {
   private static final Pattern NODE =
       Pattern.compile("^(!\\d+) = (distinct )?!(\\w*)[({](.*)[)}]$");
   private static final Pattern FIELD = Pattern.compile("(\\w+): (?:\"([^\"]*)\"|([^,]*))");
@@ -65,18 +66,18 @@ public final class DebugInfo {
   }
 
   /** Adds debug information. The driver's -g would give only lines for an optimised NVPTX job. */
-  public static Command requestedOf(Command emitting) {
+  static EmittedFunction.Query query(Command command, DriverJobs driver) {
+    Command emitting = LlvmIr.ofDevice(command, driver);
     String flag = "-debug-info-kind=limited";
-    return emitting.isFrontEnd() ? emitting.plus(flag) : emitting.plus("-Xclang", flag);
+    return new EmittedFunction.Query(
+        emitting.isFrontEnd() ? emitting.plus(flag) : emitting.plus("-Xclang", flag),
+        LlvmIr.FILE,
+        ir -> new DebugInfo(ir).functions());
   }
 
   /**
    * Each definition, also one that is inlined, once for each value that its parameters have had.
    */
-  public static List<EmittedFunction> functionsIn(String ir) {
-    return new DebugInfo(ir).functions();
-  }
-
   private List<EmittedFunction> functions() {
     Map<String, String> everywhere = new HashMap<>();
     ListMultimap<String, String> variablesOf = ArrayListMultimap.create();

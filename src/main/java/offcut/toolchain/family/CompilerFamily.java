@@ -101,6 +101,11 @@ public interface CompilerFamily {
     return false;
   }
 
+  /** How to learn which functions are left for the device's back end, and their types. */
+  default Optional<EmittedFunction.Query> emittedFunctions(Command command, DriverJobs driver) {
+    return Optional.empty();
+  }
+
   /** How to free a command of the CUDA or ROCm toolkit on this machine. */
   default Portability portability(DriverJobs driver) {
     return Portability.NONE;

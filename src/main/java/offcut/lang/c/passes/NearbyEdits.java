@@ -49,7 +49,9 @@ public final class NearbyEdits {
                 ReduceDirectives.shortenConstruct(program)
                     .filter(
                         edit -> !NO_CONSTRUCT.matcher(program.source().apply(edit).text()).find()),
-                DropOptionalParts.initializers(program),
+                program.constraints().runs()
+                    ? Stream.empty()
+                    : DropOptionalParts.initializers(program),
                 ReduceDirectives.drop(program)))
         .map(Stream::toList)
         .toList();

@@ -21,7 +21,7 @@ final class DeleteStatements {
     return file.parentOf(construct)
         .filter(
             parent ->
-                parent.head().is("directive")
+                parent.isLoopDirective()
                     && parent.body().size() == 1
                     && construct.head().keyword().equals("do"))
         .orElse(construct);

@@ -3,6 +3,7 @@ package offcut.lang.fortran.passes;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.core.Source;
@@ -25,7 +26,7 @@ final class DirectivePasses {
             .flatMap(
                 directive ->
                     pass.on(inC(directive.head())).stream()
-                        .map(simpler -> rewrite(directive, simpler, file)));
+                        .flatMap(simpler -> rewrite(directive, simpler, file)));
   }
 
   /** A section's parentheses become brackets, since C has its colon only in those. */
@@ -51,7 +52,10 @@ final class DirectivePasses {
     return String.join(" ", words);
   }
 
-  private static Edit rewrite(Construct directive, String inC, FortranFile file) {
+  /**
+   * A loop whose directive no longer needs it may go too, which pays for the new {@code end} line.
+   */
+  private static Stream<Edit> rewrite(Construct directive, String inC, FortranFile file) {
     String text = "!$" + inC.replaceFirst("\\bfor\\b", "do").replace('[', '(').replace(']', ')');
     Statement simpler = new FortranFile(Source.of(text), SourceForm.FREE).statements().get(0);
     Change change =
@@ -60,14 +64,17 @@ final class DirectivePasses {
         Stream.concat(Stream.of(simpler.word(0), "end"), simpler.construct().stream()).toList();
     if (!simpler.construct().equals(directive.head().construct())) {
       // The end line of a loop's directive is optional, and any other needs one.
-      boolean needsEnd =
-          simpler.construct().stream()
-              .noneMatch(word -> word.matches("do|loop|simd|distribute|taskloop"));
+      boolean needsEnd = !new Construct(simpler, List.of(), Optional.empty()).isLoopDirective();
       directive.end().ifPresent(change::delete);
       if (needsEnd) {
         change.append(Streams.findLast(directive.statements()).orElseThrow(), ending);
       }
+      if (needsEnd && directive.isLoopDirective()) {
+        Edit withLoop = change.edit();
+        directive.body().forEach(change::delete);
+        return Stream.of(withLoop, change.edit());
+      }
     }
-    return change.edit();
+    return Stream.of(change.edit());
   }
 }

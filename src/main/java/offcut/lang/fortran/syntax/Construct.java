@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 public record Construct(Statement head, List<Construct> body, Optional<Statement> end) {
   private static final Pattern LOOP_WORD = Pattern.compile("do|loop|simd|distribute|taskloop");
 
+  /** Deeper blocks count as plain statements, so that no walk of a tree runs out of stack. */
+  private static final int DEEPEST = 200;
+
   public Stream<Statement> statements() {
     return Streams.concat(
         Stream.of(head), body.stream().flatMap(Construct::statements), end.stream());
@@ -26,6 +29,10 @@ public record Construct(Statement head, List<Construct> body, Optional<Statement
   /** This one and all in it, outermost first. */
   public Stream<Construct> constructs() {
     return Stream.concat(Stream.of(this), body.stream().flatMap(Construct::constructs));
+  }
+
+  public boolean isLoopDirective() {
+    return head.construct().stream().anyMatch(LOOP_WORD.asMatchPredicate());
   }
 
   public boolean isUnit() {
@@ -44,9 +51,6 @@ public record Construct(Statement head, List<Construct> body, Optional<Statement
   public String name() {
     return head.declared().findFirst().map(head::spelling).orElse("");
   }
-
-  /** Deeper blocks count as plain statements, so that no walk of a tree runs out of stack. */
-  private static final int DEEPEST = 200;
 
   static List<Construct> nest(List<Statement> statements) {
     return bodyOf(Iterators.peekingIterator(statements.iterator()), any -> false, 0);
@@ -71,7 +75,7 @@ public record Construct(Statement head, List<Construct> body, Optional<Statement
           head.keyword().equals("do")
               && last.body.isEmpty()
               && last.end.isEmpty()
-              && last.head.construct().stream().anyMatch(LOOP_WORD.asMatchPredicate());
+              && last.isLoopDirective();
       if (isItsLoop) {
         body.set(body.size() - 1, new Construct(last.head, List.of(next), Optional.empty()));
       } else {

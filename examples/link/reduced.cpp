@@ -1,0 +1,5 @@
+void overlap(_Complex s) {
+#pragma omp target teams reduction(+ : s)
+  ;
+}
+int main() {}

@@ -1,0 +1,138 @@
+package offcut.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import offcut.exec.Executables;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Each claim of a report on the pass, the workarounds and the regression test is run again here.
+ */
+class BlameIT {
+  private Offcut offcut;
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    offcut = new Offcut(folder);
+  }
+
+  private JsonNode report(String line) throws Exception {
+    Offcut.Run run = offcut.run("-o out " + line);
+    assertEquals(0, run.status(), run.err());
+    return offcut.json("out/report.json");
+  }
+
+  private Offcut.Run follow(JsonNode workaround) throws Exception {
+    return offcut.execute(
+        "", Streams.stream(workaround.get("command")).map(JsonNode::asText).toArray(String[]::new));
+  }
+
+  @Test
+  void aWrongValueNamesTheVectoriserAndTheFlagThatMendsIt() throws Exception {
+    offcut.write("a.c", Files.readString(Path.of("examples/wrong-value/mixer.c")));
+    JsonNode report =
+        report(
+            "--only replay-region,self-check --run ./a.out -- gcc-12 -O2 -mgeneral-regs-only a.c");
+    assertEquals("tree-vect (the loop vectoriser)", report.at("/blame/pass").asText());
+    assertTrue(
+        offcut.read("out/blame/after.txt").contains("vect_")
+            && !offcut.read("out/blame/before.txt").contains("vect_"));
+    assertTrue(
+        offcut
+            .read("out/report.md")
+            .matches(
+                "(?s)# [^\n]*tree-vect\n\n- \\*\\*What fails[^\n]*\n- \\*\\*Where[^\n]*\n- \\*\\*Meanwhile[^\n]*-fno-tree-loop-vectorize.*"));
+
+    assertEquals(0, offcut.execute("gcc-12 a.c -o good").status());
+    assertEquals(0, follow(report.at("/workarounds/0")).status());
+    assertEquals(offcut.execute("./good").out(), offcut.execute("./a.out").out());
+    assertTrue(
+        offcut
+            .read("out/regression/reduced.c")
+            .startsWith("// { dg-do run }\n// { dg-options \"-O2 -mgeneral-regs-only\" }"));
+  }
+
+  @Test
+  void aBackEndErrorGetsALitTestThatTellsTheVersionsApart() throws Exception {
+    offcut.write("a.cpp", Files.readString(Path.of("examples/stacksave/reduced.cpp")));
+    JsonNode report =
+        report(
+            "--only delete-unused --compilers clang++-22 -- clang++-19 " + Offcut.NVPTX + " a.cpp");
+    assertEquals(
+        "device back end NVPTX DAG->DAG Pattern Instruction Selection",
+        Stream.of("job", "stage", "pass")
+            .map(field -> report.get("blame").get(field).asText())
+            .collect(joining(" ")));
+    assertEquals("clang++-22", report.at("/versions/fixed_in").asText());
+    for (JsonNode workaround : report.get("workarounds")) {
+      assertTrue(
+          workaround.get("command").isEmpty() || follow(workaround).status() == 0,
+          workaround.toString());
+    }
+    assertTrue(report.get("workarounds").toString().contains("leaves the GPU unused"));
+    assertTrue(
+        offcut
+            .execute("lit-22 --param bin=/usr/lib/llvm-19/bin out/regression")
+            .out()
+            .contains("FAIL: "));
+    assertTrue(
+        offcut
+            .execute("lit-22 --param bin=/usr/lib/llvm-22/bin out/regression")
+            .out()
+            .contains("PASS: "));
+
+    offcut.script("tools/cmake", "exit 0");
+    Files.createDirectories(offcut.folder().resolve("build/bin"));
+    Files.createSymbolicLink(
+        offcut.folder().resolve("build/bin/clang++"), Executables.find("clang++-22").orElseThrow());
+    assertEquals(
+        0,
+        offcut
+            .execute(
+                "env OFFCUT="
+                    + Offcut.LAUNCHER
+                    + " PATH="
+                    + offcut.folder().resolve("tools")
+                    + ":"
+                    + System.getenv("PATH")
+                    + " out/bisect.sh")
+            .status());
+  }
+
+  @Test
+  void llvmsPassesAreBisected() throws Exception {
+    offcut.write(
+        "a.c",
+        "int printf(const char *, ...);\nstatic int known(int x) { return __builtin_constant_p(x); }\nint main(void) { printf(\"%d\\n\", known(1)); }\n");
+    JsonNode report =
+        report("--only delete-unused --compilers clang-19 --run ./a.out -- clang-19 -O1 a.c");
+    assertEquals(
+        "optimiser IPSCCPPass",
+        report.at("/blame/stage").asText() + " " + report.at("/blame/pass").asText());
+    assertNotEquals(offcut.read("out/blame/before.ll"), offcut.read("out/blame/after.ll"));
+  }
+
+  @Test
+  void aFailureInLinkedBitcodeNamesItsLibrary() throws Exception {
+    String clang = "clang-19 --target=nvptx64-nvidia-cuda -march=sm_60 -nogpulib -S ";
+    offcut.write("lib.c", "int acquire_flag(int *p) { return __atomic_load_n(p, 2); }\n");
+    offcut.write("a.c", "int acquire_flag(int *);\nint f(int *p) { return acquire_flag(p); }\n");
+    assertEquals(0, offcut.execute(clang + "-Xclang -emit-llvm-bc lib.c -o runtime.bc").status());
+    JsonNode report =
+        report(
+            "--only delete-unused --compilers clang-19 -- "
+                + clang
+                + "-Xclang -mlink-builtin-bitcode -Xclang runtime.bc a.c");
+    assertEquals("acquire_flag in runtime.bc", report.at("/blame/library").asText());
+  }
+}

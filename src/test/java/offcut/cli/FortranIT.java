@@ -1,0 +1,98 @@
+package offcut.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import offcut.exec.Folders;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Fortran and LLVM IR, on real failures of real compilers. */
+class FortranIT {
+  private static final String GFORTRAN = "gfortran-12 -O2 -fopenmp -foffload=nvptx-none -c";
+  private static final String ICE = "gfc_conv_component_ref";
+  private static final Path HEAT = Path.of("examples/heat/heat.f90").toAbsolutePath();
+  private Offcut offcut;
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    offcut = new Offcut(folder);
+  }
+
+  private void assertAtMost(int tokens) throws IOException {
+    assertTrue(offcut.json("out/report.json").get("tokens").asInt() <= tokens);
+  }
+
+  @Test
+  void modulesThatWereBuiltEarlierEndInOneValidFile() throws Exception {
+    for (String unit : Files.readString(HEAT).split("\n(?=module |program )", -1)) {
+      String name = unit.replaceFirst("(?s)^\\w+ (\\w+).*|.*", "$1");
+      offcut.write("src/" + name + ".f90", unit.replace("\n", "\r\n") + "\n");
+    }
+    offcut.write("mods/.keep", "");
+    assertEquals(
+        0,
+        offcut
+            .execute(GFORTRAN + " -Jmods src/kinds.f90 src/grid_mod.f90 src/field_mod.f90")
+            .status());
+    Map<String, String> modules = offcut.snapshot("mods");
+    String result = offcut.reduce(ICE, "-- " + GFORTRAN + " -Jmods src/solver_mod.f90");
+    assertAtMost(50);
+    assertTrue(result.contains("  implicit none\n") && !result.contains("use "), result);
+    assertEquals(
+        0, offcut.execute("gfortran-12 -std=f2018 -Werror -fsyntax-only out/reduced.f90").status());
+    assertEquals(modules, offcut.snapshot("mods"));
+  }
+
+  @Test
+  void fixedFormInUpperCaseEndsLikeItsTwin() throws Exception {
+    offcut.write("part.inc", "      INTEGER I, N\n");
+    offcut.write(
+        "a.f",
+        "C     Scales.\n      SUBROUTINE SCALE(A,\n     &  N)\n      IMPLICIT NONE\n      INCLUDE 'part.inc'\n      REAL A(N)\nC$OMP TEAMS DISTRIBUTE\nC$OMP& PARALLEL DO\n      DO I = 1, N\n      A(I) = 2\n      ENDDO\n      END\n");
+    offcut.write(
+        "b.F90",
+        "#define TWO 2\nsubroutine scale(a, n)\nimplicit none\ninteger i, n; real a(n)\n!$omp teams distribute parallel do\ndo i = 1, n\na(i) = TWO\nenddo\nend\n");
+    String fixed = offcut.reduce("not yet implemented", "-- flang-new-19 -fopenmp -c a.f");
+    assertAtMost(25);
+    Folders.delete(offcut.folder().resolve("out"));
+    String free = offcut.reduce("not yet implemented", "-- flang-new-19 -fopenmp -c b.F90");
+    assertEquals(free.replaceAll("(?m)^ +", ""), fixed.replaceAll("(?m)^ +", ""));
+  }
+
+  @Test
+  void aProgramKeepsWhatFortransGuardsNeed() throws Exception {
+    offcut.write(
+        "a.f90",
+        "program p\nimplicit none\nreal :: x\ninteger :: spare\nspare = 1\nx = 0\nx = x / x\nif (x == x) error stop 'ordered'\nend\n");
+    Offcut.Run run =
+        offcut.run(
+            "-o out --only delete-statement,delete-unused --run ./a.out -- gfortran-12 -Ofast a.f90");
+    assertEquals(0, run.status(), run.err());
+    String report = offcut.read("out/report.md");
+    assertTrue(
+        report.contains("```fortran") && report.contains("x = 0") && !report.contains("spare"),
+        report);
+    assertTrue(offcut.read("out/regression/reduced.f90").startsWith("! { dg-do run }"));
+  }
+
+  @Test
+  void bitcodeIsReducedAsTextByLlvmReduce() throws Exception {
+    assertEquals(
+        0,
+        offcut
+            .execute(
+                "llvm-as-19 -o a.bc",
+                Path.of("examples/nbody-ir/nbody.ll").toAbsolutePath().toString())
+            .status());
+    assertTrue(
+        offcut.reduce("fpow", "-- llc-19 -mcpu=gfx906 a.bc -o a.s").contains("@llvm.pow.f64"));
+    assertAtMost(60);
+    assertTrue(offcut.json("out/report.json").get("passes").toString().contains("\"llvm-reduce\""));
+  }
+}

@@ -1,0 +1,152 @@
+package offcut.lang.fortran;
+
+import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import offcut.core.Source;
+import offcut.lang.fortran.passes.FortranPassTable;
+import offcut.lang.fortran.syntax.Construct;
+import offcut.lang.fortran.syntax.FortranFile;
+import offcut.lang.fortran.syntax.SourceForm;
+import org.junit.jupiter.api.Test;
+
+class FortranSyntaxTest {
+  private static final List<String> PIECES =
+      List.of(
+          "\n",
+          "\r\n",
+          "&",
+          ";",
+          "!",
+          "'",
+          "\"",
+          "(",
+          ")",
+          " ",
+          "\t",
+          "      ",
+          "     &",
+          "!$omp ",
+          "C$OMP&",
+          "#if",
+          "end",
+          "do ",
+          "10",
+          "if",
+          "then",
+          "module m",
+          "contains",
+          "x",
+          "=",
+          ",",
+          "::",
+          "1.e",
+          "\u00ef\u00bb\u00bf",
+          "\0",
+          "type ",
+          "subroutine s",
+          "target",
+          "%");
+
+  private static List<String> statements(String text, SourceForm form) {
+    return new FortranFile(Source.of(text), form)
+        .statements().stream().map(it -> it.body().rule() + ": " + it.spelling(it.tree())).toList();
+  }
+
+  @Provide
+  Arbitrary<String> texts() {
+    return Arbitraries.oneOf(
+        Arbitraries.of(PIECES).list().ofMaxSize(60).map(pieces -> String.join("", pieces)),
+        Arbitraries.strings().withCharRange('\0', '\u00ff').ofMaxLength(200));
+  }
+
+  @Property(seed = "19", tries = 400)
+  void theTreeHasEveryByteAndNoPassFailsOnIt(
+      @ForAll("texts") String text, @ForAll SourceForm form) {
+    FortranFile file = new FortranFile(Source.of(text), form);
+    String covered =
+        file.top().stream()
+            .flatMap(Construct::statements)
+            .map(file.source()::text)
+            .collect(joining());
+    assertTrue(text.startsWith(covered), covered);
+    assertEquals(
+        List.of(),
+        statements(
+            text.substring(covered.length())
+                .replaceFirst(covered.endsWith(";") ? "^[^\n]*" : "^", ""),
+            form));
+    FortranPassTable.ALL.forEach(row -> row.pass().edits(file).forEach(file.source()::apply));
+  }
+
+  @Test
+  void bothFormsGiveTheSameStatements() {
+    List<String> expected =
+        List.of(
+            "assignment: 10 x = 'a!;b' // y",
+            "call: call f ( 1.e0 , 2 .and. z )",
+            "directive: !$omp target map ( to : x )");
+    assertEquals(
+        expected,
+        statements(
+            "\u00ef\u00bb\u00bf10 x = 'a!&\r\n ! aside\r\n &;b' // y; call f(1.e0, & ! more\r\n 2.and.z)\r\n!$omp target &\r\n!$omp& map(to: x)",
+            SourceForm.FREE));
+    assertEquals(
+        expected,
+        statements(
+            "C aside\n   10 X = 'a!\n     1;b' // Y\n\tCA\n\t1LL F(1.E0, 2.AND.Z) ! more\nC$OMP TARGET\nC$OMP& MAP(TO: X)\n",
+            SourceForm.FIXED));
+  }
+
+  @Test
+  void noKeywordIsReserved() {
+    assertEquals(
+        List.of(
+            "assignment",
+            "assignment",
+            "declaration",
+            "blockStart",
+            "divider",
+            "unitStart",
+            "logicalIf"),
+        statements(
+                "end = 1\nif(do) = 2\nreal function\ndo i = 1, n\ntype is (t)\npure real(8) function f(x) result(y)\nif (a) stop",
+                SourceForm.FREE)
+            .stream()
+            .map(it -> it.replaceFirst(":.*", ""))
+            .toList());
+  }
+
+  @Test
+  void theGrammarCoversARealProgram() throws IOException {
+    assertEquals(
+        List.of(),
+        statements(Files.readString(Path.of("examples/heat/heat.f90")), SourceForm.FREE).stream()
+            .filter(it -> it.startsWith("opaque"))
+            .toList());
+  }
+
+  @Test
+  void aLongStatementIsContinuedInBothForms() {
+    String line = "call f(" + "argument, ".repeat(20) + "'" + "text ".repeat(40) + "')";
+    for (SourceForm form : SourceForm.values()) {
+      FortranFile file = new FortranFile(Source.of(line), SourceForm.FREE);
+      String laidOut =
+          new FortranFile(Source.of(""), form).render(file.statements().get(0).tokens(), 1);
+      assertEquals(statements(line, SourceForm.FREE), statements(laidOut, form));
+      assertTrue(
+          laidOut.lines().allMatch(it -> it.length() <= (form == SourceForm.FIXED ? 72 : 132)),
+          laidOut);
+    }
+  }
+}
