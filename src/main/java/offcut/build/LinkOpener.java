@@ -1,12 +1,11 @@
 package offcut.build;
 
-import com.google.common.collect.LinkedHashMultiset;
-import com.google.common.collect.Multiset;
 import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -97,9 +96,9 @@ record LinkOpener(BuildIndex index, BuildListing listing, Path scratch) {
   private List<Member> ofArchive(Path archive, Link link) throws IOException, InterruptedException {
     List<Member> members = new ArrayList<>();
     boolean isWhole = true;
-    for (Multiset.Entry<String> name :
-        LinkedHashMultiset.create(listing.membersOf(archive)).entrySet()) {
-      for (Path object : index.objectsIn(archive, name.getElement(), name.getCount())) {
+    List<String> names = listing.membersOf(archive);
+    for (String name : new LinkedHashSet<>(names)) {
+      for (Path object : index.objectsIn(archive, name, Collections.frequency(names, name))) {
         Optional<Command> compile =
             Files.exists(object)
                 ? index.compileOf(object, link.program())
@@ -107,9 +106,8 @@ record LinkOpener(BuildIndex index, BuildListing listing, Path scratch) {
         Path file =
             compile.isEmpty() || Files.exists(object)
                 ? object
-                : Files.createTempDirectory(scratch, "member").resolve(name.getElement());
-        if (compile.isPresent()
-            && (file.equals(object) || listing.extract(archive, name.getElement(), file))) {
+                : Files.createTempDirectory(scratch, "member").resolve(name);
+        if (compile.isPresent() && (file.equals(object) || listing.extract(archive, name, file))) {
           members.add(new Member(file, compile));
         } else {
           isWhole = false;

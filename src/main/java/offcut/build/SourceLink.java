@@ -25,6 +25,8 @@ public final class SourceLink {
   }
 
   /**
+   * The command.
+   *
    * @param linking the link's flags and other inputs, without those objects
    */
   public static Command of(List<Command> compiles, String linker, List<Flag> linking, Path folder) {

@@ -1,6 +1,5 @@
 package offcut.oracle;
 
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -58,7 +57,8 @@ record ReferenceCheck(InterestingnessTest test, ReferenceBuild reference, Runner
 
   private Result judge(List<Step> steps, Observation observed, Optional<String> known) {
     boolean isOfFailingBuild =
-        Iterables.getLast(steps)
+        steps
+            .get(steps.size() - 1)
             .environment()
             .entrySet()
             .containsAll(Guard.OF_FAILING_BUILD.entrySet());

@@ -214,14 +214,24 @@ class CompilerIT {
                                 + MoreFiles.getFileExtension(Path.of(facts.get("source").asText()));
                         offcut.write(name, Files.readString(folder.resolve(name)));
                         if (facts.has("test")) {
-String test = facts.get("test").asText().replace("{input}", name).replace("{command}", facts.get("compile").asText() + " " + name);
-assertEquals(0, offcut.execute("sh -c", test).status());
-return;
-}
-// A program that fails only on a GPU must at least build under the good command.
-Offcut.Run run = offcut.execute(facts.path(facts.has("needs") ? "good" : "compile").asText() + " " + name);
+                          String test =
+                              facts
+                                  .get("test")
+                                  .asText()
+                                  .replace("{input}", name)
+                                  .replace("{command}", facts.get("compile").asText() + " " + name);
+                          assertEquals(0, offcut.execute("sh -c", test).status());
+                          return;
+                        }
+                        // A program that fails only on a GPU must at least build under the good
+                        // command.
+                        Offcut.Run run =
+                            offcut.execute(
+                                facts.path(facts.has("needs") ? "good" : "compile").asText()
+                                    + " "
+                                    + name);
                         if (facts.has("needs")) {
-                          
+
                           assertEquals(0, run.status(), run.err());
                           return;
                         }

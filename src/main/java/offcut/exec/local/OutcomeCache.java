@@ -65,8 +65,7 @@ final class OutcomeCache {
                 .anyMatch(name -> file.startsWith(folder.resolve(name))));
     Hasher hasher = Hashing.sha256().newHasher();
     for (Path file : built) {
-      if (!hashSections(
-          ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN), hasher)) {
+      if (!hashSections(Files.readAllBytes(file), hasher)) {
         return Optional.empty();
       }
     }
@@ -74,7 +73,8 @@ final class OutcomeCache {
   }
 
   /** Only those that are loaded. The symbols and the build's ID hold temporary names. */
-  private static boolean hashSections(ByteBuffer elf, Hasher hasher) {
+  private static boolean hashSections(byte[] file, Hasher hasher) {
+    ByteBuffer elf = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
     try {
       if (elf.getInt(0) != ELF_MAGIC || elf.get(4) != 2 || elf.getShort(0x3c) <= 0) {
         return false;
@@ -86,8 +86,7 @@ final class OutcomeCache {
         if ((elf.getLong(header + 8) & SHF_ALLOC) != 0 && type != SHT_NOTE) {
           hasher
               .putLong(size)
-              .putBytes(
-                  elf.array(), (int) elf.getLong(header + 24), type == SHT_NOBITS ? 0 : (int) size);
+              .putBytes(file, (int) elf.getLong(header + 24), type == SHT_NOBITS ? 0 : (int) size);
         }
       }
       return true;

@@ -108,7 +108,7 @@ final class CPassSchedule {
    * A program's tests are dear, so its failed edits are tried again only after a tenth has gone.
    */
   private boolean forgetFailures() {
-    return constraints.runs() && !options.thorough()
+    return (constraints.runs() && !options.thorough())
         ? search.forgetFailuresAbove(search.size().tokens() * 11 / 10)
         : search.forgetOldFailures();
   }

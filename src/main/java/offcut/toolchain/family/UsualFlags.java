@@ -88,7 +88,8 @@ public final class UsualFlags {
   }
 
   /**
-   * @param flags what turns offload off, where a compiler has it on by default
+   * The command for the host alone. The flags turn offload off where a compiler has it on by
+   * default.
    */
   public static Command withoutOffload(Command command, List<String> flags) {
     Command host = command.without(OFFLOAD);

@@ -1,6 +1,5 @@
 package offcut.triage.cmake;
 
-import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,6 +72,6 @@ record LinkSurvey(Project project, ToolchainCheck toolchain, SurveyRunner runner
                 : failure.as(FailureCategory.LINK_ERROR));
     return ways.isEmpty()
         ? result
-        : toolchain.ofBuild(result, Iterables.getLast(ways).command(), linked);
+        : toolchain.ofBuild(result, ways.get(ways.size() - 1).command(), linked);
   }
 }

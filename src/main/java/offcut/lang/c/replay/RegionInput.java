@@ -2,7 +2,6 @@ package offcut.lang.c.replay;
 
 import static java.util.stream.Collectors.toCollection;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Streams;
@@ -59,7 +58,7 @@ record RegionInput(String name, String prefix, String suffix, int rank, List<Use
     }
 
     Span suffix() {
-      return Span.of(Iterables.getLast(subscripts, prefix).end(), whole.end());
+      return Span.of(Streams.findLast(subscripts.stream()).orElse(prefix).end(), whole.end());
     }
 
     Node lastName() {

@@ -1,6 +1,5 @@
 package offcut.lang.c.replay;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -71,7 +70,7 @@ public final class Regions {
   private static List<Node> notNested(List<Node> inSourceOrder) {
     List<Node> outer = new ArrayList<>();
     for (Node node : inSourceOrder) {
-      if (outer.isEmpty() || !Iterables.getLast(outer).contains(node)) {
+      if (outer.isEmpty() || !outer.get(outer.size() - 1).contains(node)) {
         outer.add(node);
       }
     }

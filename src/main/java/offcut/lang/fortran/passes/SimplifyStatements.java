@@ -1,6 +1,5 @@
 package offcut.lang.fortran.passes;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -91,14 +90,14 @@ final class SimplifyStatements {
       for (boolean all : shape.isEmpty() ? List.<Boolean>of() : List.of(true, false)) {
         Change change = new Change(file);
         BiConsumer<Statement, Phrase> drop =
-            (statement, list) ->
-                change.replace(
-                    statement,
-                    all || list.children().size() < 2
-                        ? list.first()
-                        : Iterables.getLast(list.children()).first() - 1,
-                    all || list.children().size() < 2 ? list.end() : list.end() - 1,
-                    List.of());
+            (statement, list) -> {
+              int rank = list.children().size();
+              if (all || rank < 2) {
+                change.replace(statement, list, List.of());
+              } else {
+                change.removeItem(statement, list.children().get(rank - 1));
+              }
+            };
         drop.accept(name.declaration(), shape.orElseThrow());
         name.uses()
             .forEach(

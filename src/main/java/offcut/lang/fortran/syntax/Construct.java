@@ -1,10 +1,9 @@
 package offcut.lang.fortran.syntax;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
-import com.google.common.collect.PeekingIterator;
 import com.google.common.collect.Streams;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -53,15 +52,15 @@ public record Construct(Statement head, List<Construct> body, Optional<Statement
   }
 
   static List<Construct> nest(List<Statement> statements) {
-    return bodyOf(Iterators.peekingIterator(statements.iterator()), any -> false, 0);
+    return bodyOf(new ArrayDeque<>(statements), any -> false, 0);
   }
 
   /** Up to a statement that ends it, which is not taken. */
   private static List<Construct> bodyOf(
-      PeekingIterator<Statement> rest, Predicate<Statement> ends, int depth) {
+      Deque<Statement> rest, Predicate<Statement> ends, int depth) {
     List<Construct> body = new ArrayList<>();
-    while (rest.hasNext() && !ends.test(rest.peek())) {
-      Statement head = rest.next();
+    while (!rest.isEmpty() && !ends.test(rest.element())) {
+      Statement head = rest.remove();
       if (head.is("directive") && head.construct().get(0).equals("end")) {
         closeDirective(body, head);
         continue;
@@ -70,7 +69,7 @@ public record Construct(Statement head, List<Construct> body, Optional<Statement
           head.is("unitStart", "typeStart", "blockStart") && depth < DEEPEST
               ? block(head, rest, depth)
               : new Construct(head, List.of(), Optional.empty());
-      Construct last = Iterables.getLast(body, next);
+      Construct last = body.isEmpty() ? next : body.get(body.size() - 1);
       boolean isItsLoop =
           head.keyword().equals("do")
               && last.body.isEmpty()
@@ -86,21 +85,21 @@ public record Construct(Statement head, List<Construct> body, Optional<Statement
   }
 
   /** A loop with a label ends at that, where an inner loop may end too. */
-  private static Construct block(Statement head, PeekingIterator<Statement> rest, int depth) {
+  private static Construct block(Statement head, Deque<Statement> rest, int depth) {
     Optional<String> label = head.body().child("label").map(head::spelling);
     Predicate<Statement> ends =
         statement -> statement.is("ending") || label.filter(statement.word(0)::equals).isPresent();
     List<Construct> body = new ArrayList<>();
     if (label.isPresent()
-        && rest.hasNext()
-        && rest.peek().body().child("label").map(rest.peek()::spelling).equals(label)
+        && !rest.isEmpty()
+        && rest.element().body().child("label").map(rest.element()::spelling).equals(label)
         && depth < DEEPEST) {
-      return new Construct(head, List.of(block(rest.next(), rest, depth + 1)), Optional.empty());
+      return new Construct(head, List.of(block(rest.remove(), rest, depth + 1)), Optional.empty());
     }
     body.addAll(bodyOf(rest, ends, depth + 1));
     boolean isOwnEnd =
-        rest.hasNext() && (label.isEmpty() || rest.peek().word(0).equals(label.get()));
-    return new Construct(head, body, isOwnEnd ? Optional.of(rest.next()) : Optional.empty());
+        !rest.isEmpty() && (label.isEmpty() || rest.element().word(0).equals(label.get()));
+    return new Construct(head, body, isOwnEnd ? Optional.of(rest.remove()) : Optional.empty());
   }
 
   private static void closeDirective(List<Construct> body, Statement end) {

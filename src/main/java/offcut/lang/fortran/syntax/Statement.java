@@ -1,7 +1,7 @@
 package offcut.lang.fortran.syntax;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,7 +24,7 @@ public final class Statement implements Span {
     StatementParser.Parsed parsed = StatementParser.parse(logical.text());
     tokens = parsed.tokens();
     tree = parsed.tree();
-    Phrase inner = Iterables.getLast(tree.children(), tree);
+    Phrase inner = Streams.findLast(tree.children().stream()).orElse(tree);
     body = inner.is("start", "specification", "action") ? inner.children().get(0) : inner;
   }
 
