@@ -16,6 +16,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
+    <!-- The tests with this tag take CI past its time. scripts/test -Dtests.leftOut= runs them too. -->
+    <tests.leftOut>long</tests.leftOut>
   </properties>
 
   <dependencies>
@@ -140,6 +142,7 @@
         <configuration>
           <argLine>-Xss64m</argLine>
           <forkCount>2</forkCount>
+          <excludedGroups>${tests.leftOut}</excludedGroups>
           <!-- Tests named *IT run the jar, so they wait for the integration-test phase. -->
         </configuration>
         <executions>

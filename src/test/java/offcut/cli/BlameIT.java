@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import offcut.exec.Executables;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -110,6 +111,7 @@ class BlameIT {
   }
 
   @Test
+  @Tag("long")
   void llvmsPassesAreBisected() throws Exception {
     offcut.write(
         "a.c",
@@ -123,6 +125,7 @@ class BlameIT {
   }
 
   @Test
+  @Tag("long")
   void aFailureInLinkedBitcodeNamesItsLibrary() throws Exception {
     String clang = "clang-19 --target=nvptx64-nvidia-cuda -march=sm_60 -nogpulib -S ";
     offcut.write("lib.c", "int acquire_flag(int *p) { return __atomic_load_n(p, 2); }\n");

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import offcut.exec.Executables;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,6 +51,7 @@ class ExtractionIT {
   }
 
   @Test
+  @Tag("long")
   void nvccsTestsDoWithoutItsRuntimesHeader() throws Exception {
     Offcut offcut = new Offcut(folder);
     offcut.script(

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import offcut.exec.Folders;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -66,6 +67,7 @@ class FortranIT {
   }
 
   @Test
+  @Tag("long")
   void aProgramKeepsWhatFortransGuardsNeed() throws Exception {
     offcut.write(
         "a.f90",

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,9 +74,16 @@ class OldFoldersIT {
     succeed("report program");
 
     JsonNode after = offcut.json("program/report.json");
-    for (String field : List.of("version", "signature", "command", "tokens", "nearby")) {
+    for (String field : List.of("version", "signature", "command", "tokens")) {
       assertEquals(before.get(field), after.get(field), field);
     }
+    // That release also offered to delete the statement, and to leave a variable without a value.
+    assertTrue(
+        before
+                .get("nearby")
+                .findValues("after")
+                .containsAll(after.get("nearby").findValues("after"))
+            && !after.get("nearby").isEmpty());
     // The commands differ, as that release did not run a cell whose flag it took for the default.
     for (String field : List.of("vary", "value", "outcome", "message")) {
       assertEquals(before.get("matrix").findValues(field), after.get("matrix").findValues(field));
@@ -95,6 +103,7 @@ class OldFoldersIT {
     succeed("resume triage");
     succeed("resume listed");
 
+    before.get("groups").forEach(group -> ((ObjectNode) group).putNull("workaround"));
     assertEquals(before, offcut.json("triage/triage.json"));
     assertFalse(offcut.read("listed/1-a-c/reduced.c").contains("unrelated"));
   }

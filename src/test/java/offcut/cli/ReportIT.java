@@ -17,6 +17,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import offcut.core.ShellWords;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -138,7 +139,15 @@ class ReportIT {
     assertTrue(run.out().contains("llvm-project/issues?q=is%3Aissue+Cannot+select+stacksave"));
     try (ZipFile zip = new ZipFile(offcut.folder().resolve("out/attachment.zip").toFile())) {
       assertEquals(
-          List.of("reduced.cpp", "repro.sh", "report.md", "report.json", "reduced.ll"),
+          List.of(
+              "reduced.cpp",
+              "repro.sh",
+              "report.md",
+              "report.json",
+              "bisect.sh",
+              "reduced.ll",
+              "regression/lit.cfg.py",
+              "regression/reduced.ll"),
           zip.stream().map(ZipEntry::getName).toList());
     }
 
@@ -151,6 +160,7 @@ class ReportIT {
   }
 
   @Test
+  @Tag("long")
   void aBackEndThatRunsAtLinkTimeGivesItsLinkedBitcode() throws Exception {
     offcut.write("a.c", WIDE_DIVISION);
     reduce(
@@ -160,6 +170,7 @@ class ReportIT {
   }
 
   @Test
+  @Tag("long")
   void theIrDoesNotDriftToANodeThatUsesTheFailingOne() throws Exception {
     offcut.write(
         "a.cpp",
@@ -218,6 +229,7 @@ class ReportIT {
   }
 
   @Test
+  @Tag("long")
   void aDriftInTheFirstSliceIsTakenBack() throws Exception {
     offcut.script(
         "good-cc",
@@ -230,6 +242,7 @@ class ReportIT {
   }
 
   @Test
+  @Tag("long")
   void aWrongValueGetsAReportAndMoreCompilersLater() throws Exception {
     offcut.write(
         "a.c", RunIT.OPTIMISED + "int main(void) { printf(\"%d ``` | @all\\n\", optimised); }\n");

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import offcut.lang.c.syntax.Lexer;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -76,6 +77,7 @@ class ScriptIT {
   }
 
   @Test
+  @Tag("long")
   void aGiganticFileIsCutInChunksFirst() throws Exception {
     offcut.write(
         "a.c",

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -52,6 +53,7 @@ class TriageIT {
   }
 
   @Test
+  @Tag("long")
   void theExampleHasFourCauses() throws Exception {
     String source = Path.of("examples/weather model").toAbsolutePath().toString();
     configure("-DCMAKE_C_COMPILER=clang-19", source, "the builds/bad");

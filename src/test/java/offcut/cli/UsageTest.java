@@ -29,7 +29,7 @@ class UsageTest {
           """
       There is no file ~/gone.c              | -- true -c ~/gone.c
       Cannot find the compiler no-such-cc    | -- no-such-cc -c ~/fine.c
-      names no C, C++, CUDA or HIP source    | -- true --version
+      names no source file                   | -- gcc-12 --version
       Cannot read the response file          | -- true @~/gone.rsp ~/fine.c
       There is no compile_commands.json      | -p ~ ~/fine.c
       -p takes a build folder and then one   | -p ~ ~/fine.c ~/fine.c

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Bundle;
@@ -28,6 +29,7 @@ import offcut.store.format.ReportJson;
 import offcut.store.format.ReportJson.Workaround;
 import offcut.toolchain.Variant;
 import offcut.toolchain.Variant.Axis;
+import offcut.toolchain.blame.Blame;
 import offcut.toolchain.command.Command;
 
 /**
@@ -99,10 +101,23 @@ public final class Workarounds implements Experiment {
       throws InterruptedException {
     ReducedCase reduced = investigation.reduced();
     Command command = reduced.test().command().orElseThrow();
+    // Most often none of the usual flags helps, which one build with all of them shows. A library
+    // may be missing, so each is tried alone.
+    List<List<String>> remedies =
+        new ArrayList<>(investigation.compiler().family().remedies(command));
+    Predicate<List<String>> isLibrary = flags -> flags.get(0).matches("(.*=)?-l.*");
+    List<String> together =
+        remedies.stream().filter(isLibrary.negate()).flatMap(List::stream).toList();
+    if (together.isEmpty()
+        || !investigation
+            .variants()
+            .run(reduced.test().compiling(command.plus(together)), reduced.source())
+            .passes()) {
+      remedies.removeIf(isLibrary.negate());
+    }
+    remedies.removeIf(isLibrary.and(flags -> investigation.blame().stage() != Blame.Stage.LINKER));
     List<List<String>> sets =
-        Stream.concat(
-                investigation.blame().mendingFlags().stream().limit(2),
-                investigation.compiler().family().remedies(command).stream())
+        Stream.concat(investigation.blame().mendingFlags().stream().limit(2), remedies.stream())
             .distinct()
             .toList();
     List<List<String>> mending =

@@ -8,6 +8,7 @@ import offcut.core.Edit;
 import offcut.core.KeptLines;
 import offcut.core.Progress;
 import offcut.core.Source;
+import offcut.core.Text;
 import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.PassOptions;
@@ -26,6 +27,7 @@ import offcut.lang.c.replay.Regions;
 import offcut.lang.c.replay.SelfCheck;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.command.ForcedIncludes;
 import offcut.toolchain.message.FaultClues;
 import org.jspecify.annotations.Nullable;
 
@@ -78,15 +80,9 @@ final class CReducer implements Reducer {
   }
 
   @Override
-  public boolean isolate(
-      Compiler compiler, Search search, Constraints constraints, FaultClues clues)
+  public boolean isolate(Compiler users, Search search, Constraints constraints, FaultClues clues)
       throws InterruptedException {
-    Optional<Source> withModules = new ModuleInliner(compiler).pasteInto(search.best());
-    if (withModules.isPresent()
-        && !search.tryCandidate(IncludeInliner.STAGE, withModules.get()).reproduces()) {
-      progress.note(
-          "The failure goes away when the imported modules are pasted in, so the result needs them, and they are not reduced.");
-    }
+    Compiler compiler = inlineModules(users, search);
     Preprocessor headers = preprocessor(compiler, search.best());
     preprocessor = null;
     IncludeInliner inliner = new IncludeInliner(headers, search, constraints, parser::start);
@@ -108,6 +104,29 @@ final class CReducer implements Reducer {
     progress.note(
         "The failure goes away when your own headers are pasted in, so the result needs them too.");
     return false;
+  }
+
+  /**
+   * Returns the compiler for the best source, which may now include by itself what the command
+   * forced in.
+   */
+  private Compiler inlineModules(Compiler compiler, Search search) throws InterruptedException {
+    Optional<Source> pasted = new ModuleInliner(compiler).pasteInto(search.best());
+    if (pasted.isEmpty()) {
+      return compiler;
+    }
+    if (search
+        .tryCandidate(
+            IncludeInliner.STAGE,
+            Source.of(
+                ForcedIncludes.lines(compiler.command())
+                    + Text.withoutByteOrderMark(pasted.get().text())))
+        .reproduces()) {
+      return compiler.running(ForcedIncludes.without(compiler.command()));
+    }
+    progress.note(
+        "The failure goes away when the imported modules are pasted in, so the result needs them, and they are not reduced.");
+    return compiler;
   }
 
   /** An interesting cut saves the test of the whole expansion, the slowest test of a run. */

@@ -6,6 +6,7 @@ import static java.util.Comparator.comparing;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ public final class GccBlamer implements Blamer {
   private static final Pattern ENABLED =
       Pattern.compile("(?m)^ +-f(?!no-)([\\w-]+)\\s+\\[enabled]");
   private static final Pattern ON = Pattern.compile("(?m)^ +((?:tree|rtl|ipa)-[\\w-]+) *: +ON");
+  private static final int PASSES_AT_ONCE = 40;
   private static final List<String> ALL_DUMPS =
       List.of("-fdump-tree-all", "-fdump-ipa-all", "-fdump-rtl-all");
 
@@ -95,7 +97,10 @@ public final class GccBlamer implements Blamer {
             listed(ENABLED, trials, List.of("-O0", "-Q", "--help=optimizers")));
     for (String prefix : trials.runsOnDevice() ? List.of("-foffload-options=", "") : List.of("")) {
       List<String> flags =
-          eachMending(optional.stream().map(name -> prefix + "-fno-" + name).toList(), trials);
+          eachMending(
+              optional.stream().map(name -> prefix + "-fno-" + name).toList(),
+              Integer.MAX_VALUE,
+              trials);
       Optional<String> pass =
           prefix.isEmpty() || !flags.isEmpty()
               ? lastNeededPass(flags, prefix, trials)
@@ -114,10 +119,11 @@ public final class GccBlamer implements Blamer {
   }
 
   /** Those of the flags that mend it alone, by halving each group that does. */
-  private static List<String> eachMending(List<String> flags, Trials trials)
+  private static List<String> eachMending(List<String> flags, int groupSize, Trials trials)
       throws InterruptedException {
     List<String> found = new ArrayList<>();
-    for (List<List<String>> groups = flags.isEmpty() ? List.of() : List.of(flags);
+    for (List<List<String>> groups =
+            Lists.partition(flags, Math.max(1, Math.min(groupSize, flags.size())));
         !groups.isEmpty(); ) {
       List<Boolean> mends = trials.mend(groups);
       List<List<String>> halves = new ArrayList<>();
@@ -140,12 +146,19 @@ public final class GccBlamer implements Blamer {
    */
   private static Optional<String> lastNeededPass(List<String> flags, String prefix, Trials trials)
       throws InterruptedException {
-    if (flags.isEmpty() && !trials.mends(List.of("-O0"))) {
-      return Optional.empty();
+    if (flags.isEmpty()) {
+      // Too many passes off at once make the compiler itself fail.
+      List<String> all =
+          trials.mends(List.of("-O0"))
+              ? turnedOff(List.of("-O0"), prefix, trials).stream()
+                  .filter(pass -> !pass.startsWith("rtl"))
+                  .map("-fdisable-"::concat)
+                  .toList()
+              : List.of();
+      return Streams.findLast(eachMending(all, PASSES_AT_ONCE, trials).stream())
+          .map(flag -> flag.substring("-fdisable-".length()));
     }
-    List<String> candidates =
-        Lists.reverse(
-            List.copyOf(turnedOff(flags.isEmpty() ? List.of("-O0") : flags, prefix, trials)));
+    List<String> candidates = Lists.reverse(List.copyOf(turnedOff(flags, prefix, trials)));
     for (List<String> group : Lists.partition(candidates, 8)) {
       int first =
           trials

@@ -179,7 +179,7 @@ final class Project {
   Observation link(Link link) throws IOException, InterruptedException {
     Optional<Observation> failed = failedDeviceLinkOf(link);
     if (failed.isPresent()) {
-      return failed.get();
+      return once(link.output(), copy -> failed.get());
     }
     List<String> arguments = new ArrayList<>(List.of(link.program()));
     storedFlags(link).forEach(flag -> arguments.addAll(flag.words()));

@@ -105,7 +105,7 @@ class PassPropertyTest {
   Arbitrary<String> fixtures() throws IOException {
     List<String> texts = new ArrayList<>();
     try (Stream<Path> files = Files.list(Path.of("src/test/resources/passes"))) {
-      for (Path file : files.sorted().toList()) {
+      for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
         texts.add(Splitter.on("// ----").splitToList(Files.readString(file)).get(0));
       }
     }
