@@ -1,5 +1,6 @@
 package offcut.experiment;
 
+import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ import offcut.core.Verdict;
 import offcut.detect.kind.FailureKindTable;
 import offcut.exec.Executables;
 import offcut.exec.Observation;
+import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.lang.api.Language;
@@ -73,6 +75,10 @@ public final class VariantRunner {
   private final int runs;
   private final Map<Command, Compiler> compilers = new ConcurrentHashMap<>();
   private final Map<List<Object>, Trial> known = new ConcurrentHashMap<>();
+
+  /** Most variants of one source share their reference. */
+  private final Map<Request, Observation> references =
+      CacheBuilder.newBuilder().maximumSize(16).<Request, Observation>build().asMap();
 
   /** The rate is the share of runs in which the failure shows. */
   public VariantRunner(Runner runner, Language language, double rate) {
@@ -211,8 +217,12 @@ public final class VariantRunner {
       return Trial.PASSES;
     }
     ReferenceBuild reference = test.reference().get();
-    Observation good =
-        runner.run(test.request(source, List.of(reference.compile(), reference.run())));
+    Request request = test.request(source, List.of(reference.compile(), reference.run()));
+    Observation good = references.get(request);
+    if (good == null) {
+      good = runner.run(request);
+      references.put(request, good);
+    }
     if (!ranToItsEnd(test, good)) {
       return Trial.differently("the reference build fails");
     }

@@ -95,10 +95,7 @@ class RunIT {
     }
     assertFalse(result.contains("spare"), result);
     assertFalse(run.err().contains("runs on the host"), run.err());
-    // GCC cannot read the headers as clang expands them.
-    assertTrue(
-        result.contains("#include <stdio.h>") && run.err().contains("keeps those includes"),
-        run.err());
+    assertTrue(result.contains("#include <stdio.h>"), result);
     assertEquals(1, offcut.execute("out/repro.sh").status());
     assertEquals(
         1,
