@@ -73,12 +73,27 @@ public final class LlvmBlamer implements Blamer {
           pass.orElse(""));
     }
     int group = running.get().group(1) == null ? 3 : 1;
+    if (group == 3
+        && isFrontEnd
+        && getsThroughOptimiser(jobs.subList(0, observed.outcomes().size()), trials)) {
+      return Blame.of(onDevice, Blame.Stage.BACK_END, "");
+    }
     Blame blame =
         Blame.of(
             onDevice,
             group == 1 ? Blame.Stage.BACK_END : Blame.Stage.OPTIMISER,
             running.get().group(group));
     return blame.in(libraryOf(running.get().group(group + 1), trials));
+  }
+
+  /** A back end may fail while it sets itself up, before its first pass has announced itself. */
+  private static boolean getsThroughOptimiser(List<List<String>> upToFailing, Trials trials)
+      throws InterruptedException {
+    List<List<String>> jobs = new ArrayList<>(upToFailing);
+    List<String> failing = jobs.remove(jobs.size() - 1);
+    jobs.add(
+        failing.stream().map(word -> word.matches("-S|-emit-obj") ? "-emit-llvm" : word).toList());
+    return trials.run(jobs, Optional.empty()).succeeded();
   }
 
   /** A host's job names the device's triple too, after -aux-triple. */

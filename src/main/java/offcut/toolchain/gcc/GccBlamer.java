@@ -21,7 +21,7 @@ import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.blame.Trials;
 
 /**
- * Finds GCC's running pass by its last dump, and bisects with {@code -fno-} flags and {@code
+ * Reads GCC's running pass from its message, and bisects with {@code -fno-} flags and {@code
  * -fdisable-}.
  */
 public final class GccBlamer implements Blamer {
@@ -54,14 +54,15 @@ public final class GccBlamer implements Blamer {
                     Ascii.toLowerCase(found.group(1)).replace("gimple", "tree")
                         + "-"
                         + found.group(2));
-    String pass = named.isPresent() || onDevice ? named.orElse("") : lastDumped(trials);
-    if (pass.isEmpty() || LOWERS.matcher(pass).matches()) {
-      return Blame.of(
-          onDevice,
-          onDevice ? Blame.Stage.BACK_END : Blame.Stage.FRONT_END,
-          pass.endsWith("original") ? "" : pass);
+    if (named.isPresent()) {
+      return LOWERS.matcher(named.get()).matches()
+          ? Blame.of(onDevice, Blame.Stage.FRONT_END, named.get())
+          : of(onDevice, named.get());
     }
-    return of(onDevice, pass);
+    // No pass was running, so it is before the first, or in the writing of the output.
+    String last = onDevice ? "" : lastDumped(trials);
+    boolean isEarly = !onDevice && (last.isEmpty() || LOWERS.matcher(last).matches());
+    return Blame.of(onDevice, isEarly ? Blame.Stage.FRONT_END : Blame.Stage.BACK_END, "");
   }
 
   private static Blame of(boolean onDevice, String pass) {
@@ -73,7 +74,7 @@ public final class GccBlamer implements Blamer {
         onDevice, pass.startsWith("rtl") ? Blame.Stage.BACK_END : Blame.Stage.OPTIMISER, name);
   }
 
-  /** A pass opens its dump before it runs, so the newest dump is that of the pass that failed. */
+  /** A pass opens its dump before it runs, so the last dump shows how far the compile got. */
   private static String lastDumped(Trials trials) throws InterruptedException {
     List<String> line = new ArrayList<>(List.of("sh", "-c", "\"$@\" >/dev/null 2>&1; ls", "sh"));
     line.addAll(trials.command().plus(ALL_DUMPS).arguments());
