@@ -1,4 +1,4 @@
-void centroids(__int128 total, double *out) {
+void centroid(double *result, __int128 total) {
 #pragma omp target
-  out[0] = total;
+  *result = total;
 }

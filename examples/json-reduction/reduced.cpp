@@ -1,5 +1,5 @@
-void tally(int levels, int *bins) {
+void tally(int levels, int *severity) {
 #pragma omp taskgroup
-#pragma omp task in_reduction(+ : bins[ : levels])
+#pragma omp task in_reduction(+ : severity[ : levels])
   ;
 }

@@ -2,6 +2,22 @@ package offcut.core;
 
 /** Receives a run's progress, for display. Called from many threads. */
 public interface Progress {
+  /** Shows nothing. */
+  Progress NONE =
+      new Progress() {
+        @Override
+        public void note(String sentence) {}
+
+        @Override
+        public void stage(String name) {}
+
+        @Override
+        public void size(int tokens) {}
+
+        @Override
+        public void tested() {}
+      };
+
   void note(String sentence);
 
   void stage(String name);

@@ -30,20 +30,6 @@ import offcut.triage.survey.FailingCase.Way;
  * Sorts failing programs by the pass at fault, which takes a few builds of each and no reduction.
  */
 record BlameGrouping(Settings settings, Runner runner, int jobs) {
-  private static final Progress SILENT =
-      new Progress() {
-        @Override
-        public void note(String sentence) {}
-
-        @Override
-        public void stage(String name) {}
-
-        @Override
-        public void size(int tokens) {}
-
-        @Override
-        public void tested() {}
-      };
 
   /** The groups of several members that one pass is at fault for. The others are not in any. */
   List<Group> of(List<Group> singles, Progress progress, BooleanSupplier hasTime)
@@ -82,7 +68,7 @@ record BlameGrouping(Settings settings, Runner runner, int jobs) {
       Source source = Source.of(input.read());
       Compiler compiler = Compiler.ask(way.get().command(), runner, options.firstTimeout());
       InterestingnessTest test =
-          new FailureClassifier(compiler, source, options, SILENT).classify().test();
+          new FailureClassifier(compiler, source, options, Progress.NONE).classify().test();
       VariantRunner variants =
           new VariantRunner(runner, LanguageTable.forTypes(input.fileTypes()), 1);
       Blame blame =

@@ -43,20 +43,7 @@ class ScaleTest {
   private static final Constraints C = new Constraints(false, true, false);
   private static final int MANY = 100_000;
 
-  private static final Progress SILENT =
-      new Progress() {
-        @Override
-        public void note(String sentence) {}
-
-        @Override
-        public void stage(String name) {}
-
-        @Override
-        public void size(int tokens) {}
-
-        @Override
-        public void tested() {}
-      };
+  private static final Progress SILENT = Progress.NONE;
 
   /** Each {@code @} of an item is its number. */
   private static String repeat(String item, int count) {
