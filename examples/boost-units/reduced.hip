@@ -1,1 +1,1 @@
-template <class T> __host__ __device__ T min;
+__attribute__((global)) void speeds(__int128 legs, int *p) { *p = *p / legs; }
