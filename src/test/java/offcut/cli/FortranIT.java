@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import offcut.exec.Folders;
 import org.junit.jupiter.api.BeforeEach;
@@ -48,6 +49,17 @@ class FortranIT {
     assertEquals(
         0, offcut.execute("gfortran-12 -std=f2018 -Werror -fsyntax-only out/reduced.f90").status());
     assertEquals(modules, offcut.snapshot("mods"));
+  }
+
+  @Test
+  void aMissingModuleIsNoBugAndFlangsHeadingIsNoSignature() throws Exception {
+    offcut.write("a.f90", "use absent\nend\n");
+    for (String compiler : List.of("flang-new-19", "gfortran-12")) {
+      Offcut.Run run = offcut.run("-- " + compiler + " -c a.f90");
+      assertTrue(
+          run.status() == 3 && run.err().matches("(?s).*cannot be found \\([^\n]*absent.mod.*"),
+          run.err());
+    }
   }
 
   @Test

@@ -16,7 +16,6 @@ import offcut.core.Text;
 import offcut.exec.Observation;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
-import offcut.lang.fortran.syntax.Phrase;
 import offcut.lang.fortran.syntax.SourceForm;
 import offcut.lang.fortran.syntax.Statement;
 import offcut.store.InputLimits;
@@ -30,6 +29,7 @@ import offcut.toolchain.command.SourceNames;
 record FortranInliner(Compiler compiler, SourceForm form) {
   private static final Pattern PREPROCESSOR =
       Pattern.compile("(?m)^[ \\t]*#[ \\t]*(?!pragma offcut)\\w");
+  private static final Pattern OPENMP = Pattern.compile("-[fq]i?openmp(-simd|=.*)?|-mp(=.*)?");
   private static final String OUTPUT = "offcut-preprocessed";
   private static final int MOST_ROUNDS = 1000;
 
@@ -48,6 +48,16 @@ record FortranInliner(Compiler compiler, SourceForm form) {
             .plus("-cpp", "-E", "-P", "-o", OUTPUT);
     Observation observed = compiler.run(command.arguments(), Source.of(text), Optional.of(OUTPUT));
     return observed.file().filter(output -> observed.succeeded()).orElse(text);
+  }
+
+  /** Under OpenMP, a line that starts with {@code !$} and a blank is code like any other. */
+  Source withConditionalLines(Source source) {
+    if (!compiler.command().has(OPENMP)) {
+      return source;
+    }
+    String sentinel =
+        form == SourceForm.FREE ? "(?m)^([ \\t]*)!\\$(?=[ \\t&])" : "(?im)^()[!c*]\\$(?=[ \\t\\d])";
+    return Source.of(source.text().replaceAll(sentinel, "$1  "));
   }
 
   Source withIncludes(Source source) {
@@ -97,7 +107,8 @@ record FortranInliner(Compiler compiler, SourceForm form) {
       return source;
     }
     Map<String, Path> sources = new HashMap<>();
-    Pattern module = Pattern.compile("(?im)^\\s*module\\s+(\\w+)\\s*(?:[!;].*)?$");
+    Pattern module =
+        Pattern.compile("(?im)^\\s*(?:module\\s+|submodule\\s*\\(.*\\)\\s*)(\\w+)\\s*(?:[!;].*)?$");
     for (Path path :
         NearbySources.of(
             compiler.command(),
@@ -133,14 +144,11 @@ record FortranInliner(Compiler compiler, SourceForm form) {
             own);
     List<Statement> statements =
         file.top().stream()
-            .filter(unit -> unit.isModule() && unit.name().equals(name))
+            .filter(unit -> unit.isUnit() && !unit.isProcedure() && unit.name().equals(name))
             .flatMap(Construct::statements)
             .toList();
-    for (Statement statement : statements) {
-      Optional<Phrase> used = statement.body().child("moduleName");
-      if (used.isPresent()) {
-        paste(statement.spelling(used.get()), sources, target, out);
-      }
+    for (String needed : statements.stream().flatMap(Statement::neededUnits).toList()) {
+      paste(needed, sources, target, out);
     }
     statements.forEach(
         statement -> out.append(target.render(statement.tokens(), file.depthOf(statement))));

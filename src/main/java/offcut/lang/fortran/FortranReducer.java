@@ -53,6 +53,7 @@ record FortranReducer(SourceForm form, PassOptions options, Progress progress) i
                 Bundle.SEPARATOR.matcher(search.best().text()).find()
                     ? search.best().text()
                     : inliner.preprocessed(search.best().text()))));
+    search.tryCandidate(ISOLATE, inliner.withConditionalLines(search.best()));
     if (!search.tryCandidate(ISOLATE, inliner.withModules(search.best())).reproduces()) {
       progress.note(
           "The failure goes away when the modules are in the same file, so the result needs their .mod files.");

@@ -31,7 +31,8 @@ record FortranValidity(
     boolean hasMain,
     SetMultimap<String, String> sharing,
     Set<String> words) {
-  private static final Set<String> WRITTEN_BY_PASSES = Set.of("real", "type", "end", "contains");
+  private static final Set<String> WRITTEN_BY_PASSES =
+      Set.of("real", "type", "end", "contains", "subroutine", "call", "use");
   private static final Pattern SHARES =
       Pattern.compile("map|\\w*copy\\w*|create|present|\\w*private|\\w*reduction|linear");
 
@@ -41,10 +42,7 @@ record FortranValidity(
             .flatMap(statement -> statement.declared().map(statement::spelling))
             .collect(toImmutableSet());
     Set<String> used =
-        file.statements().stream()
-            .flatMap(
-                statement -> statement.body().child("moduleName").map(statement::spelling).stream())
-            .collect(toImmutableSet());
+        file.statements().stream().flatMap(Statement::neededUnits).collect(toImmutableSet());
     Predicate<Construct> hasImplicitNone =
         unit -> unit.statements().anyMatch(statement -> statement.is("implicitNone"));
     boolean hasMain =

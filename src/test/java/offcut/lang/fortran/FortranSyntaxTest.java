@@ -109,6 +109,19 @@ class FortranSyntaxTest {
   }
 
   @Test
+  void blanksMeanNothingInFixedForm() {
+    String spaced =
+        "      real*8 function f(x)\n      implicit none\n      integer i, count\n      do 10 i = 1, 5\n      call foo(i, 'a b')\n      count = 1000\n      do10i = 1.5\n      goto 10\n10    continue\n      print *, 'c d', 2Ha \n      end\n";
+    String squeezed =
+        "      REAL*8 FUNCTION F(X)\n      IMPLICITNONE\n      INTEGERI,COUNT\n      DO10I=1,5\n      CALL F O O(I,'a b')\n      COU NT = 1 000\n      DO 10 I = 1.5\n      GO TO 1 0\n1 0   CONTINUE\n      PRINT *, 'c d', 2Ha \n      E N D\n";
+    List<String> statements = statements(squeezed, SourceForm.FIXED);
+    assertEquals(statements(spaced, SourceForm.FIXED), statements);
+    assertEquals(
+        List.of("blockStart: do 10 i = 1 , 5", "call: call foo ( i , 'a b' )"),
+        statements.subList(3, 5));
+  }
+
+  @Test
   void noKeywordIsReserved() {
     assertEquals(
         List.of(

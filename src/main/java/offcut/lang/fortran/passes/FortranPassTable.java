@@ -56,7 +56,25 @@ public final class FortranPassTable {
               Tier.FINE,
               0.6,
               ReduceUnits::hoistProcedure,
-              "Fortran: take a module's only procedure out of it."),
+              "Fortran: take the only procedure of a module or a program out of it."),
+          new PassListing<>(
+              "submodule-to-module",
+              Tier.FINE,
+              0.7,
+              Submodules::toModule,
+              "Fortran: make a submodule a module."),
+          new PassListing<>(
+              "merge-procedure",
+              Tier.FINE,
+              0.4,
+              ReduceUnits::mergeProcedure,
+              "Fortran: make an internal procedure its host's own code."),
+          new PassListing<>(
+              "function-to-subroutine",
+              Tier.FINE,
+              0.5,
+              ReduceUnits::functionToSubroutine,
+              "Fortran: drop a function's result, and call it."),
           new PassListing<>(
               "drop-header",
               Tier.FINE,

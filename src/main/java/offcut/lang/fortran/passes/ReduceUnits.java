@@ -12,14 +12,32 @@ import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
+import offcut.lang.fortran.syntax.Phrase;
 import offcut.lang.fortran.syntax.Statement;
 
 /** Does without modules and the nesting of procedures. */
 final class ReduceUnits {
   private ReduceUnits() {}
 
-  private static List<Construct> specificationOf(Construct unit) {
+  /** All before its {@code contains}. */
+  private static List<Construct> ownPartOf(Construct unit) {
     return unit.body().stream().takeWhile(it -> !it.head().keyword().equals("contains")).toList();
+  }
+
+  private static List<Construct> specificationOf(Construct unit) {
+    return ownPartOf(unit).stream()
+        .takeWhile(it -> unit.isModule() || isSpecification(it))
+        .toList();
+  }
+
+  private static boolean isSpecification(Construct construct) {
+    Statement head = construct.head();
+    return head.is(
+            "implicitNone", "use", "declaration", "binding", "attributeStatement", "typeStart")
+        || head.keyword()
+            .matches("abstract|interface|enum|implicit|parameter|common|equivalence|namelist")
+        || head.construct().stream()
+            .anyMatch(word -> word.matches("declare|routine|threadprivate|requires"));
   }
 
   private static List<Construct> proceduresOf(Construct unit) {
@@ -59,7 +77,7 @@ final class ReduceUnits {
           Streams.findLast(user.get().body().stream().flatMap(Construct::statements))
               .orElse(user.get().head());
       if (!proceduresOf(module).isEmpty()
-          && specificationOf(user.get()).size() == user.get().body().size()) {
+          && ownPartOf(user.get()).size() == user.get().body().size()) {
         change.append(last, List.of("contains"));
       }
       proceduresOf(module).stream()
@@ -71,30 +89,100 @@ final class ReduceUnits {
   }
 
   /**
-   * Makes the only procedure of a module an external one, with the module's declarations as its
-   * own.
+   * Makes the only procedure in a module, a program or another procedure an external one, with its
+   * host's declarations as its own.
    */
   static Stream<Edit> hoistProcedure(FortranFile file) {
     return file.top().stream()
-        .filter(unit -> unit.isModule() && proceduresOf(unit).size() == 1)
+        .filter(unit -> unit.isUnit() && proceduresOf(unit).size() == 1)
         .map(
-            module -> {
-              Construct procedure = proceduresOf(module).get(0);
-              Change change = moveSpecification(module, procedure, file);
+            host -> {
+              Construct procedure = proceduresOf(host).get(0);
+              Change change = moveSpecification(host, procedure, file);
               Set<Statement> kept = procedure.statements().collect(toImmutableSet());
               Stream.concat(
-                      module.statements().filter(statement -> !kept.contains(statement)),
-                      usesOf(module, file).stream())
+                      host.statements().filter(statement -> !kept.contains(statement)),
+                      usesOf(host, file).stream())
                   .forEach(change::delete);
               return change.edit();
             });
   }
 
   /**
-   * Copies a module's declarations, in the order that Fortran asks for: {@code use}, {@code
-   * implicit}, the rest.
+   * An internal procedure without arguments becomes its host's own code. The host's other
+   * procedures stay.
    */
-  private static Change moveSpecification(Construct module, Construct unit, FortranFile file) {
+  static Stream<Edit> mergeProcedure(FortranFile file) {
+    List<Edit> edits = new ArrayList<>();
+    for (Construct host : file.constructs().filter(it -> it.isUnit() && !it.isModule()).toList()) {
+      for (Construct procedure : proceduresOf(host)) {
+        if (Name.dummiesOf(procedure).isEmpty()) {
+          edits.add(merge(procedure, host, file));
+        }
+      }
+    }
+    return edits.stream();
+  }
+
+  private static Edit merge(Construct procedure, Construct host, FortranFile file) {
+    Change change = moveSpecification(procedure, host, file).delete(procedure);
+    List<Construct> code = ownPartOf(host);
+    code.stream().skip(specificationOf(host).size()).forEach(change::delete);
+    Statement last =
+        Streams.findLast(code.stream().flatMap(Construct::statements)).orElse(host.head());
+    procedure.body().stream()
+        .skip(specificationOf(procedure).size())
+        .flatMap(Construct::statements)
+        .forEach(statement -> change.append(last, statement.tokens()));
+    return change.edit();
+  }
+
+  /**
+   * A statement that refers to the function becomes a call of it, and what sets its result goes.
+   */
+  static Stream<Edit> functionToSubroutine(FortranFile file) {
+    List<Edit> edits = new ArrayList<>();
+    for (Construct function : file.constructs().filter(Construct::isProcedure).toList()) {
+      Statement head = function.head();
+      int name = head.declared().findFirst().orElseThrow().first();
+      if (!head.word(name - 1).equals("function") || function.end().isEmpty()) {
+        continue;
+      }
+      Statement end = function.end().get();
+      Change change =
+          new Change(file).replace(head, head.body().first(), name, List.of("subroutine"));
+      change.replace(end, end.body(), List.of("end", "subroutine"));
+      head.body().children("suffix").forEach(suffix -> change.replace(head, suffix, List.of()));
+      for (Statement user : file.mentioning(function.name())) {
+        Optional<Phrase> reference =
+            user.body()
+                .all("reference")
+                .filter(it -> user.word(it.first()).equals(function.name()))
+                .findFirst();
+        if (user.equals(head)
+            || user.equals(end)
+            || user.is("use", "attributeStatement", "directive")) {
+          continue;
+        }
+        if (user.start() > head.start() && user.end() < end.end()) {
+          change.delete(file.constructOf(user));
+        } else if (reference.isPresent() && file.constructOf(user).body().isEmpty()) {
+          change.replace(
+              user,
+              user.body(),
+              Stream.concat(Stream.of("call"), user.tokens(reference.get()).stream()).toList());
+        }
+      }
+      edits.add(change.edit());
+    }
+    return edits.stream();
+  }
+
+  /**
+   * Copies one unit's declarations to another, in the order that Fortran asks for: {@code use},
+   * {@code implicit}, the rest.
+   */
+  private static Change moveSpecification(Construct from, Construct unit, FortranFile file) {
     List<Statement> own = unit.body().stream().map(Construct::head).toList();
     Statement afterImplicit =
         Streams.findLast(own.stream().filter(it -> it.is("use", "implicitNone")))
@@ -102,7 +190,7 @@ final class ReduceUnits {
     boolean hasImplicit = own.stream().anyMatch(it -> it.is("implicitNone"));
     Change change = new Change(file);
     for (Statement statement :
-        specificationOf(module).stream().flatMap(Construct::statements).toList()) {
+        specificationOf(from).stream().flatMap(Construct::statements).toList()) {
       if (!statement.keyword().matches("public|private")
           && !(hasImplicit && statement.is("implicitNone"))) {
         String plain =

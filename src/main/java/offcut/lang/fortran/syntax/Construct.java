@@ -66,7 +66,9 @@ public record Construct(Statement head, List<Construct> body, Optional<Statement
         continue;
       }
       Construct next =
-          head.is("unitStart", "typeStart", "blockStart") && depth < DEEPEST
+          (head.is("unitStart", "typeStart", "blockStart")
+                      || (isModuleProcedure(head) && followsContains(body)))
+                  && depth < DEEPEST
               ? block(head, rest, depth)
               : new Construct(head, List.of(), Optional.empty());
       Construct last = body.isEmpty() ? next : body.get(body.size() - 1);
@@ -82,6 +84,15 @@ public record Construct(Statement head, List<Construct> body, Optional<Statement
       }
     }
     return body;
+  }
+
+  /** In an interface it is a list of names, and after {@code contains} it starts a procedure. */
+  public static boolean isModuleProcedure(Statement statement) {
+    return statement.is("attributeStatement") && statement.keyword().equals("module");
+  }
+
+  private static boolean followsContains(List<Construct> earlier) {
+    return earlier.stream().anyMatch(it -> it.head.keyword().equals("contains"));
   }
 
   /** A loop with a label ends at that, where an inner loop may end too. */

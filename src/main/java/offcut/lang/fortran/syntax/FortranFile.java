@@ -139,7 +139,8 @@ public final class FortranFile {
       return left.matches("(?i)if|case|while|where")
           || (!leftIsWord && !left.equals(")") && (nesting == 0 || left.equals(",")));
     }
-    if ((leftIsWord && right.matches("(?s)[\\w.'\"].*")) || left.equals(",")) {
+    if (((leftIsWord || left.equals(")")) && right.matches("(?s)[\\w.'\"].*"))
+        || left.equals(",")) {
       return true;
     }
     boolean isSign = left.matches("[-+]") && !before.matches("(?s)[\\w.'\")\\]].*");

@@ -166,7 +166,8 @@ public enum SourceForm {
 
     private void close() {
       if (!open.toString().isBlank()) {
-        statements.add(new Logical(open.toString().strip(), openEnd));
+        String text = open.toString().strip();
+        statements.add(new Logical(form == FIXED ? FixedFormBlanks.restore(text) : text, openEnd));
       }
       open.setLength(0);
       quote = 0;

@@ -88,6 +88,15 @@ public final class Statement implements Span {
     return tree.all("declared");
   }
 
+  /** The module that it uses, or the ancestors of the submodule that it starts. */
+  public Stream<String> neededUnits() {
+    Stream<Phrase> names =
+        is("unitStart") && keyword().equals("submodule")
+            ? body.all("reference")
+            : body.child("moduleName").stream();
+    return names.map(this::spelling);
+  }
+
   /** For a directive, the words of its construct. */
   public List<String> construct() {
     return body.children("constructWord").stream().map(this::spelling).toList();
