@@ -12,7 +12,7 @@ grammar Offload;
 tokens {
   // Classes of words and operators: see TokenTypes.java.
   IDENTIFIER, CONSTANT, STRING, BUILTIN, QUALIFIER, STORAGE, CLASS_KEY, ACCESS, GNU_ATTRIBUTE,
-  ALIGNAS, TYPEOF, NAMED_CAST, SIZEOF, ASM, COMPOUND_ASSIGN, COMPARISON, PREFIX, STEP, OTHER,
+  ALIGNAS, TYPEOF, NAMED_CAST, SIZEOF, ASM, COMPOUND_ASSIGN, COMPARISON, PREFIX, STEP, EXPORT, OTHER,
   // Groups. GroupClassifier.java tells apart those with the same brackets.
   PARENS, CAST_PARENS, DECLARATOR_PARENS, BRACKETS, DOUBLE_BRACKETS, BINDING_BRACKETS, BRACES,
   BODY, ANGLES, CHEVRONS, LINE, ATTACHED_LINE,
@@ -49,15 +49,15 @@ topLevel    : namespace | linkage | label_access | directive | asmStatement | an
             | declaration ;
 anywhere    : alias | alias_namespace | using | staticAssert ;
 
-namespace       : STORAGE? 'namespace' attribute* name? attribute* members_body ;
-linkage         : 'extern' STRING members_body ;
+namespace       : EXPORT? STORAGE? 'namespace' attribute* name? attribute* members_body ;
+linkage         : (EXPORT? 'extern' STRING | EXPORT) members_body ;
 members_body    : BODY ;
 label_access    : ACCESS ':' ;
-alias           : '__extension__'? templateHead? 'using' name_simple attribute* '=' typeId ';' ;
+alias           : ('__extension__' | EXPORT)? templateHead? 'using' name_simple attribute* '=' typeId ';' ;
 alias_namespace : 'namespace' name_simple '=' name ';' ;
-using           : 'using' ('namespace' | 'typename' | 'enum')? name '...'? attribute* ';' ;
+using           : EXPORT? 'using' ('namespace' | 'typename' | 'enum')? name '...'? attribute* ';' ;
 staticAssert    : 'static_assert' arguments ';' ;
-concept         : templateHead 'concept' name_simple '=' expression ';' ;
+concept         : EXPORT? templateHead 'concept' name_simple '=' expression ';' ;
 
 declaration
   : directive_attached* (specifier_extension? templateHead)* decoration* (type decoration*)?
@@ -68,9 +68,9 @@ declaration_condition : decoration* type decoration* localDeclarators ;
 localDeclarators      : declarator_local (',' declarator_local)* ;
 
 decoration          : specifier | attribute ;
-specifier           : QUALIFIER | STORAGE | '__extension__' | 'typedef' | 'template'
+specifier           : QUALIFIER | STORAGE | '__extension__' | 'typedef' | 'template' | EXPORT
                     | 'extern' STRING? | 'explicit' parentheses? ;
-specifier_extension : '__extension__' ;
+specifier_extension : '__extension__' | EXPORT ;
 attribute           : GNU_ATTRIBUTE attributeList | attributeList_standard | ALIGNAS arguments ;
 attributeList       : PARENS ;
 attributeList_standard : DOUBLE_BRACKETS ;

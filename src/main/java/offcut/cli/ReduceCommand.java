@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import offcut.build.BuildCommand;
 import offcut.build.BuildTracer;
+import offcut.build.ModuleTracer;
 import offcut.detect.RunOptions;
 import offcut.exec.Executables;
 import offcut.exec.local.LocalSite;
@@ -24,6 +26,7 @@ import offcut.input.DumpInput;
 import offcut.input.Input;
 import offcut.input.ScriptInput;
 import offcut.lang.LanguageTable;
+import offcut.lang.api.Modules;
 import offcut.session.Session;
 import offcut.session.Settings;
 import offcut.toolchain.command.Command;
@@ -121,7 +124,7 @@ final class ReduceCommand implements Callable<Integer> {
           .forEach(pass -> System.out.printf("%-26s%s%n", pass.name(), pass.description()));
       return 0;
     }
-    Input input = input();
+    Input input = withModules(input());
     List<Command> commands = input instanceof CommandInput given ? given.commands() : List.of();
     RunOptions runs = options.running.settings(commands.stream().findFirst());
     Settings settings = options.settings(runs, peers.extras(), false);
@@ -146,15 +149,39 @@ final class ReduceCommand implements Callable<Integer> {
   private Input trace(BuildCommand typed) throws IOException, InterruptedException {
     // What is wrong with an option is said before a long build, and not after it.
     options.settings(options.running.forTriage(), peers.extras(), false);
-    SiteOptions here =
-        new SiteOptions(1, Map.of(), Optional.empty(), Optional.empty(), SandboxOptions.DEFAULT);
     int jobs = options.invocation.jobs.orElse(Runtime.getRuntime().availableProcessors());
-    try (LocalSite site = new LocalSite(here, note -> {})) {
+    try (LocalSite site = thisMachine()) {
       BuildTracer.Traced traced =
           new BuildTracer(site, jobs, site.scratchFolder(), System.err::println)
               .trace(typed, options.running.run);
       return new CommandInput(List.of(traced.command()), traced.whole());
     }
+  }
+
+  private Input withModules(Input input) throws IOException, InterruptedException {
+    if (!(input instanceof CommandInput given) || given.commands().size() > 1) {
+      return input;
+    }
+    Command compile = given.commands().get(0);
+    Optional<Modules> modules = ModuleTracer.modulesOf(compile);
+    if (modules.isEmpty()) {
+      return input;
+    }
+    Duration timeout =
+        options
+            .settings(options.running.forTriage(), peers.extras(), false)
+            .testOptions()
+            .firstTimeout();
+    try (LocalSite site = thisMachine()) {
+      return new CommandInput(
+          List.of(new ModuleTracer(modules.get(), site, timeout).trace(compile)), given.whole());
+    }
+  }
+
+  private static LocalSite thisMachine() throws IOException {
+    return new LocalSite(
+        new SiteOptions(1, Map.of(), Optional.empty(), Optional.empty(), SandboxOptions.DEFAULT),
+        note -> {});
   }
 
   private Input input() throws IOException, InterruptedException {

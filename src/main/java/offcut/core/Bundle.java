@@ -25,6 +25,9 @@ public record Bundle(List<Part> parts) {
       Pattern.compile(
           "(?m)\\n?^[ \\t]*#[ \\t]*pragma[ \\t]+offcut_file_(\\d{1,6})[ \\t]*(?:\\n|\\z)");
 
+  /** How the name of a C++20 module's interface ends. */
+  public static final String INTERFACE = ".cppm";
+
   /** The line marker that makes the whole text a system header. Each file gets a copy of it. */
   private static final Pattern HEADING = Pattern.compile("# 1 \"<\\w+>\" 3\\n");
 
@@ -77,7 +80,9 @@ public record Bundle(List<Part> parts) {
         .toList();
   }
 
-  /** Headers come first, as they would if they were included. */
+  /**
+   * Headers and the interfaces of modules come first, since the other files use what they declare.
+   */
   public String join(List<String> texts) {
     if (texts.stream().skip(1).allMatch(String::isEmpty)) {
       return texts.get(0);
@@ -85,7 +90,8 @@ public record Bundle(List<Part> parts) {
     return IntStream.range(0, parts.size())
         .filter(i -> !texts.get(i).isEmpty())
         .boxed()
-        .sorted(comparing(i -> !isHeader(parts.get(i).name)))
+        .sorted(
+            comparing(i -> !isHeader(parts.get(i).name) && !parts.get(i).name.endsWith(INTERFACE)))
         .map(i -> "\n#pragma offcut_file_" + (i + 1) + "\n" + texts.get(i))
         .collect(joining());
   }

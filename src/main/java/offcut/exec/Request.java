@@ -22,7 +22,8 @@ public record Request(
     List<Step> steps,
     Duration timeout,
     Optional<String> wanted,
-    Programs programs) {
+    Programs programs,
+    Optional<HiddenFolder> hidden) {
   /**
    * How its programs are run.
    *
@@ -39,7 +40,7 @@ public record Request(
       List<Step> steps,
       Duration timeout,
       Optional<String> wanted) {
-    this(files, copies, steps, timeout, wanted, Programs.PLAIN);
+    this(files, copies, steps, timeout, wanted, Programs.PLAIN, Optional.empty());
   }
 
   public Request(String name, Source source, List<Step> steps, Duration timeout) {
@@ -47,7 +48,7 @@ public record Request(
   }
 
   Request running(Map<String, String> otherFiles, List<Step> otherSteps) {
-    return new Request(otherFiles, copies, otherSteps, timeout, wanted, programs);
+    return new Request(otherFiles, copies, otherSteps, timeout, wanted, programs, hidden);
   }
 
   public Request withSteps(UnaryOperator<Step> change) {
@@ -55,7 +56,11 @@ public record Request(
   }
 
   public Request with(Programs others) {
-    return new Request(files, copies, steps, timeout, wanted, others);
+    return new Request(files, copies, steps, timeout, wanted, others, hidden);
+  }
+
+  public Request hiding(HiddenFolder folder) {
+    return new Request(files, copies, steps, timeout, wanted, programs, Optional.of(folder));
   }
 
   public Request withFile(String name, String text) {
@@ -65,6 +70,6 @@ public record Request(
   }
 
   public Request wanting(String name) {
-    return new Request(files, copies, steps, timeout, Optional.of(name), programs);
+    return new Request(files, copies, steps, timeout, Optional.of(name), programs, hidden);
   }
 }

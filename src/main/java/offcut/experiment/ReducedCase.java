@@ -3,10 +3,12 @@ package offcut.experiment;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import offcut.core.Source;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Language;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.ReferenceBuild;
 import offcut.store.ResultFiles;
 import offcut.toolchain.Variant;
 import offcut.toolchain.command.Command;
@@ -34,6 +36,13 @@ public record ReducedCase(
   /** The text of each of its files, by name. */
   public Map<String, String> files() {
     return new ResultFiles(Path.of(""), name, test.files()).texts(source);
+  }
+
+  /** The failing compile and the reference's, as far as it has them. */
+  public List<Command> commands() {
+    return Stream.concat(
+            test.command().stream(), test.reference().map(ReferenceBuild::command).stream())
+        .toList();
   }
 
   Command command() {

@@ -28,19 +28,24 @@ import offcut.store.AtomicFiles;
 import offcut.store.OutputFolder;
 import offcut.toolchain.blame.Blame;
 
-/** The files that describe a reduced case, and the experiments on it, to a maintainer. */
+/**
+ * The files that describe a reduced case, and the experiments on it, to a maintainer.
+ *
+ * @param outside the files that the case needs, and that the attachment lacks
+ */
 public record BugReport(
     ReducedCase reduced,
     List<Experiment.Result> results,
     Map<String, String> environment,
     Optional<String> searchLink,
-    List<String> keywords) {
+    List<String> keywords,
+    List<String> outside) {
   private static final String SKIPPED = "no_time_for";
   private static final int MOST_KEYWORDS = 3;
 
   public BugReport(
       ReducedCase reduced, List<Experiment.Result> results, Map<String, String> environment) {
-    this(reduced, results, environment, Optional.empty(), List.of());
+    this(reduced, results, environment, Optional.empty(), List.of(), OutsideFiles.namedBy(reduced));
   }
 
   /** Runs all experiments. The environment holds the variables that steer offload runtimes. */
@@ -56,6 +61,7 @@ public record BugReport(
     if (test.command().isEmpty()) {
       return new BugReport(reduced, List.of(), environment);
     }
+    List<String> outside = OutsideFiles.find(reduced, variants.runner(), budget, jobs);
     ParallelExecutor executor = new ParallelExecutor(jobs);
     Blame blame = new BlameFinder(test, reduced.source(), variants, executor, budget).find();
     List<Experiment.Result> results = new ArrayList<>();
@@ -89,7 +95,8 @@ public record BugReport(
         results,
         environment,
         tracker.map(url -> url + Headline.query(test, reduced.transcript(), keywords)),
-        keywords);
+        keywords,
+        outside);
   }
 
   /** The experiments' fields of {@code report.json}, which are there also if none has run. */
@@ -124,7 +131,8 @@ public record BugReport(
   public void writeTo(OutputFolder folder) throws IOException {
     removeFrom(folder, reduced.name());
     AtomicFiles.write(
-        folder.file(OutputFolder.REPORT), ReportPage.of(reduced, results, environment, keywords));
+        folder.file(OutputFolder.REPORT),
+        ReportPage.of(reduced, results, environment, keywords, outside));
     List<String> attached = new ArrayList<>(reduced.files().keySet());
     attached.addAll(List.of(OutputFolder.SCRIPT, OutputFolder.REPORT, OutputFolder.FIGURES));
     for (Experiment.Result result : results) {

@@ -30,7 +30,8 @@ final class ReportPage {
       ReducedCase reduced,
       List<Experiment.Result> results,
       Map<String, String> environment,
-      List<String> keywords) {
+      List<String> keywords,
+      List<String> outside) {
     List<String> parts =
         new ArrayList<>(
             List.of("# " + Headline.title(reduced.test(), reduced.transcript(), keywords)));
@@ -43,7 +44,7 @@ final class ReportPage {
               .map("- "::concat)
               .collect(joining("\n")));
     }
-    List<String> outside = OutsideFiles.of(reduced);
+
     if (!outside.isEmpty()) {
       parts.add(
           "**This report does not stand alone.** Its command needs what is not in the attachment: "

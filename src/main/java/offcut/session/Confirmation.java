@@ -105,7 +105,7 @@ record Confirmation(
           "The command fails in the same way on an empty file, so " + file + " is not the cause.");
     }
     if (test.failure().diagnosis().isMissingHeader()) {
-      String cause = file + " cannot be preprocessed (" + test.signature() + ")";
+      String cause = file + " needs a file that cannot be found (" + test.signature() + ")";
       throw nothingToReduce(cause + "; check the command's include paths.");
     }
     Command command = compiler.command();

@@ -88,7 +88,10 @@ public record Diagnosis(Signature signature, Set<String> errors, boolean follows
 
   public boolean isMissingHeader() {
     return signature instanceof Message error
-        && error.message().matches(".*(' file not found|: No such file or directory)");
+        && error
+            .message()
+            .matches(
+                ".*(' file not found|: No such file or directory|Source file .* was not found)|Cannot open included file .*");
   }
 
   public boolean addsNoErrorsTo(Diagnosis original) {

@@ -20,6 +20,9 @@ import offcut.toolchain.command.SourceNames;
 
 /** Finds the sources that clang's precompiled headers and modules were made of. */
 public final class PrecompiledFiles {
+  /** The flags that tell clang where precompiled modules are. */
+  public static final Pattern MODULE = Pattern.compile("-f(module-file|prebuilt-module-path)=.*");
+
   private static final Pattern INPUT =
       Pattern.compile("(?m)^ *Input file: (.*?)(?: \\[[\\w, ]+])?$");
   private static final String PCH = "-include-pch";

@@ -91,6 +91,23 @@ class BuildIT {
   }
 
   @Test
+  void aFileThatNoFlagNamesIsFoundByHidingTheUsersTree() throws Exception {
+    Path wanted =
+        offcut.write(
+            "data/deep/table.s",
+            ".data\n.globl twice\ntwice: .long 1\n.globl twice\ntwice: .long 2\n");
+    offcut.write("data/deep/other.s", "");
+    offcut.write("one.c", "asm(\".include \\\"" + wanted + "\\\"\");\n");
+    assertEquals(
+        0,
+        offcut
+            .run("-o out --compilers gcc-12 --match already " + ONLY + "-- gcc-12 -c one.c")
+            .status());
+    String report = offcut.read("out/report.md");
+    assertTrue(report.contains("not in the attachment: `table.s`."), report);
+  }
+
+  @Test
   void aDeviceLinkUnderNinjaGetsItsWorkaroundAndIsFoundByTriage() throws Exception {
     offcut.write(
         "p/bad.c",
@@ -154,6 +171,21 @@ class BuildIT {
     Offcut.Run run = offcut.run("triage --ctest --no-report -o out " + ONLY + "b");
     String summary = offcut.read("out/triage.md");
     assertTrue(summary.contains("__OPTIMIZE__") && !summary.contains("spare"), run.err() + summary);
+  }
+
+  @Test
+  void aModuleThatCannotBePastedInIsReducedAndBuiltByTheScript() throws Exception {
+    String clang = "clang++-19 -std=c++20 ";
+    offcut.write(
+        "p/mesh.cppm",
+        "export module mesh;\nexport int spare() { return 1; }\nint unexported() { return 2; }\n");
+    offcut.write("p/a.cpp", "import mesh;\nint f() { return unexported(); }\n");
+    assertEquals(0, offcut.execute(clang + "--precompile p/mesh.cppm -o p/mesh.pcm").status());
+    offcut.reduce("must be imported", ONLY + "-- " + clang + "-fprebuilt-module-path=p -c p/a.cpp");
+    String module = offcut.read("out/reduced-2.cppm");
+    assertTrue(module.contains("unexported") && !module.contains("spare"), module);
+    Folders.delete(offcut.folder().resolve("p"));
+    assertTrue(offcut.execute("out/repro.sh").err().contains("must be imported"));
   }
 
   @Test

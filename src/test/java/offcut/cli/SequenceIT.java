@@ -32,10 +32,16 @@ class SequenceIT {
     for (JsonNode event : offcut.json("trace.json")) {
       JsonNode test = event.get("args");
       if (test.has("verdict")) {
+        // Which check stops a program that reads an unset variable depends on what it happens to
+        // read.
+        String verdict = test.get("verdict").asText();
+        boolean mayVary = line.contains("--run") && !verdict.equals("reproduces");
         sequence.append(
             "%s %s %s\n"
                 .formatted(
-                    event.get("name").asText(), test.get("tokens"), test.get("verdict").asText()));
+                    event.get("name").asText(),
+                    test.get("tokens"),
+                    mayVary ? "rejected" : verdict));
       }
     }
     sequence.append("----\n").append(offcut.read("out/" + name.replaceFirst(".*\\.", "reduced.")));

@@ -41,7 +41,7 @@ class UsageIT {
       3 | ends within --hang                 | --hang 60 -- gcc-12 -c fine.c
       3 | The command succeeds               | -- gcc-12 -c fine.c
       3 | on an empty file                   | -- gcc-12 -fno-such-flag -c fine.c
-      3 | cannot be preprocessed             | -- gcc-12 -c lost.c
+      3 | needs a file that cannot be found             | -- gcc-12 -c lost.c
       3 | does not match --match             | --match other -- gcc-12 -O1 -fopenacc -c crash.c
       3 | exits with status 1                | false fine.c
       3 | does not depend on the file        | true fine.c

@@ -70,7 +70,8 @@ class ReportPageTest {
             List.of(),
             List.of());
 
-    String page = ReportPage.of(reduced, LongestSections.of(reduced, ticks), Map.of(), List.of());
+    String page =
+        ReportPage.of(reduced, LongestSections.of(reduced, ticks), Map.of(), List.of(), List.of());
 
     assertTrue(page.length() <= 65_536, () -> page.length() + " characters");
     assertTrue(page.contains("The whole is in `attachment.zip`"));

@@ -106,7 +106,7 @@ public final class LocalSite implements Site {
       List<Outcome> outcomes = new ArrayList<>();
       for (Step step : request.steps()) {
         Task<Step, Outcome> confined =
-            plain -> runner.on(sandbox.confine(plain, folder, copied, runner));
+            plain -> runner.on(hiding(sandbox.confine(plain, folder, copied, runner), request));
         Outcome outcome =
             step.isProgram() && !step.isKeptOnHost()
                 ? runProgram(step, request, folder, copied.isEmpty(), confined)
@@ -121,6 +121,13 @@ public final class LocalSite implements Site {
     } finally {
       busy.remove(path);
     }
+  }
+
+  private Step hiding(Step step, Request request) {
+    return request
+        .hidden()
+        .map(folder -> FolderHiding.wrap(step, folder, root.path()))
+        .orElse(step);
   }
 
   /** With a private copy of a folder, the same code may do something else than it did without. */

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import offcut.exec.Folders;
+import offcut.exec.HiddenFolder;
 import offcut.exec.Outcome;
 import offcut.exec.ParallelExecutor.Task;
 import offcut.exec.Request;
@@ -33,7 +34,11 @@ final class OutcomeCache {
   private static final int SHT_NOBITS = 8;
   private static final long SHF_ALLOC = 2;
 
-  private record Key(List<String> arguments, Map<String, String> environment, HashCode code) {}
+  private record Key(
+      List<String> arguments,
+      Map<String, String> environment,
+      Optional<HiddenFolder> hidden,
+      HashCode code) {}
 
   private final Cache<Key, Outcome> outcomes =
       CacheBuilder.newBuilder()
@@ -45,7 +50,8 @@ final class OutcomeCache {
   Outcome run(Step step, Request request, Path folder, Task<Step, Outcome> runner)
       throws IOException, InterruptedException {
     Optional<Key> key =
-        codeIn(folder, request).map(code -> new Key(step.arguments(), step.environment(), code));
+        codeIn(folder, request)
+            .map(code -> new Key(step.arguments(), step.environment(), request.hidden(), code));
     Outcome outcome = key.map(outcomes::getIfPresent).orElse(null);
     if (outcome == null) {
       outcome = runner.on(step);

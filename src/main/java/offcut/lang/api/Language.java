@@ -62,6 +62,11 @@ public interface Language {
     return Optional.empty();
   }
 
+  /** The modules that a test can build, as a command's sources. */
+  default Optional<Modules> modules(Command command) {
+    return Optional.empty();
+  }
+
   /** For triage: what a result consists of, to compare it with others. */
   default Likeness likeness(String text) {
     return Likeness.of(

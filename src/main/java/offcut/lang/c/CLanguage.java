@@ -17,11 +17,13 @@ import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Language;
 import offcut.lang.api.Likeness;
+import offcut.lang.api.Modules;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassOptions;
 import offcut.lang.api.Reducer;
 import offcut.lang.api.SourceChange;
 import offcut.lang.c.analysis.ValidityCheck;
+import offcut.lang.c.include.CppModules;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.NearbyEdits;
 import offcut.lang.c.passes.PassTable;
@@ -98,6 +100,11 @@ public final class CLanguage implements Language {
     String kernel = Targets.hasKernels(command) ? "__attribute__((global)) void kernel() {}\n" : "";
     String region = REGIONS.getOrDefault(Targets.model(command).orElse(""), "");
     return Optional.of(Source.of(kernel + "int main(void) {\n" + region + "{}\nreturn 0;\n}\n"));
+  }
+
+  @Override
+  public Optional<Modules> modules(Command command) {
+    return command.isCpp() ? Optional.of(new CppModules()) : Optional.empty();
   }
 
   @Override

@@ -8,7 +8,6 @@ import offcut.core.Edit;
 import offcut.core.KeptLines;
 import offcut.core.Progress;
 import offcut.core.Source;
-import offcut.core.Text;
 import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.PassOptions;
@@ -111,21 +110,15 @@ final class CReducer implements Reducer {
    * forced in.
    */
   private Compiler inlineModules(Compiler compiler, Search search) throws InterruptedException {
-    Optional<Source> pasted = new ModuleInliner(compiler).pasteInto(search.best());
+    Optional<Source> pasted = ModuleInliner.paste(compiler, search.best());
     if (pasted.isEmpty()) {
       return compiler;
     }
-    if (search
-        .tryCandidate(
-            IncludeInliner.STAGE,
-            Source.of(
-                ForcedIncludes.lines(compiler.command())
-                    + Text.withoutByteOrderMark(pasted.get().text())))
-        .reproduces()) {
+    if (search.tryCandidate(IncludeInliner.STAGE, pasted.get()).reproduces()) {
       return compiler.running(ForcedIncludes.without(compiler.command()));
     }
     progress.note(
-        "The failure goes away when the imported modules are pasted in, so the result needs them, and they are not reduced.");
+        "The failure goes away when the imported modules are pasted in, so the result keeps them as modules.");
     return compiler;
   }
 

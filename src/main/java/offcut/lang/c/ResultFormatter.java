@@ -29,6 +29,7 @@ record ResultFormatter(Search search, Constraints constraints, boolean renameAll
     }
     // Only now, since a compiler is stricter with the main file.
     tryEdit("layout", search.best(), Layout.asMainFile(search.best()));
+    dropLineMarkers();
     rename();
     tryEdit("format", search.best(), Layout.readable(program()));
 
@@ -49,6 +50,17 @@ record ResultFormatter(Search search, Constraints constraints, boolean renameAll
     Observation observed =
         runner.run(new Request(FILE, source, List.of(step), Duration.ofMinutes(1)).wanting(FILE));
     return observed.file().filter(text -> observed.succeeded()).map(Source::of);
+  }
+
+  /**
+   * A source keeps its line markers for as long as it needs one, as a module's global fragment does
+   * under GCC.
+   */
+  private void dropLineMarkers() throws InterruptedException {
+    if (Layout.asMainFile(search.best()).isEmpty()
+        && search.best().text().matches("(?sm).*^# \\d+ \".*")) {
+      tryEdit("layout", search.best(), Layout.plain(search.best()));
+    }
   }
 
   /** All names at once, or one at a time if the failure depends on some of them. */

@@ -1,8 +1,11 @@
 package offcut.toolchain.clang;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.core.Bundle;
 import offcut.core.Text;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
@@ -47,6 +50,15 @@ public class Clang implements CompilerFamily {
   @Override
   public Optional<String> trackerSearch() {
     return Optional.of(TRACKER);
+  }
+
+  @Override
+  public List<String> moduleFlags(Map<String, String> interfaces) {
+    List<String> flags = new ArrayList<>(List.of("-fmodule-output"));
+    interfaces.forEach(
+        (module, file) ->
+            flags.add("-fmodule-file=" + module + "=" + file.replace(Bundle.INTERFACE, ".pcm")));
+    return flags;
   }
 
   @Override

@@ -47,7 +47,7 @@ public record Command(String program, List<Flag> flags, List<String> sources, Or
   /** Extensions, and names that {@code -x} takes. */
   private static final Pattern C_FAMILY =
       Pattern.compile(
-          "(?i)[chim]|cpp|cc|cxx|cp|ii|cui?|hipi?|hpp|hh|mm|cl(cpp|\\+\\+)?|(c\\+\\+|c-|cuda|hip-|objective-c|.*cpp-output|assembler-with-cpp).*");
+          "(?i)[chim]|cppm?|cc|cxx|cp|ii|cui?|hipi?|hpp|hh|mm|cl(cpp|\\+\\+)?|(c\\+\\+|c-|cuda|hip-|objective-c|.*cpp-output|assembler-with-cpp).*");
 
   private static final Pattern FORTRAN =
       Pattern.compile("(?i)" + SourceNames.FORTRAN + "|f\\d+-cpp-input");
@@ -124,9 +124,25 @@ public record Command(String program, List<Flag> flags, List<String> sources, Or
       arguments.addAll(
           isSource(flag) && !first.equals(fileName())
               ? List.of(Bundle.resultName(first, sources.indexOf(flag.name()), flag.name()))
-              : flag.words());
+              : withModuleOf(first, flag).words());
     }
     return inEnvironment(arguments);
+  }
+
+  /**
+   * clang names a precompiled module after its interface, so a flag that reads one follows that
+   * file's name.
+   */
+  private Flag withModuleOf(String first, Flag flag) {
+    int start = flag.name().lastIndexOf('=') + 1;
+    String source = flag.name().substring(start).replaceFirst("\\.pcm$", Bundle.INTERFACE);
+    if (!flag.name().startsWith("-fmodule-file=")
+        || !sources.contains(source)
+        || first.equals(fileName())) {
+      return flag;
+    }
+    String renamed = Bundle.resultName(first, sources.indexOf(source), source);
+    return Flag.of(flag.name().substring(0, start) + renamed.replace(Bundle.INTERFACE, ".pcm"));
   }
 
   /** Another command line, behind the {@code env} that this one has, if it has one. */

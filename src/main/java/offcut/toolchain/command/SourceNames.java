@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 /** What compilers make of a file's name. */
 public final class SourceNames {
   private static final Pattern CPP =
-      Pattern.compile("C|(?i:cpp|cc|cxx|c\\+\\+|cp|ii|cui?|hipi?|hpp|hh)");
+      Pattern.compile("C|(?i:cppm?|cc|cxx|c\\+\\+|cp|ii|cui?|hipi?|hpp|hh)");
   private static final Pattern C = Pattern.compile("(?i)c|i|cl|h");
   static final String FORTRAN = "f(or|pp|tn|77|9[05]|0[38]|18)?|cuf";
   private static final Pattern OTHER =

@@ -64,6 +64,15 @@ public interface CompilerFamily {
     return UsualFlags.withSourceFolders(command);
   }
 
+  /**
+   * The flags under which one command builds C++20 modules and then uses them.
+   *
+   * @param interfaces the name of each module's file, by the module's name
+   */
+  default List<String> moduleFlags(Map<String, String> interfaces) {
+    return List.of();
+  }
+
   /** Flags that make a test cheaper. */
   default List<String> quickFlags(boolean stopAtFirstError) {
     return List.of();

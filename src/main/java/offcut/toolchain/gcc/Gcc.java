@@ -2,6 +2,7 @@ package offcut.toolchain.gcc;
 
 import com.google.common.base.Strings;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -70,6 +71,12 @@ public class Gcc implements CompilerFamily {
   @Override
   public Optional<String> trackerSearch() {
     return Optional.of("https://gcc.gnu.org/bugzilla/buglist.cgi?quicksearch=ALL+");
+  }
+
+  /** It finds a module by its name, but takes an interface's extension for an object's. */
+  @Override
+  public List<String> moduleFlags(Map<String, String> interfaces) {
+    return List.of("-x", "c++");
   }
 
   @Override

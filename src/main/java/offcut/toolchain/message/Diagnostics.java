@@ -38,10 +38,14 @@ public final class Diagnostics {
       Pattern.compile("[:(](\\d{1,9})(?::\\d+|\\)): (?:fatal )?error: ");
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*[mK]");
 
-  /** What drivers add to say that an earlier tool failed. */
+  /**
+   * What drivers add to say that an earlier tool failed, and flang's heading for the errors that
+   * follow.
+   */
   private static final Pattern FOLLOW_UP =
       Pattern.compile(
-          "command failed|returned \\d+ exit status|^unable to execute command|^lto-wrapper failed|^too many errors|^error in backend|^Ptx assembly aborted|^'[^']*' failed$|^\\S+ failed$");
+          "command failed|returned \\d+ exit status|^unable to execute command|^lto-wrapper failed|^too many errors|^error in backend|^Ptx assembly aborted|^'[^']*' failed$|^\\S+ failed$"
+              + "|^(?:Semantic errors in|Could not (?:scan|parse)) ");
 
   private static final Pattern QUOTED = Pattern.compile("(?<!\\w)'([^']*+)'");
   private static final Pattern LAST_NAME = Pattern.compile("(operator\\W+?|\\w+)(?:\\(.*)?$");

@@ -72,13 +72,18 @@ final class TokenTypes {
   private TokenTypes() {}
 
   /**
-   * OpenCL's qualifiers without underscores are ordinary names elsewhere. They are qualifiers
-   * before a whole declaration, as in {@code global Cell *cells}.
+   * Finds the keywords that are ordinary names in other dialects. OpenCL's qualifiers stand before
+   * a whole declaration, as in {@code global Cell *cells}, and a module's {@code export} before a
+   * word or a block.
    */
-  static void markOpenClQualifiers(Tokens tokens) {
+  static void markContextualKeywords(Tokens tokens) {
     for (int i = 0; i < tokens.count(); i++) {
       if (OPENCL_QUALIFIERS.contains(tokens.spelling(i)) && startsDeclaration(tokens, i + 1)) {
         tokens.retype(i, OffloadParser.QUALIFIER);
+      } else if (tokens.is(i, "export")
+          && tokens.type(i - 1) != OffloadParser.CLASS_KEY
+          && tokens.spelling(i + 1).matches("[{\\w]\\w*")) {
+        tokens.retype(i, OffloadParser.EXPORT);
       }
     }
   }

@@ -22,7 +22,7 @@ public final class Tree {
 
   public static Tree parse(String text) {
     Tokens tokens = new Tokens(text);
-    TokenTypes.markOpenClQualifiers(tokens);
+    TokenTypes.markContextualKeywords(tokens);
     return new TreeBuilder(tokens).build();
   }
 

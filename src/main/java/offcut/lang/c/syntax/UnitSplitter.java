@@ -57,7 +57,7 @@ record UnitSplitter(Tokens tokens) {
               initialized
                   || (inMemberInitializers
                       && (before == OffloadParser.IDENTIFIER || before == OffloadParser.ANGLES));
-          if ((takesBody || before == OffloadParser.STRING)
+          if ((takesBody || before == OffloadParser.STRING || before == OffloadParser.EXPORT)
               && !initializes
               && closesDeclaration(i, previous)) {
             tokens.retype(i, OffloadParser.BODY);

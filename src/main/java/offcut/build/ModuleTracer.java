@@ -1,0 +1,116 @@
+package offcut.build;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import offcut.core.Bundle;
+import offcut.core.Source;
+import offcut.exec.Executables;
+import offcut.exec.Observation;
+import offcut.exec.Request;
+import offcut.exec.Runner;
+import offcut.exec.Step;
+import offcut.lang.LanguageTable;
+import offcut.lang.api.Modules;
+import offcut.store.SourceFiles;
+import offcut.toolchain.Compiler;
+import offcut.toolchain.Diagnosis;
+import offcut.toolchain.PrecompiledFiles;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.ForcedIncludes;
+
+/**
+ * Makes the C++20 modules that a compile imports sources of that command, so that each test and
+ * {@code repro.sh} build them. That is for a failure that does not survive their being pasted in,
+ * and for a compiler that finds its precompiled modules only in the user's own folder.
+ */
+public record ModuleTracer(Modules language, Runner runner, Duration timeout) {
+  /** The flags that tie a compile to the build's precompiled modules, or to a single source. */
+  private static final Pattern OF_THE_BUILD =
+      Pattern.compile(
+          PrecompiledFiles.MODULE + "|-f(module-(mapper|output)|deps-).*|-M[DFTQPJ].*|-MMD|-x.*");
+
+  /** Empty unless the command has one source, which imports a module. */
+  public static Optional<Modules> modulesOf(Command command) {
+    if (command.sources().size() != 1) {
+      return Optional.empty();
+    }
+    return LanguageTable.forFile(command.source().toString())
+        .modules(command)
+        .filter(modules -> modules.areImportedBy(SourceFiles.read(command.source())));
+  }
+
+  /** The command to reduce, which may be the same. */
+  public Command trace(Command command) throws InterruptedException {
+    Executables.requireCompiler(command.program());
+    Compiler compiler = Compiler.ask(command, runner, timeout);
+    Source source = Source.of(SourceFiles.read(command.source()));
+    Map<String, Path> modules = language.sourcesFor(source.text(), compiler);
+    if (modules.isEmpty()) {
+      return command;
+    }
+    Command building = building(compiler, modules);
+    if (!command.has(PrecompiledFiles.MODULE)) {
+      return building;
+    }
+    Optional<Diagnosis> failure = failureOf(compiler, command, source.text());
+    String pasted = language.pasteInto(source, compiler).orElse(source).text();
+    if (failure.isEmpty()
+        || failureOf(compiler, ForcedIncludes.without(command), pasted).equals(failure)) {
+      return command;
+    }
+    String all =
+        Bundle.of(building.sources())
+            .join(building.origin().sources().stream().map(SourceFiles::read).toList());
+    return failureOf(compiler, building, all).equals(failure) ? building : command;
+  }
+
+  /** The user's source stays the first of the result's files, but the compiler gets to it last. */
+  private static Command building(Compiler compiler, Map<String, Path> modules) {
+    Command command = compiler.command();
+    Map<String, String> files =
+        Maps.toMap(modules.keySet(), name -> "module-" + name.replace(':', '-') + Bundle.INTERFACE);
+    List<Flag> flags = new ArrayList<>();
+    for (Flag flag : command.without(OF_THE_BUILD).flags()) {
+      if (command.isSource(flag)) {
+        flags.addAll(Flag.split(compiler.family().moduleFlags(files)));
+        files.values().forEach(file -> flags.add(Flag.of(file)));
+      }
+      // Several compiles cannot have one output, and a check of the syntax alone writes no module.
+      if (command.links() || !flag.is(Command.OUTPUT)) {
+        flags.add(flag.name().equals("-fsyntax-only") ? Flag.of("-c") : flag);
+      }
+    }
+    Command.Origin origin = command.origin();
+    return new Command(
+        command.program(),
+        List.copyOf(flags),
+        ImmutableList.copyOf(Iterables.concat(command.sources(), files.values())),
+        new Command.Origin(
+            origin.folder(),
+            ImmutableList.copyOf(Iterables.concat(origin.sources(), modules.values())),
+            origin.output()));
+  }
+
+  private Optional<Diagnosis> failureOf(Compiler compiler, Command command, String text)
+      throws InterruptedException {
+    Step compile = Compiler.step(compiler.family().withSourceFolders(command).arguments());
+    Observation observed =
+        runner.run(
+            new Request(
+                Bundle.of(command.sources()).files(text),
+                Map.of(),
+                List.of(compile),
+                timeout,
+                Optional.empty()));
+    return observed.succeeded() ? Optional.empty() : Optional.of(Diagnosis.of(observed));
+  }
+}
