@@ -62,14 +62,20 @@ record IrExtractor(ReducedCase reduced, Compiler compiler, String llc, String op
     Optional<String> optimised = emit(emitting, LlvmIr.FILE);
     return optimised.isPresent()
         ? replay(optimised, llc, LlvmIr.llcFlags(emitting, compiler.driver(), forDevice))
-        : replay(emit(LlvmIr.unoptimised(emitting), LlvmIr.FILE), opt, LlvmIr.optFlags(emitting));
+        : replay(
+            emit(LlvmIr.unoptimised(emitting), LlvmIr.FILE),
+            opt,
+            LlvmIr.optFlags(emitting, compiler.driver(), forDevice));
   }
 
   private Optional<Replay> atLinkTime(Command command) throws InterruptedException {
     Optional<String> optimised = linkedIr(command, LlvmIr.LINKED_OPTIMISED);
     return optimised.isPresent()
         ? replay(optimised, llc, LlvmIr.llcFlags(command, compiler.driver(), true))
-        : replay(linkedIr(command, LlvmIr.LINKED_RAW), opt, LlvmIr.optFlags(command));
+        : replay(
+            linkedIr(command, LlvmIr.LINKED_RAW),
+            opt,
+            LlvmIr.optFlags(command, compiler.driver(), true));
   }
 
   private Optional<String> linkedIr(Command command, String wanted) throws InterruptedException {

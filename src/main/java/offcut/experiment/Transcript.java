@@ -1,5 +1,7 @@
 package offcut.experiment;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,14 +67,21 @@ public record Transcript(
     if (test.command().isPresent()) {
       Step question = Compiler.step(List.of(test.command().get().program(), "--version"));
       Observation answer = runner.run(test.request(Source.of(""), List.of(question)));
-      Stream<String> lines = Text.decode(answer.output()).lines().filter(it -> !it.contains("/"));
-      version =
-          String.join("\n", lines.filter(it -> it.matches(".*\\d\\.\\d.*|Target:.*")).toList());
+      version = versionIn(Text.decode(answer.output()));
     }
     String output = observed.last().output().replace(test.fileName(), name);
     String shown = test.runsProgram() ? shorten(Text.decode(output).lines()) : trim(output);
     return new Transcript(
         shown, expected, version, DeviceProbe.findsNoDevice(test, source, runner));
+  }
+
+  /** The lines of {@code --version} that tell the build, without any folder of the user's. */
+  static String versionIn(String answer) {
+    return answer
+        .lines()
+        .filter(line -> line.matches(".*\\d\\.\\d.*|Target:.*") && !line.contains(": /"))
+        .map(line -> line.replaceAll("(?<=[ (])/[^)]*", "..."))
+        .collect(joining("\n"));
   }
 
   /** A tool's step with function names in its stack trace, which tests turn off for speed. */

@@ -41,7 +41,13 @@ public final class ResultVerifier implements Checkpoint {
   private final Progress progress;
   private final Deque<Source> confirmed = new ArrayDeque<>();
   private boolean onShortcut;
-  private boolean distrustsShortcuts;
+
+  /** The place of the shortcut in use, among all of them. */
+  private int shortcut;
+
+  /** How many of the first shortcuts are not tried again, since one has accepted a wrong source. */
+  private int distrusted;
+
   private int testsPerJob = FIRST_TESTS_PER_JOB;
   private int due;
 
@@ -67,10 +73,10 @@ public final class ResultVerifier implements Checkpoint {
 
   /** A verified search under the first shortcut that reproduces, or else under the user's test. */
   Search search(List<Oracle> shortcuts) throws InterruptedException {
-    for (Oracle shortcut : distrustsShortcuts ? List.<Oracle>of() : shortcuts) {
-      if (tester.test(shortcut, "shortcut", best.source()).reproduces()) {
+    for (shortcut = distrusted; shortcut < shortcuts.size(); shortcut++) {
+      if (tester.test(shortcuts.get(shortcut), "shortcut", best.source()).reproduces()) {
         onShortcut = true;
-        return new Search(tester, shortcut, best, this);
+        return new Search(tester, shortcuts.get(shortcut), best, this);
       }
     }
     onShortcut = false;
@@ -113,6 +119,13 @@ public final class ResultVerifier implements Checkpoint {
     Map<Source, Double> rates = new HashMap<>();
     double rate = rateOf(best.source(), rates);
     boolean wasSteady = flakiness.isSteady();
+    // A shortcut is the likeliest cause, and one test shows that. Measuring a rate takes many.
+    if (wasSteady
+        && rate == 0
+        && onShortcut
+        && tester.test(oracle, STAGE, confirmed.element()).reproduces()) {
+      rates.put(confirmed.element(), 1.0);
+    }
     if (wasSteady && !isAnySteady(rates)) {
       double ofFirst = rateOf(confirmed.getLast(), rates);
       if (ofFirst == 0) {
@@ -170,9 +183,10 @@ public final class ResultVerifier implements Checkpoint {
   /** Keeps the next search from accepting such a source again. */
   private void removeCause(double rate) {
     if (rate == 0 && onShortcut) {
-      distrustsShortcuts = true;
+      // Each attempt repeats work, so only one more shortcut gets its chance.
+      distrusted = distrusted == 0 ? shortcut + 1 : Integer.MAX_VALUE;
       progress.note(
-          "The result fails under a faster form of your command, but not under the command; going back and using the command itself.");
+          "The result fails under a faster form of your command, but not under the command; going back and using a form nearer to it.");
     } else if (rate == 0 && tester.jobs() > 1 && flakiness.isSteady()) {
       tester.useOneJob();
       progress.note(

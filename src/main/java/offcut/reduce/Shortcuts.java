@@ -61,15 +61,20 @@ final class Shortcuts {
     List<InterestingnessTest> tests =
         forms.stream()
             .filter(jobs -> !jobs.isEmpty())
+            .distinct()
             .map(jobs -> test.withSteps(jobs.stream().map(step::running).toList(), test.run()))
             .toList();
     List<Oracle> oracles = new ArrayList<>();
     tests.forEach(form -> oracles.add(TestOracle.sparingGpu(form, cheaper)));
     Optional<SmallPrelude> prelude = compiler.family().smallPrelude();
     if (prelude.isPresent()) {
-      Oracle cheap =
-          TestOracle.sparingGpu(tests.get(0), prelude.get().givenTo(command.program(), cheaper));
-      oracles.add(0, unlessInvalid(cheap, oracles.get(0)));
+      // The host's stages may reject what the device's accept, so both forms are offered.
+      Runner withPrelude = prelude.get().givenTo(command.program(), cheaper);
+      List<Oracle> cheap = new ArrayList<>();
+      for (int i = 0; i < (onDevice.isPresent() ? 2 : 1); i++) {
+        cheap.add(unlessInvalid(TestOracle.sparingGpu(tests.get(i), withPrelude), oracles.get(i)));
+      }
+      oracles.addAll(0, cheap);
     }
     return oracles.stream().map(oracle -> oracle.and(alsoRequired)).toList();
   }

@@ -30,9 +30,9 @@ public record Compiler(
   private static final String USER_OVERRIDES =
       System.getenv().getOrDefault("CCC_OVERRIDE_OPTIONS", "");
 
-  /** A test's folder, or one in it that clang 16 makes for the files between its jobs. */
+  /** A test's folder, or one in it that clang 16 or icx makes for the files between its jobs. */
   private static final Pattern JOB_FOLDER =
-      Pattern.compile(FOLDER.pattern() + "(?:/[^/]+-\\p{XDigit}{6}(?=/))?");
+      Pattern.compile(FOLDER.pattern() + "(?:/[^/]+-\\p{XDigit}{6,10}(?=/))?");
 
   /** Keeps crashes cheap, with no dump or symbols, and messages in English. */
   private static final Map<String, String> ENVIRONMENT =

@@ -27,7 +27,7 @@ public record Diagnosis(Signature signature, Set<String> errors, boolean follows
   /** The messages that the signatures in a folder of format 1 take no account of. */
   private static final Pattern NEW_SINCE_FORMAT_ONE =
       Pattern.compile(
-          "sorry, unimplemented: |^(?:NV|PG)[\\w+]+-[SF]-\\d{4}-| TERMINATED by signal ");
+          "sorry, unimplemented: |^(?:NV|PG)[\\w+]+-[SF]-\\d{4}-| TERMINATED by signal |^\\d+\\.\\s+Running pass ");
 
   public Diagnosis(Signature signature) {
     this(signature, Set.of(), false);

@@ -62,6 +62,19 @@ class StagesTest {
   }
 
   @Test
+  void theNextShortcutIsUsedAfterOneThatMisleads() throws InterruptedException {
+    ResultVerifier verifier =
+        verifier(Fakes.crashing((arguments, text) -> text.contains("needle")));
+    List<Oracle> shortcuts =
+        List.of(candidate -> new Verdict.Reproduces(), candidate -> new Verdict.Reproduces());
+    for (String wrong : List.of("two\n", "one\n")) {
+      assertTrue(verifier.search(shortcuts).tryCandidate("lines", Source.of(wrong)).reproduces());
+      assertFalse(verifier.verifyResult());
+    }
+    assertFalse(verifier.search(shortcuts).tryCandidate("lines", Source.of("3\n")).reproduces());
+  }
+
+  @Test
   void theVerifierKeepsAResultThatFails() throws InterruptedException {
     ResultVerifier verifier =
         verifier(Fakes.crashing((arguments, text) -> text.contains("needle")));

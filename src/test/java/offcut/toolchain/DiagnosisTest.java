@@ -81,6 +81,21 @@ class DiagnosisTest {
   }
 
   @Test
+  void aSegfaultWithNoNamedFrameIsToldByItsPass() {
+    String dump =
+        """
+        Stack dump:
+        1.\tRunning pass 'Function Pass Manager' on module 'a.c'.
+        2.\tRunning pass '%s' on function '@f'
+        0  libc.so.6 0x00007fa863715050
+        1  tool      0x000055eb3cede6ba
+        """;
+    Diagnosis original = of(dump.formatted("Early Tail Duplication"));
+    assertEquals("crash in tool < Early Tail Duplication", original.signature().text());
+    assertFalse(of(dump.formatted("Greedy Register Allocator")).isSameAs(original));
+  }
+
+  @Test
   void anInternalErrorIsItsMessageAndPass() {
     assertEquals(
         "internal compiler error: in expand, at expr.cc during RTL pass: expand",

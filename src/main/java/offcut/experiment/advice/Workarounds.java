@@ -143,14 +143,19 @@ public final class Workarounds implements Experiment {
         .toList();
   }
 
-  private static List<Candidate> ofSource(Investigation investigation, Original original) {
+  private static List<Candidate> ofSource(Investigation investigation, Original original)
+      throws InterruptedException {
     ReducedCase reduced = investigation.reduced();
     String text = original.source().text();
     List<Candidate> candidates = new ArrayList<>();
     for (SourceChange change :
         reduced
             .language()
-            .workarounds(original.source(), reduced.source(), reduced.constraints())) {
+            .workarounds(
+                original.source(),
+                reduced.source(),
+                reduced.constraints(),
+                investigation.compiler().family())) {
       int offset = change.edit().splices().get(0).start();
       Span file = Bundle.fileAround(text, offset);
       int index =

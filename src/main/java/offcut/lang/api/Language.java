@@ -12,6 +12,7 @@ import offcut.core.Size;
 import offcut.core.Source;
 import offcut.exec.Runner;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.family.CompilerFamily;
 
 /** A source language that offcut can reduce. The defaults suit one that it does not parse. */
 public interface Language {
@@ -43,7 +44,8 @@ public interface Language {
   }
 
   /** For the report: changes of the original, at the places that its result has kept. */
-  default List<SourceChange> workarounds(Source original, Source result, Constraints constraints) {
+  default List<SourceChange> workarounds(
+      Source original, Source result, Constraints constraints, CompilerFamily family) {
     return List.of();
   }
 

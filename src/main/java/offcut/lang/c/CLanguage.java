@@ -35,6 +35,7 @@ import offcut.lang.c.syntax.Tree;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Targets;
+import offcut.toolchain.family.CompilerFamily;
 
 /** C and C++, with CUDA, HIP, OpenCL, OpenMP and OpenACC. */
 public final class CLanguage implements Language {
@@ -83,9 +84,12 @@ public final class CLanguage implements Language {
   }
 
   @Override
-  public List<SourceChange> workarounds(Source original, Source result, Constraints constraints) {
+  public List<SourceChange> workarounds(
+      Source original, Source result, Constraints constraints, CompilerFamily family) {
     return SourceWorkarounds.of(
-        new Program(original, constraints), new Program(result, constraints));
+        new Program(original, constraints),
+        new Program(result, constraints),
+        family.unoptimisedAttribute());
   }
 
   @Override

@@ -35,6 +35,7 @@ import offcut.lang.fortran.syntax.SourceForm;
 import offcut.lang.fortran.syntax.Statement;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
+import offcut.toolchain.family.CompilerFamily;
 
 /** Fortran in one of its two source forms, with OpenMP and OpenACC. */
 public record FortranLanguage(SourceForm form) implements Language {
@@ -96,7 +97,8 @@ public record FortranLanguage(SourceForm form) implements Language {
   }
 
   @Override
-  public List<SourceChange> workarounds(Source original, Source result, Constraints constraints) {
+  public List<SourceChange> workarounds(
+      Source original, Source result, Constraints constraints, CompilerFamily family) {
     FortranFile file = new FortranFile(original, form);
     Set<String> kept = likeness(result.text()).features();
     List<SourceChange> changes = new ArrayList<>();

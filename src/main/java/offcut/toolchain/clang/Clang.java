@@ -118,6 +118,11 @@ public class Clang implements CompilerFamily {
   }
 
   @Override
+  public String unoptimisedAttribute() {
+    return "__attribute__((optnone))";
+  }
+
+  @Override
   public Optional<EmittedFunction.Query> emittedFunctions(Command command, DriverJobs driver) {
     return Optional.of(DebugInfo.query(command, driver));
   }

@@ -34,8 +34,8 @@ public final class LlvmBlamer implements Blamer {
   private static final Pattern RUNNING =
       Pattern.compile(
           "Executing Pass '(.*)' on (?:Function|Module|Loop|Call Graph Nodes|Region) '(.*)'|^Running pass: (.*?) on (\\S+)");
-  private static final Pattern IN_STACK_DUMP =
-      Pattern.compile("Running pass ['\"](.*)['\"] on function ['\"]@?(.*)['\"]");
+
+  private static final String PASS_LISTING = "-debug-pass=Executions";
   private static final Pattern BISECTED =
       Pattern.compile("BISECT: running pass \\((\\d+)\\) (.*) on ");
   private static final Pattern GPU =
@@ -54,6 +54,10 @@ public final class LlvmBlamer implements Blamer {
     trials.laterTool().ifPresent(jobs::add);
     Observation observed =
         trials.run(jobs.stream().map(LlvmBlamer::announcingPasses).toList(), Optional.empty());
+    // Some vendors' builds refuse the flag, and name the pass in their stack dump alone.
+    if (observed.output().contains("Unknown command line argument '" + PASS_LISTING)) {
+      observed = trials.run(jobs, Optional.empty());
+    }
     List<String> job = jobs.get(observed.outcomes().size() - 1);
     boolean isFrontEnd = job.contains("-cc1") || job.contains("-fc1");
     boolean onDevice = isFrontEnd ? isForGpu(job) : jobs.stream().anyMatch(LlvmBlamer::isForGpu);
@@ -66,11 +70,12 @@ public final class LlvmBlamer implements Blamer {
                 .flatMap(line -> Text.find(RUNNING, line).stream()));
     if (running.isEmpty()) {
       // The back end of a link runs in a tool that the flags do not reach.
-      Optional<String> pass = Diagnostics.find(IN_STACK_DUMP, lines);
-      return Blame.of(
-          onDevice,
-          isFrontEnd && pass.isEmpty() ? Blame.Stage.FRONT_END : Blame.Stage.BACK_END,
-          pass.orElse(""));
+      Optional<String> pass = LlvmCrash.runningPass(lines);
+      Blame.Stage stage =
+          lines.stream().anyMatch(line -> line.matches("\\d+\\.\\s+Optimizer"))
+              ? Blame.Stage.OPTIMISER
+              : isFrontEnd && pass.isEmpty() ? Blame.Stage.FRONT_END : Blame.Stage.BACK_END;
+      return Blame.of(onDevice, stage, pass.orElse(""));
     }
     int group = running.get().group(1) == null ? 3 : 1;
     if (group == 3
@@ -115,11 +120,10 @@ public final class LlvmBlamer implements Blamer {
             .orElse("");
     List<String> flags =
         isFrontEnd
-            ? List.of("-fdebug-pass-manager", "-mllvm", "-debug-pass=Executions")
+            ? List.of("-fdebug-pass-manager", "-mllvm", PASS_LISTING)
             : tool.isEmpty()
                 ? List.of()
-                : List.of(
-                    tool.startsWith("llc") ? "-debug-pass=Executions" : "-debug-pass-manager");
+                : List.of(tool.startsWith("llc") ? PASS_LISTING : "-debug-pass-manager");
     return Stream.concat(job.stream(), flags.stream()).toList();
   }
 

@@ -19,6 +19,8 @@ final class LlvmCrash {
   private static final Pattern ASSERTION = Pattern.compile("Assertion [`'](.*)' failed");
   private static final Pattern BACK_END = Pattern.compile("(?:error in backend|LLVM ERROR): (.*)");
   private static final Pattern FRAME = Pattern.compile("^\\d+ +(\\S+) +0x\\p{XDigit}+ ?(.*)");
+  private static final Pattern RUNNING =
+      Pattern.compile("^\\d+\\.\\s+Running pass ['\"](.*)['\"] on (?:function|module|loop) ['\"]");
   private static final Pattern SIGNAL_MODULE = Pattern.compile("^lib(?:c|pthread)[.-]");
 
   /** Deeper frames change as the source shrinks. */
@@ -36,6 +38,11 @@ final class LlvmCrash {
         .or(() -> stack(Backtrace.numbered(lines)));
   }
 
+  /** The innermost of the passes that a stack dump names. */
+  static Optional<String> runningPass(List<String> lines) {
+    return Diagnostics.find(RUNNING, Lists.reverse(lines));
+  }
+
   private static Optional<Signature> unreachable(List<String> lines) {
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i).startsWith("UNREACHABLE executed")) {
@@ -47,7 +54,7 @@ final class LlvmCrash {
     return Optional.empty();
   }
 
-  /** The top frames below the signal handler. */
+  /** The top frames below the signal handler, and the running pass if none of them has a name. */
   private static Optional<Signature> stack(List<String> lines) {
     List<MatchResult> frames =
         lines.stream().flatMap(line -> FRAME.matcher(line).results()).toList();
@@ -60,7 +67,12 @@ final class LlvmCrash {
     Predicate<MatchResult> isSignal = frame -> SIGNAL_MODULE.matcher(frame.group(1)).find();
     Stream<MatchResult> below = frames.stream().dropWhile(isSignal.negate()).dropWhile(isSignal);
     List<String> top = below.limit(SIGNATURE_FRAMES).map(LlvmCrash::nameOf).toList();
-    return top.isEmpty() ? Optional.empty() : Optional.of(new Signature.Crash(top));
+    if (top.isEmpty()) {
+      return Optional.empty();
+    }
+    Signature.Crash crash = new Signature.Crash(top);
+    Optional<String> pass = runningPass(lines).filter(any -> crash.firstNamedFrame().isEmpty());
+    return Optional.of(new Signature.Crash(Stream.concat(top.stream(), pass.stream()).toList()));
   }
 
   /** A frame's exported name, or else its library's. */

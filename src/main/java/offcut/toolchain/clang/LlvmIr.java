@@ -2,9 +2,9 @@ package offcut.toolchain.clang;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.Targets;
@@ -48,19 +48,30 @@ public final class LlvmIr {
     List<String> flags = new ArrayList<>();
     flags.add(command.level().matches("-O[0-3]") ? command.level() : "-O2");
     if (forDevice) {
-      driver.deviceValues("-target-cpu").limit(1).forEach(gpu -> flags.add("-mcpu=" + gpu));
-      String features = driver.deviceValues("-target-feature").distinct().collect(joining(","));
-      if (!features.isEmpty()) {
-        flags.add("-mattr=" + features);
-      }
+      flags.addAll(gpuFlags(driver));
     }
     Flag.valuesOf(command.flags(), "-mllvm").forEach(flags::add);
     return flags;
   }
 
-  public static List<String> optFlags(Command command) {
+  /** The same for {@code opt} and the optimiser, some of whose passes depend on the GPU. */
+  public static List<String> optFlags(Command command, DriverJobs driver, boolean forDevice) {
     String level = command.level().matches("-O[0-3sz]") ? command.level() : "-O2";
-    String passes = "-passes=default<" + level.substring(1) + ">";
-    return Stream.concat(Stream.of(passes), Flag.valuesOf(command.flags(), "-mllvm")).toList();
+    List<String> flags = Lists.newArrayList("-passes=default<" + level.substring(1) + ">");
+    if (forDevice) {
+      flags.addAll(gpuFlags(driver));
+    }
+    Flag.valuesOf(command.flags(), "-mllvm").forEach(flags::add);
+    return flags;
+  }
+
+  private static List<String> gpuFlags(DriverJobs driver) {
+    List<String> flags = new ArrayList<>();
+    driver.deviceValues("-target-cpu").limit(1).forEach(gpu -> flags.add("-mcpu=" + gpu));
+    String features = driver.deviceValues("-target-feature").distinct().collect(joining(","));
+    if (!features.isEmpty()) {
+      flags.add("-mattr=" + features);
+    }
+    return flags;
   }
 }

@@ -32,7 +32,7 @@ public record Command(String program, List<Flag> flags, List<String> sources, Or
   public record Origin(Path folder, List<Path> sources, Path output) {}
 
   private static final Pattern FOR_THE_LINKER =
-      Pattern.compile("-[lL].*|-Wl,.*|-Xlinker|-rdynamic");
+      Pattern.compile("-[lL].*|-Wl,.*|-Xlinker|-rdynamic|-dlink|--device-link");
   public static final Pattern OUTPUT = Pattern.compile("-o( .*|[^=]+)|--output-file");
 
   /** The flags that say how far a compile goes. */

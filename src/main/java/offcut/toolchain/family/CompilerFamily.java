@@ -156,6 +156,11 @@ public interface CompilerFamily {
     return List.of();
   }
 
+  /** The attribute that keeps the optimiser out of one function of C or C++. */
+  default String unoptimisedAttribute() {
+    return "__attribute__((noinline))";
+  }
+
   // References and guards, for a program that fails
 
   /** The builds that may serve as a reference, by what sets them apart, the likeliest first. */

@@ -114,6 +114,11 @@ public class Gcc implements CompilerFamily {
   }
 
   @Override
+  public String unoptimisedAttribute() {
+    return "__attribute__((noinline, optimize(0)))";
+  }
+
+  @Override
   public Upstream upstream() {
     return Upstream.GCC;
   }

@@ -28,7 +28,7 @@ import offcut.toolchain.command.ForcedIncludes;
 public final class Preprocessor {
   private static final String OUTPUT = "offcut-preprocessed";
   private static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include");
-  private static final Pattern DEVICE = Pattern.compile("-f(cuda|openmp)-is-(target-)?device");
+  private static final Pattern DEVICE = Pattern.compile("-f(cuda|openmp|sycl)-is-(target-)?device");
   private static final Pattern ACTION =
       Pattern.compile("-[cS]|-fsyntax-only|-emit-(obj|llvm|llvm-bc)|-ptx|-cubin|-dc|-o[^=]+");
   private static final Set<String> FILE_FLAGS =

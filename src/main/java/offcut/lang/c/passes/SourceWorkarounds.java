@@ -28,8 +28,12 @@ public final class SourceWorkarounds {
 
   private SourceWorkarounds() {}
 
-  /** The narrowest first. */
-  public static List<SourceChange> of(Program original, Program result) {
+  /**
+   * The narrowest first.
+   *
+   * @param noOptimising the compiler's attribute for a function that is not to be optimised
+   */
+  public static List<SourceChange> of(Program original, Program result, String noOptimising) {
     Set<String> clauses =
         result
             .nodes(Kind.CLAUSE)
@@ -79,7 +83,7 @@ public final class SourceWorkarounds {
                         && !function.declaration().isTemplate())
             .sorted(comparingDouble(function -> -shareOfNames(function, words)))
             .limit(2)
-            .map(SourceWorkarounds::unoptimised);
+            .map(function -> withAttribute(function, noOptimising));
     return Streams.concat(attributes.limit(2), withoutClause.limit(2), unoptimised).toList();
   }
 
@@ -89,9 +93,7 @@ public final class SourceWorkarounds {
     return names.stream().filter(words::contains).count() / (names.size() + 1.0);
   }
 
-  /** Clang and GCC each have one of the two attributes, and only warn of the other. */
-  private static SourceChange unoptimised(FunctionDecl function) {
-    String attribute = "__attribute__((noinline, optnone, optimize(0)))";
+  private static SourceChange withAttribute(FunctionDecl function, String attribute) {
     return new SourceChange(
         Edit.insert(function.node().start(), attribute + " "),
         "Put `" + attribute + "` before " + Markdown.cell(function.name().orElseThrow().text()),
