@@ -41,7 +41,6 @@ public record BugReport(
     List<String> keywords,
     List<String> outside) {
   private static final String SKIPPED = "no_time_for";
-  private static final int MOST_KEYWORDS = 3;
 
   public BugReport(
       ReducedCase reduced, List<Experiment.Result> results, Map<String, String> environment) {
@@ -80,14 +79,7 @@ public record BugReport(
                     "There was no time for " + Markdown.text(String.join(", ", skipped)) + "."),
             Map.of(SKIPPED, skipped)));
 
-    Stream<String> features =
-        reduced.language().likeness(reduced.source().text()).features().stream()
-            .filter(word -> !word.matches("__(attribute|global|device)__"))
-            .limit(MOST_KEYWORDS);
-    List<String> keywords =
-        Stream.concat(features, Stream.of(blame.pass().replaceFirst(" \\(.*", "")))
-            .filter(word -> !word.isEmpty())
-            .toList();
+    List<String> keywords = Headline.keywords(reduced, blame);
     Optional<String> tracker =
         variants.compiler(test.command().get(), test).family().trackerSearch();
     return new BugReport(

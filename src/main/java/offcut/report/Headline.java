@@ -2,15 +2,21 @@ package offcut.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Streams;
 import java.net.URLEncoder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Markdown;
+import offcut.experiment.ReducedCase;
 import offcut.experiment.Transcript;
 import offcut.oracle.InterestingnessTest;
+import offcut.toolchain.blame.Blame;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.message.Diagnostics;
@@ -23,7 +29,36 @@ final class Headline {
   /** What masks put in a signature, and punctuation: no other report has the same. */
   private static final String UNSEARCHABLE = OwnWords.PLACEHOLDER + "|[^\\w. ]";
 
+  private static final int MOST_FEATURES = 3;
+  private static final Pattern DIRECTIVE =
+      Pattern.compile("(?i)(?:pragma\\s+|\\$)(?:omp|acc)\\s+(?!end)(.*)");
+
   private Headline() {}
+
+  /**
+   * The result's unusual clauses and built-ins, or else its innermost directive, and the pass at
+   * fault.
+   */
+  static List<String> keywords(ReducedCase reduced, Blame blame) {
+    String text = reduced.source().text();
+    List<String> words =
+        reduced.language().likeness(text).features().stream()
+            .filter(word -> !word.matches("__(attribute|global|device)__|\\W+"))
+            .limit(MOST_FEATURES)
+            .collect(toCollection(ArrayList::new));
+    if (words.isEmpty()) {
+      Streams.findLast(DIRECTIVE.matcher(text).results())
+          .map(
+              found ->
+                  found
+                      .group(1)
+                      .replaceAll("\\s*\\((?:[^()]|\\([^()]*\\))*\\)|[^\\w ]", "")
+                      .strip())
+          .ifPresent(words::add);
+    }
+    words.add(blame.pass().replaceFirst(" \\(.*", ""));
+    return words.stream().filter(word -> !word.isEmpty()).toList();
+  }
 
   /**
    * @param keywords tell this bug from others, where no tool's message does: its clauses and its
@@ -44,10 +79,10 @@ final class Headline {
     if (signature instanceof Signature.Crash) {
       words = "Crash in " + (words.isEmpty() ? "the compiler" : words);
     } else if (!signature.quotesOutput()) {
-      words =
-          Ascii.toUpperCase(words.charAt(0))
-              + words.substring(1)
-              + (keywords.isEmpty() ? "" : ": " + String.join(", ", keywords));
+      words = Ascii.toUpperCase(words.charAt(0)) + words.substring(1);
+    }
+    if (isCommon(signature) && !keywords.isEmpty()) {
+      words += ": " + String.join(", ", keywords);
     }
     return (tags + " " + Markdown.text(Ascii.truncate(words, LONGEST, "..."))).strip();
   }
@@ -60,11 +95,22 @@ final class Headline {
     String terms =
         signature.quotesOutput()
             ? keyWords(test, message).replaceAll(UNSEARCHABLE, " ").replaceAll(" +", " ")
+                + (isCommon(signature) ? " " + String.join(" ", keywords) : "")
             : test.command().flatMap(Targets::model).orElse("")
                 + keywords.stream().map(" "::concat).collect(joining())
                 + (test.failure().isHang() ? " hang" : keywords.isEmpty() ? " wrong code" : "");
     return URLEncoder.encode(
         Ascii.truncate(terms.isBlank() ? "crash" : terms.strip(), LONGEST, ""), UTF_8);
+  }
+
+  /** Whether many bugs fail with these very words. */
+  private static boolean isCommon(Signature signature) {
+    if (signature instanceof Signature.InternalCompilerError error) {
+      return error.message().startsWith("Segmentation fault");
+    }
+    return signature instanceof Signature.Crash crash
+        ? crash.firstNamedFrame().isEmpty()
+        : !signature.quotesOutput();
   }
 
   /** Leaves out what differs between reports of one bug: deeper frames, and a node's types. */

@@ -74,9 +74,10 @@ public final class GccBlamer implements Blamer {
         onDevice, pass.startsWith("rtl") ? Blame.Stage.BACK_END : Blame.Stage.OPTIMISER, name);
   }
 
-  /** A pass opens its dump before it runs, so the last dump shows how far the compile got. */
+  /** The last dump shows how far the compile got. Some are opened at the start, and stay empty. */
   private static String lastDumped(Trials trials) throws InterruptedException {
-    List<String> line = new ArrayList<>(List.of("sh", "-c", "\"$@\" >/dev/null 2>&1; ls", "sh"));
+    String listing = "\"$@\" >/dev/null 2>&1; find . -type f -size +0";
+    List<String> line = new ArrayList<>(List.of("sh", "-c", listing, "sh"));
     line.addAll(trials.command().plus(ALL_DUMPS).arguments());
     return DUMP.matcher(trials.run(List.of(line), Optional.empty()).output())
         .results()
