@@ -134,6 +134,30 @@ class BlameIT {
 
   @Test
   @Tag("long")
+  void aDevicesPassesAreBisectedWhereNoFlagReachesThemAlone() throws Exception {
+    offcut.write(
+        "a.c",
+        """
+        int printf(const char *, ...);
+        static int known(int x) { return __builtin_constant_p(x); }
+        int main(void) {
+          int r = 0;
+        #pragma omp target map(from : r)
+          r = known(1);
+          printf("%d\\n", r);
+        }
+        """);
+    JsonNode report =
+        report(
+            "--only delete-unused --compilers clang-16 --run ./a.out -- clang-16 -O1 -fopenmp=libomp"
+                + " -fopenmp-targets=x86_64-pc-linux-gnu -L/usr/lib/llvm-16/lib"
+                + " -Wl,--disable-new-dtags,-rpath,/usr/lib/llvm-16/lib a.c");
+    assertEquals("device", report.at("/blame/job").asText());
+    assertTrue(report.at("/blame/pass").asText().contains("IPSCCPPass"), report::toString);
+  }
+
+  @Test
+  @Tag("long")
   void aFailureInLinkedBitcodeNamesItsLibrary() throws Exception {
     String clang = "clang-19 --target=nvptx64-nvidia-cuda -march=sm_60 -nogpulib -S ";
     offcut.write("lib.c", "int acquire_flag(int *p) { return __atomic_load_n(p, 2); }\n");

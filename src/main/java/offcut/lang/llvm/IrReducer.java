@@ -27,7 +27,10 @@ import offcut.toolchain.message.FaultClues;
  * Has {@code llvm-reduce} make the candidates, and then deletes the lines and words that it leaves.
  */
 final class IrReducer implements Reducer {
-  private static final Pattern LINE = Pattern.compile("(?m)^.+\\n?");
+  /** LLVM numbers a block that has lost its label, but a reader needs the label. */
+  private static final Pattern LINE = Pattern.compile("(?m)^(?!\\d+:).+\\n?");
+
+  private static final Pattern BLOCK = Pattern.compile("(?m)^\\d+:.*\\n(?: .*\\n)*+");
 
   /** A word, or an item of a list with the comma before it. */
   private static final Pattern WORD =
@@ -115,6 +118,7 @@ final class IrReducer implements Reducer {
     search.result().editVerbatim();
     do {
       search.minimise(IrReducer::keepingOneInstruction);
+      search.minimise(source -> deleting("delete-lines", BLOCK, source));
       search.minimise(source -> deleting("delete-lines", LINE, source));
       search.minimise(
           source ->

@@ -2,6 +2,7 @@ package offcut.toolchain.clang;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,6 +44,7 @@ public final class LlvmBlamer implements Blamer {
           "(nvptx|amdgcn|spir)\\w*-.*|-mcpu=(sm_|gfx).*|-f(openmp|cuda|sycl)-is-(target-)?device");
   private static final List<String> BITCODE_FLAGS =
       List.of("-mlink-builtin-bitcode", "-mlink-bitcode-file");
+  private static final String OR = " or ";
   private static final int NO_LIMIT = 10_000_000;
 
   @Override
@@ -148,14 +150,20 @@ public final class LlvmBlamer implements Blamer {
     }
   }
 
-  /** The limit counts in each job separately, so one side's jobs are bisected at a time. */
+  /**
+   * The limit counts in each job separately, so one side's jobs are bisected at a time. Last come
+   * all jobs at once, since {@code -Xarch_device} does not reach a device's link-time optimiser,
+   * nor any OpenMP job of clang 16.
+   */
   @Override
   public Optional<Blame> bisect(Trials trials) throws InterruptedException {
     boolean offloads =
         trials.jobs(List.of()).stream().anyMatch(LlvmBlamer::isForGpu)
             && Targets.model(trials.command()).isPresent();
     for (String side :
-        offloads || trials.runsOnDevice() ? List.of("-Xarch_device", "-Xarch_host") : List.of("")) {
+        offloads || trials.runsOnDevice()
+            ? List.of("-Xarch_device", "-Xarch_host", "")
+            : List.of("")) {
       IntFunction<List<String>> limit =
           count ->
               !side.isEmpty()
@@ -164,7 +172,10 @@ public final class LlvmBlamer implements Blamer {
                       ? List.of("-opt-bisect-limit=" + count)
                       : List.of("-mllvm", "-opt-bisect-limit=" + count);
       if (trials.mends(limit.apply(0))) {
-        return firstFailingLimit(trials, limit, side.equals("-Xarch_device"));
+        return firstFailingLimit(
+            trials,
+            limit,
+            side.isEmpty() ? offloads || trials.runsOnDevice() : side.equals("-Xarch_device"));
       }
     }
     return Optional.empty();
@@ -190,16 +201,22 @@ public final class LlvmBlamer implements Blamer {
       }
     }
     String number = Integer.toString(fails);
+    // Where several jobs have the limit, each has a pass of that number.
     Optional<String> pass =
         BISECTED
             .matcher(trials.compile(limit.apply(fails)).output())
             .results()
             .filter(found -> found.group(1).equals(number))
             .map(found -> found.group(2))
-            .findFirst();
+            .distinct()
+            .reduce((one, other) -> one + OR + other);
     // The passes of the back end have names of several words, and work on no IR that could be
     // shown.
-    boolean isOfBackEnd = pass.filter(name -> name.matches("[^<]* .*")).isPresent();
+    boolean isOfBackEnd =
+        pass.filter(
+                name ->
+                    Splitter.on(OR).splitToStream(name).allMatch(one -> one.matches("[^<]* .*")))
+            .isPresent();
     Map<String, String> dumps = new TreeMap<>();
     for (int count :
         isOfBackEnd || !trials.command().takesDriverFlags()
