@@ -25,7 +25,7 @@ is_installed() {
 install_from_conda_forge() {
   case $1 in
     default-jdk-headless | maven) spec='openjdk=17 maven' programs='java javac mvn' ;;
-    clang-[0-9]*) spec="clangxx=${1#clang-}" programs="clang clang++" ;;
+    clang-[0-9]*) spec="clangxx=${1#clang-} llvm-tools=${1#clang-}" programs="clang clang++" ;;
     nvcc) spec='cuda-nvcc=13' programs=nvcc ;;
     *) echo "$1 can only be installed with apt, which needs root." >&2; exit 1 ;;
   esac

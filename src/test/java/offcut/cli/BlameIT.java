@@ -27,8 +27,8 @@ class BlameIT {
     offcut = new Offcut(folder);
   }
 
-  private JsonNode report(String line) throws Exception {
-    Offcut.Run run = offcut.run("-o out " + line);
+  private JsonNode report(String line, String... more) throws Exception {
+    Offcut.Run run = offcut.run("-o out " + line, more);
     assertEquals(0, run.status(), run.err());
     return offcut.json("out/report.json");
   }
@@ -111,6 +111,18 @@ class BlameIT {
   }
 
   @Test
+  void theLitTestIsCheckedWithTheCompilerThatFailed() throws Exception {
+    offcut.script(
+        "tools/clang++-19", "exec " + Executables.find("clang++-19").orElseThrow() + " \"$@\"");
+    offcut.write("a.cpp", Files.readString(Path.of("examples/stacksave/reduced.cpp")));
+    report(
+        "--only delete-unused --compilers clang++-22 -- tools/clang++-19 "
+            + Offcut.NVPTX
+            + " a.cpp");
+    assertTrue(offcut.read("out/report.md").contains("Under `lit` it fails with"));
+  }
+
+  @Test
   void aCrashBeforeGccsFirstPassIsTheFrontEndsAndIsToldByItsClause() throws Exception {
     offcut.write("a.c", Files.readString(Path.of("examples/gcc-acc-ice/reduced.c")));
     JsonNode report = report("--only delete-unused --compilers gcc-12 -- gcc-12 -fopenacc -S a.c");
@@ -149,9 +161,9 @@ class BlameIT {
         """);
     JsonNode report =
         report(
-            "--only delete-unused --compilers clang-16 --run ./a.out -- clang-16 -O1 -fopenmp=libomp"
-                + " -fopenmp-targets=x86_64-pc-linux-gnu -L/usr/lib/llvm-16/lib"
-                + " -Wl,--disable-new-dtags,-rpath,/usr/lib/llvm-16/lib a.c");
+            "--only delete-unused --compilers clang-16 --run",
+            (RunIT.ON_THE_HOST_DEVICE + "|--|" + RunIT.HOST_OFFLOAD.replace(' ', '|') + "|-O1|a.c")
+                .split("\\|"));
     assertEquals("device", report.at("/blame/job").asText());
     assertTrue(report.at("/blame/pass").asText().contains("IPSCCPPass"), report::toString);
   }

@@ -150,7 +150,9 @@ public final class RegressionTest implements Experiment {
                           List.of(
                               lit.get().toString(),
                               "--param",
-                              "bin=" + folderOf(compiler).orElseThrow(),
+                              "bin=" + toolFolder(investigation, compiler),
+                              "--param",
+                              "compiler=" + compiler,
                               "."));
                   // It may run the program, so it is confined like one.
                   Request request =
@@ -168,6 +170,14 @@ public final class RegressionTest implements Experiment {
                       + Markdown.cell(compiler);
                 });
     return "Under `lit` it " + String.join(", and ", outcomes) + ".";
+  }
+
+  /** A compiler may be a script that stands far from its {@code llc}. */
+  private static Path toolFolder(Investigation investigation, String program)
+      throws InterruptedException {
+    Compiler own = investigation.compiler();
+    Compiler asked = Compiler.ask(own.command().by(program), own.runner(), own.timeout());
+    return folderOf(asked.tool("llc").orElse(program)).orElseThrow();
   }
 
   private static String forDejaGnu(ReducedCase reduced) {

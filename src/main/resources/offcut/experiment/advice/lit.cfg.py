@@ -1,6 +1,8 @@
 # Lets lit run this test outside LLVM's tree. The tools are those of --param bin=DIR, or else those on
-# PATH, or else those that the failure was found with. In LLVM's tree, take the test alone.
+# PATH, or else those that the failure was found with. --param compiler=PATH names one that has
+# another name. In LLVM's tree, take the test alone.
 import os
+import shlex
 
 import lit.formats
 
@@ -8,6 +10,8 @@ config.name = "offcut"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [SUFFIX]
 config.available_features.update(FEATURES)
-config.substitutions += [("%clangxx", "clang++"), ("%clang", "clang"), ("%flang", "flang-new")]
+compiler = lit_config.params.get("compiler")
+for name, usual in [("%clangxx", "clang++"), ("%clang", "clang"), ("%flang", "flang-new")]:
+    config.substitutions.append((name, shlex.quote(compiler or usual)))
 folders = [lit_config.params.get("bin"), os.environ.get("PATH"), *FOLDERS]
 config.environment["PATH"] = os.pathsep.join(folder for folder in folders if folder)
