@@ -52,6 +52,13 @@ class FortranIT {
   }
 
   @Test
+  void aMainProgramWithNoHeaderIsDeletedToo() throws Exception {
+    offcut.write("a.f90", "subroutine s\n!$omp taskloop\ndo i = 1, 1\nend do\nend\ncall s\nend\n");
+    String result = offcut.reduce("Taskloop", "-- flang-new-19 -fopenmp -c a.f90");
+    assertEquals("!$omp taskloop\ndo i = 1, 1\nend do\nend\n", result);
+  }
+
+  @Test
   void aMissingModuleIsNoBugAndFlangsHeadingIsNoSignature() throws Exception {
     offcut.write("a.f90", "use absent\nend\n");
     for (String compiler : List.of("flang-new-19", "gfortran-12")) {

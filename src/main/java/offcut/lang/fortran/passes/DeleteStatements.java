@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,12 +30,26 @@ final class DeleteStatements {
 
   /** Declarations go with their uses instead, and {@code implicit none} only with its unit. */
   static Stream<Edit> delete(FortranFile file) {
-    return file.constructs()
-        .filter(
-            it ->
-                !it.head().is("implicitNone", "ending", "declaration", "typeStart")
-                    && !it.isModule())
-        .map(it -> new Change(file).delete(withItsDirective(it, file)).edit());
+    Stream<Edit> constructs =
+        file.constructs()
+            .filter(
+                it ->
+                    !it.head().is("implicitNone", "ending", "declaration", "typeStart")
+                        && !it.isModule())
+            .map(it -> new Change(file).delete(withItsDirective(it, file)).edit());
+    return Stream.concat(constructs, mainWithoutHeader(file).stream());
+  }
+
+  /** Such a main program is no construct: it is all that stands outside the other units. */
+  private static Optional<Edit> mainWithoutHeader(FortranFile file) {
+    List<Construct> outside = file.top().stream().filter(it -> !it.isUnit()).toList();
+    if (outside.size() == file.top().size()
+        || outside.stream().noneMatch(it -> it.head().is("ending"))) {
+      return Optional.empty();
+    }
+    Change change = new Change(file);
+    outside.forEach(change::delete);
+    return Optional.of(change.edit());
   }
 
   /** Keeps only the body of a block or a directive, or one branch of that. */
