@@ -88,7 +88,10 @@ tail : (expression | ',' | '*' | '/' | '::' | ':' | '=' | '=>')* ;
 // OpenMP and OpenACC
 
 directive : SENTINEL constructWord+ arguments? (','? clause)* ;
-constructWord : DIRECTIVE_WORD | END | DO | DATA | CRITICAL ;
+constructWord
+    : DIRECTIVE_WORD | END | DO | DATA | CRITICAL
+    | {_input.LA(-1) == SENTINEL || _input.LA(-1) == END}? DIRECTIVE_OR_CLAUSE
+    ;
 clause : name arguments? ;
 
 // Expressions. Their operators are not ranked, since a pass only ever keeps or drops an operand.
@@ -102,11 +105,13 @@ arrayConstructor : '[' (typeSpec '::')? (argument (',' argument)*)? ']' | '(' '/
 arguments : '(' (argument (',' argument)*)? ')' ;
 
 // Also a keyword argument, a bound, a section, a loop's control and an item of a clause.
-argument : (expression | ':' | '::' | '=' | '=>' | '*' | '+' | '-' | '..' | OPERATOR)+ ;
+argument : (expression | ':' | '::' | '=' | '=>' | '*' | '+' | '-' | '..' | OPERATOR)+ | commonBlock | traitSet ;
+commonBlock : '/' name '/' ;
+traitSet : name '=' '{' (argument (',' argument)*)? '}' ;
 
 name
     : NAME | ABSTRACT | ASSOCIATE | ATTRIBUTES | ATTRIBUTE_WORD | BLOCK | CALL | CASE | CLASS | CONTAINS
-    | CRITICAL | DATA | DEFAULT | DIRECTIVE_WORD | DO | DOUBLE | ELEMENTAL | ELSE | ELSEIF | ELSEWHERE | END
+    | CRITICAL | DATA | DEFAULT | DIRECTIVE_OR_CLAUSE | DIRECTIVE_WORD | DO | DOUBLE | ELEMENTAL | ELSE | ELSEIF | ELSEWHERE | END
     | END_JOINED | ENUM | FORALL | FUNCTION | IF | IMPLICIT | IMPURE | INTERFACE | INTRINSIC_TYPE | IS | MODULE
     | NONE | ONLY | PROCEDURE | PROGRAM | PURE | RECURSIVE | SELECT | SELECT_JOINED | SUBMODULE | SUBROUTINE
     | THEN | TYPE | USE | WHERE
@@ -167,10 +172,13 @@ ATTRIBUTE_WORD
     ;
 DIRECTIVE_WORD
     : 'target' | 'teams' | 'distribute' | 'parallel' | 'simd' | 'loop' | 'kernels' | 'serial' | 'enter' | 'exit'
-    | 'update' | 'declare' | 'atomic' | 'single' | 'master' | 'masked' | 'section' 's'? | 'workshare' | 'ordered'
-    | 'task' ('loop' | 'group' | 'wait' | 'yield')? | 'barrier' | 'routine' | 'host_data' | 'wait' | 'flush'
-    | 'threadprivate' | 'requires' | 'scan' | 'cache'
+    | 'update' | 'declare' | 'atomic' | 'single' | 'master' | 'masked' | 'section' 's'? | 'workshare'
+    | 'task' ('loop' | 'group' | 'wait' | 'yield')? | 'barrier' | 'routine' | 'host_data' | 'flush'
+    | 'threadprivate' | 'requires' | 'scan' | 'cache' | 'cancel' 'lation'? | 'point' | 'scope' | 'workdistribute'
+    | 'unroll' | 'metadirective' | 'dispatch' | 'depobj' | 'assume'
     ;
+
+DIRECTIVE_OR_CLAUSE : 'ordered' | 'wait' | 'error' | 'nothing' ;
 
 LOGICAL : '.' ('true' | 'false') '.' KIND? ;
 OPERATOR : '.' [a-z]+ '.' | '**' | '//' | '==' | '/=' | '<' '='? | '>' '='? ;
@@ -178,7 +186,7 @@ INTEGER : [0-9]+ ;
 
 // The point of 1.and.x is the operator's.
 NUMBER : ([0-9]+ '.' {!Character.isLetter(_input.LA(1)) || !Character.isLetter(_input.LA(2))}? [0-9]* | '.'? [0-9]+) ([edq] [-+]? [0-9]+)? KIND? ;
-STRING : [bzo]? (('"' ~'"'* '"')+ | ('\'' ~'\''* '\'')+) ;
+STRING : ([bzo] | [a-z0-9]+ '_')? (('"' ~'"'* '"')+ | ('\'' ~'\''* '\'')+) ;
 NAME : [a-z_] [a-z_0-9$]* ;
 BLANK : [ \t\r\f]+ -> skip ;
 UNKNOWN : . ;

@@ -147,7 +147,7 @@ public record FortranLanguage(SourceForm form) implements Language {
                 statement ->
                     statement.body().children("clause").stream()
                         .map(clause -> statement.word(clause.first())))
-            .filter(name -> !name.matches("map|copy\\w*|shared|num_\\w+"))
+            .filter(name -> !name.matches("map|copy(in|out)?|shared|num_\\w+"))
             .collect(toCollection(TreeSet::new));
     return Likeness.of(
         clauses,

@@ -18,6 +18,17 @@ public final class RunMessages {
   private static final Pattern COMPLAINT =
       Pattern.compile("(?i)fail|error|wrong|mismatch|incorrect|expected");
 
+  /**
+   * What gfortran and flang print for a STOP with a code, which tells one check from the others.
+   */
+  private static final Pattern STOP =
+      Pattern.compile("(?:Fortran )?(?:ERROR )?STOP(?:: code)? -?\\d+");
+
+  /** What they add to any STOP. */
+  private static final Pattern AFTER_STOP =
+      Pattern.compile(
+          "IEEE arithmetic exceptions signaled:.*|Note: The following floating-point exceptions.*|Error termination\\. Backtrace:|#\\d+ +0x.*|\\tat \\S+:\\d+");
+
   /** The words and the names of the errors for a missing GPU, driver or library. */
   private static final Pattern NO_DEVICE =
       Pattern.compile(
@@ -35,11 +46,12 @@ public final class RunMessages {
   private static final String HIP_ASSERTION = "Device-side assertion `(.*)' failed";
   private static final String LIBCXX_EXCEPTION = "(terminating (?:due to|with) uncaught .*)";
   private static final String OPENMP_FAULT = "(memory access fault by GPU)";
+  private static final String FLANG_ERROR = "fatal Fortran runtime error(?:\\(.*?\\))?: (.*)";
   private static final String NVHPC_ERROR = "(Accelerator Fatal Error: .*)";
 
   /** The messages that the signatures in a folder of format 1 take no account of. */
   private static final Set<String> NEW_SINCE_FORMAT_ONE =
-      Set.of(HIP_ASSERTION, LIBCXX_EXCEPTION, OPENMP_FAULT, NVHPC_ERROR);
+      Set.of(HIP_ASSERTION, LIBCXX_EXCEPTION, OPENMP_FAULT, FLANG_ERROR, NVHPC_ERROR);
 
   /** libstdc++ gives an exception's text a line of its own. */
   private static final Pattern WHAT = Pattern.compile("\\n {2}(what\\(\\):) +");
@@ -48,6 +60,7 @@ public final class RunMessages {
   private static final List<Pattern> KNOWN =
       Stream.of(
               "(?:ERROR|WARNING): (\\w+Sanitizer: (?:data race|attempting [\\w-]+|[\\w-]+))",
+              FLANG_ERROR,
               "(runtime error: [^']*)",
               ASSERTION,
               HIP_ASSERTION,
@@ -102,17 +115,20 @@ public final class RunMessages {
   public static Optional<String> selfCheck(String output, String goodOutput) {
     Set<String> usual = Set.copyOf(linesOf(goodOutput));
     List<String> own = new ArrayList<>(linesOf(output));
-    own.removeIf(line -> line.isBlank() || usual.contains(line));
+    own.removeIf(
+        line -> line.isBlank() || usual.contains(line) || AFTER_STOP.matcher(line).matches());
     Optional<String> complaint = own.stream().filter(COMPLAINT.asPredicate()).findFirst();
-    return complaint.or(() -> Streams.findLast(own.stream())).map(RunMessages::shape);
+    return complaint
+        .or(() -> own.stream().filter(STOP.asMatchPredicate()).findFirst())
+        .or(() -> Streams.findLast(own.stream()))
+        .map(line -> STOP.matcher(line).matches() ? line : shape(line));
   }
 
   /** A shape from a folder of format 1 may hold the folders of a path. */
   public static boolean hasLine(String output, String shape) {
     return Stream.concat(linesOf(output).stream(), Diagnostics.lines(output).stream())
         .distinct()
-        .map(RunMessages::shape)
-        .anyMatch(shape::equals);
+        .anyMatch(line -> shape.equals(line) || shape.equals(shape(line)));
   }
 
   private static List<String> linesOf(String output) {

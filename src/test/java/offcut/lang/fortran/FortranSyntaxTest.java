@@ -122,6 +122,25 @@ class FortranSyntaxTest {
   }
 
   @Test
+  void theBlanksInADirectivesNameAreOptional() {
+    assertEquals(
+        statements(
+            "!$omp parallel do private(x)\n!$omp end parallel do\n!$acc end data\n",
+            SourceForm.FREE),
+        statements(
+            "!$omp paralleldo private(x)\n!$omp endparalleldo\n!$acc enddata\n", SourceForm.FREE));
+  }
+
+  @Test
+  void aDirectiveIsPairedWithItsEndWhateverItsClauses() {
+    for (String clause : List.of("ordered", "copyin(/block/, z)", "reduction(.or.:m)")) {
+      String text =
+          "!$omp parallel do " + clause + "\ndo i = 1, 2\nend do\n!$omp end parallel do\n";
+      assertEquals(1, new FortranFile(Source.of(text), SourceForm.FREE).top().size(), clause);
+    }
+  }
+
+  @Test
   void noKeywordIsReserved() {
     assertEquals(
         List.of(

@@ -48,7 +48,8 @@ final class StatementParser {
       return opaque(words);
     }
     CommonTokenStream stream =
-        new CommonTokenStream(new FortranLexer(CharStreams.fromString(statement)));
+        new CommonTokenStream(
+            new FortranLexer(CharStreams.fromString(DirectiveBlanks.restore(statement))));
     stream.fill();
     List<String> tokens =
         stream.getTokens().stream()
