@@ -105,6 +105,11 @@ public final class ResultVerifier implements Checkpoint {
     }
   }
 
+  /** Whether the user's own test has not seen the best source. */
+  public boolean restsOnShortcut() {
+    return onShortcut && !best.source().equals(confirmed.element());
+  }
+
   /** The check at the end. It leaves a best source that fails, and says if it had to go back. */
   public boolean verifyResult() throws InterruptedException {
     return best.source().equals(confirmed.element()) || verify(flakiness.forResult(test));

@@ -55,16 +55,21 @@ record EarlyStop(
       store.showInstead(original, known.original());
       return report(original, known.original(), known.constraints(), known.rate(), clock);
     }
-    within(
-        clock,
-        () -> {
-          // The test of the formatted text confirms the result too.
-          Source before = best.source();
-          if (tokens <= MOST_FORMATTED_TOKENS) {
-            reducer.format(new Search(tester, known.oracle(runner), best), known.constraints());
-          }
-          return !best.source().equals(before) || phases.verify();
-        });
+    Optional<Boolean> tested =
+        within(
+            clock,
+            () -> {
+              // The test of the formatted text confirms the result too.
+              Source before = best.source();
+              if (tokens <= MOST_FORMATTED_TOKENS) {
+                reducer.format(new Search(tester, known.oracle(runner), best), known.constraints());
+              }
+              return !best.source().equals(before) || phases.verify();
+            });
+    if (tested.isEmpty() && phases.restsOnShortcut()) {
+      progress.note(
+          "There was no time to test the result with your own command, only with a faster form of it. Run repro.sh before you post it.");
+    }
     return report(best.source(), known.shortest(), known.constraints(), known.rate(), clock);
   }
 

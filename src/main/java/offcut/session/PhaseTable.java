@@ -262,6 +262,10 @@ final class PhaseTable {
     return verifier == null || verifier.verifyResult();
   }
 
+  boolean restsOnShortcut() {
+    return verifier != null && verifier.restsOnShortcut();
+  }
+
   Optional<BugReport> report() {
     return report;
   }

@@ -54,9 +54,11 @@ class StagesTest {
     Source wrong = Source.of("two\n");
     assertTrue(verifier.search(acceptsAll).tryCandidate("lines", wrong).reproduces());
 
+    assertTrue(verifier.restsOnShortcut());
     assertFalse(verifier.verifyResult());
 
     assertEquals(ORIGINAL.text(), best.source().text());
+    assertFalse(verifier.restsOnShortcut());
     assertTrue(notes.all().get(0).contains("faster form"), notes::toString);
     assertFalse(verifier.search(acceptsAll).tryCandidate("lines", wrong).reproduces());
   }
