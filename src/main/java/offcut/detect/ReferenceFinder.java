@@ -45,6 +45,9 @@ record ReferenceFinder(
   /** How long a build that offcut guessed may run, since the program may hang under it. */
   private static final Duration GUESSED_RUN = Duration.ofMinutes(1);
 
+  /** The failure may be flaky, which is measured only later, so one pass does not drop a guard. */
+  private static final int WIDENED_RUNS = 4;
+
   /**
    * A build that worked, in two runs.
    *
@@ -167,9 +170,10 @@ record ReferenceFinder(
     Source widened = Source.of(MapClauses.widen(original.text()));
     TestOracle oracle =
         new TestOracle(failing.withReference(Optional.of(build)), compiler.runner());
-    boolean widens =
-        widened.text().equals(original.text())
-            || oracle.testAgainst(widened, good.run().printed()).reproduces();
+    boolean widens = widened.text().equals(original.text());
+    for (int run = 0; run < WIDENED_RUNS && !widens; run++) {
+      widens = oracle.testAgainst(widened, good.run().printed()).reproduces();
+    }
     if (!widens) {
       progress.note(
           "Guard left out: the failure goes away when every mapping copies both ways, so check the program's own map clauses.");
