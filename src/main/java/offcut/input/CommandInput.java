@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.exec.Executables;
@@ -20,6 +21,8 @@ import offcut.toolchain.command.Command;
  * @param whole the user's whole link, where the command is the part of it that fails
  */
 public record CommandInput(List<Command> commands, Optional<Command> whole) implements Input {
+  private static final Pattern PREPROCESSED = Pattern.compile("-fpreprocessed");
+
   public CommandInput(List<Command> commands) {
     this(commands, Optional.empty());
   }
@@ -50,13 +53,20 @@ public record CommandInput(List<Command> commands, Optional<Command> whole) impl
     return commands.get(0).fileTypes();
   }
 
-  /** A precompiled header cannot be reduced, so its source is tried in its place first. */
+  /**
+   * A precompiled header cannot be reduced, so its source is tried in its place first. So is
+   * Fortran without {@code -fpreprocessed}, under which gfortran takes the first line for a line
+   * marker.
+   */
   @Override
   public List<Command> commands(Source original, Runner runner, Duration timeout)
       throws InterruptedException {
     List<Command> all = new ArrayList<>();
     for (Command command : commands) {
       PrecompiledFiles.withHeaderSources(command, runner, timeout).ifPresent(all::add);
+      if (command.hasFortranSource() && command.has(PREPROCESSED)) {
+        all.add(command.without(PREPROCESSED));
+      }
       all.add(command);
     }
     return all;

@@ -1,6 +1,7 @@
 package offcut.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -49,6 +50,30 @@ class FortranIT {
     assertEquals(
         0, offcut.execute("gfortran-12 -std=f2018 -Werror -fsyntax-only out/reduced.f90").status());
     assertEquals(modules, offcut.snapshot("mods"));
+  }
+
+  @Test
+  void aSourceThatNinjaHasPreprocessedGetsItsModules() throws Exception {
+    offcut.write("src/m.F90", "module m\ntype t\nreal, allocatable :: u(:)\nend type\nend\n");
+    offcut.write(
+        "src/s.F90",
+        "subroutine s(f)\nuse m\nclass(t) f(:)\n!$omp target map(f(1)%u)\n!$omp end target\nend\n");
+    offcut.write(
+        "CMakeLists.txt",
+        "project(p Fortran)\nadd_compile_options(-fopenmp)\nadd_library(p src/m.F90 src/s.F90)\n");
+    assertEquals(
+        0, offcut.execute("cmake -G Ninja -B build -DCMAKE_Fortran_COMPILER=gfortran-12").status());
+    String result = offcut.reduce(ICE, "-- ninja -C build");
+    assertTrue(result.contains("type t") && !result.contains("use "), result);
+  }
+
+  @Test
+  void flangsFolderForModulesMayBeJoinedToItsFlag() throws Exception {
+    offcut.write("m.f90", "module m\ninteger i\nend\n");
+    offcut.write("a.f90", "use m\n!$omp taskloop\ndo i = 1, 1\nend do\nend\n");
+    String flang = "flang-new-19 -fopenmp -module-dirmods -c ";
+    assertEquals(0, offcut.execute(flang + "m.f90").status());
+    assertFalse(offcut.reduce("Taskloop", "-- " + flang + "a.f90").contains("use "));
   }
 
   @Test

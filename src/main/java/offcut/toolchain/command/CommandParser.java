@@ -25,7 +25,8 @@ record CommandParser(Path folder) {
       Pattern.compile(
           "-[ILB]|-i(?:system|quote|dirafter|sysroot|nclude|macros)|-(?![DUW])[\\w-]+=|-Wl,(?:[^,=]+[,=])?");
 
-  private static final Pattern MODULE_FOLDER = Pattern.compile("^(?:-J ?|-module(?:-dir)? )(.+)");
+  private static final Pattern MODULE_FOLDER =
+      Pattern.compile("^(?:-J ?|-module-dir ?|-module )(.+)");
 
   private static final Pattern PLAIN_VALUE =
       Pattern.compile("-[xDUlz]|-M[TQ]|-main-file-name|-dumpbase|-mllvm");
