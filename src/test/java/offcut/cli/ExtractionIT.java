@@ -3,6 +3,7 @@ package offcut.cli;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -48,6 +49,22 @@ class ExtractionIT {
             "\"acquire\"",
             "--only slice,lift-lambda,extract-function -- clang++-22 " + Offcut.NVPTX + " a.cpp");
     assertFalse(result.matches("(?s).*(template|View|Level).*"), result);
+  }
+
+  @Test
+  @Tag("long")
+  void nvccWithCMakesFlagsGivesAResultThatStandsAlone() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.write("inc/size.h", "enum { SIZE = 99999 };\n");
+    offcut.write(
+        "a.cu",
+        "#include \"size.h\"\n__global__ void k(int *p) { __shared__ int a[SIZE]; *a = *p; *p = a[threadIdx.x]; }\n");
+    String result =
+        offcut.reduce(
+            "too much shared data",
+            "-- nvcc -Iinc -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90 -MD -MT a.o -MF a.d -c a.cu");
+    assertTrue(result.contains("__global__") && !result.contains("#include"), result);
+    assertFalse(offcut.read("out/repro.sh").contains("sm_90"));
   }
 
   @Test

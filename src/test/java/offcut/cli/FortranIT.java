@@ -71,6 +71,7 @@ class FortranIT {
   void flangsFolderForModulesMayBeJoinedToItsFlag() throws Exception {
     offcut.write("m.f90", "module m\ninteger i\nend\n");
     offcut.write("a.f90", "use m\n!$omp taskloop\ndo i = 1, 1\nend do\nend\n");
+    offcut.write("mods/.keep", "");
     String flang = "flang-new-19 -fopenmp -module-dirmods -c ";
     assertEquals(0, offcut.execute(flang + "m.f90").status());
     assertFalse(offcut.reduce("Taskloop", "-- " + flang + "a.f90").contains("use "));

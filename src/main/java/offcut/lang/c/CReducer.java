@@ -26,6 +26,8 @@ import offcut.lang.c.replay.Regions;
 import offcut.lang.c.replay.SelfCheck;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.FamilyTable;
+import offcut.toolchain.command.Command;
 import offcut.toolchain.command.ForcedIncludes;
 import offcut.toolchain.message.FaultClues;
 import org.jspecify.annotations.Nullable;
@@ -54,11 +56,17 @@ final class CReducer implements Reducer {
   private boolean wasCut;
 
   private boolean wasReplayed;
+  private List<String> attributesWithMacros = List.of();
 
   CReducer(PassOptions options, Runner runner, Progress progress) {
     this.options = options;
     this.runner = runner;
     this.progress = progress;
+  }
+
+  @Override
+  public void prepareFor(Command failing) {
+    attributesWithMacros = FamilyTable.byName(failing).attributesWithMacros();
   }
 
   @Override
@@ -225,7 +233,8 @@ final class CReducer implements Reducer {
     }
     new CPassSchedule(search, constraints, options, progress).run();
     progress.stage("formatting");
-    new ResultFormatter(search, constraints, options.renameAll(), runner).run();
+    new ResultFormatter(search, constraints, options.renameAll(), attributesWithMacros, runner)
+        .run();
   }
 
   @Override

@@ -18,8 +18,18 @@ import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.rewrite.RepairReturnTypes;
 import offcut.search.Search;
 
-/** Makes the result readable. New names and layout are tested like any other edit. */
-record ResultFormatter(Search search, Constraints constraints, boolean renameAll, Runner runner) {
+/**
+ * Makes the result readable. New names and layout are tested like any other edit.
+ *
+ * @param attributesWithMacros those that the compiler's own macros, such as {@code __global__},
+ *     stand for
+ */
+record ResultFormatter(
+    Search search,
+    Constraints constraints,
+    boolean renameAll,
+    List<String> attributesWithMacros,
+    Runner runner) {
   private static final String FILE = "formatted.cpp";
   private static final String STYLE = "--style={BasedOnStyle: LLVM, SortIncludes: false}";
 
@@ -30,6 +40,7 @@ record ResultFormatter(Search search, Constraints constraints, boolean renameAll
     // Only now, since a compiler is stricter with the main file.
     tryEdit("layout", search.best(), Layout.asMainFile(search.best()));
     dropLineMarkers();
+    restoreMacros();
     rename();
     tryEdit("format", search.best(), Layout.readable(program()));
 
@@ -60,6 +71,17 @@ record ResultFormatter(Search search, Constraints constraints, boolean renameAll
     if (Layout.asMainFile(search.best()).isEmpty()
         && search.best().text().matches("(?sm).*^# \\d+ \".*")) {
       tryEdit("layout", search.best(), Layout.plain(search.best()));
+    }
+  }
+
+  private void restoreMacros() throws InterruptedException {
+    String text = search.best().text();
+    for (String name : attributesWithMacros) {
+      text =
+          text.replaceAll("__attribute__\\s*\\(\\(\\s*" + name + "\\s*\\)\\)", "__" + name + "__ ");
+    }
+    if (!text.equals(search.best().text())) {
+      search.tryCandidate("format", Source.of(text));
     }
   }
 

@@ -37,11 +37,16 @@ public final class Targets {
   private Targets() {}
 
   public static Optional<String> architecture(Command command) {
+    return architectures(command).stream().findFirst();
+  }
+
+  public static List<String> architectures(Command command) {
     return command.flags().stream()
         .filter(flag -> flag.is(ARCHITECTURE))
         .flatMap(flag -> Pattern.compile(NAME).matcher(flag.text()).results())
         .map(MatchResult::group)
-        .findFirst();
+        .distinct()
+        .toList();
   }
 
   /** OpenMP, OpenACC, CUDA or HIP. */

@@ -90,6 +90,14 @@ public interface CompilerFamily {
     return Optional.empty();
   }
 
+  /**
+   * The attributes for which it always has a macro, as {@code __global__} stands for {@code
+   * global}.
+   */
+  default List<String> attributesWithMacros() {
+    return List.of();
+  }
+
   /** Flags that turn invalid code, which the compiler would let pass, into errors. */
   default List<String> strictFlags(Command command) {
     return List.of();

@@ -13,7 +13,9 @@ import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.NvccSpellings;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.family.CompilerFamily;
+import offcut.toolchain.family.DriverJobs;
 import offcut.toolchain.family.Guard;
+import offcut.toolchain.family.Portability;
 import offcut.toolchain.family.SmallPrelude;
 import offcut.toolchain.family.UsualFlags;
 
@@ -40,11 +42,22 @@ public final class Nvcc implements CompilerFamily {
     return NvccSpellings.withQuotedFolders(command.withSourceFolders("-I"));
   }
 
+  /** {@code -cubin} takes one architecture, where a build often names several. */
   @Override
   public Optional<Command> deviceStagesOnly(Command command) {
-    Command separable =
-        command.flags().contains(Flag.of("-dc")) ? command.plus("-rdc=true") : command;
+    Command single = forEachArchitecture(command).stream().findFirst().orElse(command);
+    Command separable = single.flags().contains(Flag.of("-dc")) ? single.plus("-rdc=true") : single;
     return Optional.of(separable.without(Command.ACTION).plus("-cubin"));
+  }
+
+  @Override
+  public Portability portability(DriverJobs driver) {
+    return new Portability(
+        List.of(this::forEachArchitecture), flag -> false, List.of(), command -> Optional.empty());
+  }
+
+  private List<Command> forEachArchitecture(Command command) {
+    return Targets.architectures(command).stream().map(name -> retarget(command, name)).toList();
   }
 
   /** The include guard keeps out cuda_runtime.h, which takes most of a small compile's time. */
@@ -52,6 +65,11 @@ public final class Nvcc implements CompilerFamily {
   public Optional<SmallPrelude> smallPrelude() {
     List<String> flags = List.of("-D__CUDA_RUNTIME_H__", "-Xcompiler=-D__COMMON_FUNCTIONS_H__");
     return Optional.of(new SmallPrelude(flags, Text.resource(Nvcc.class, "prelude.h")));
+  }
+
+  @Override
+  public List<String> attributesWithMacros() {
+    return List.of("global", "device", "host", "shared", "constant", "managed");
   }
 
   /** Device code is optimised at every -O level, and only -G stops that. */

@@ -30,7 +30,12 @@ public final class Preprocessor {
   private static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include");
   private static final Pattern DEVICE = Pattern.compile("-f(cuda|openmp|sycl)-is-(target-)?device");
   private static final Pattern ACTION =
-      Pattern.compile("-[cS]|-fsyntax-only|-emit-(obj|llvm|llvm-bc)|-ptx|-cubin|-dc|-o[^=]+");
+      Pattern.compile(
+          "-[cS]|-fsyntax-only|-emit-(obj|llvm|llvm-bc)|-ptx|-cubin|-dc|-dlink|-o[^=]+");
+
+  /** nvcc refuses these beside {@code -E}. */
+  private static final Pattern DEPENDENCIES = Pattern.compile("-MM?D|-MP|-M[FTQ].*");
+
   private static final Set<String> FILE_FLAGS =
       Set.of("-o", "-fopenmp-host-ir-file-path", "-fcuda-include-gpubinary");
 
@@ -149,7 +154,8 @@ public final class Preprocessor {
     jobs.removeIf(
         job -> !job.contains("-cc1") || !job.get(job.size() - 1).equals(command.fileName()));
     jobs.sort(comparing(job -> job.stream().anyMatch(DEVICE.asMatchPredicate())));
-    List<List<String>> views = jobs.isEmpty() ? List.of(command.arguments()) : jobs;
+    List<List<String>> views =
+        jobs.isEmpty() ? List.of(command.without(DEPENDENCIES).arguments()) : jobs;
     return views.stream().map(Preprocessor::preprocessOnly).toList();
   }
 
