@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import offcut.build.OpenLink.Member;
 import offcut.core.OffcutException;
 import offcut.core.ShellWords;
@@ -175,7 +176,9 @@ public record BuildTracer(Runner runner, int jobs, Path scratch, Consumer<String
                 open.members().stream().filter(member -> isTaken(member, link, linked)).toList())
             : open.failingPart(Diagnosis.of(linked), runner, jobs);
     String unknown =
-        needed.binaries().stream().map(member -> member.file().toString()).collect(joining(", "));
+        namesOf(needed.binaries().stream().filter(member -> member.compile().isEmpty()));
+    String foreign =
+        namesOf(needed.binaries().stream().filter(member -> member.compile().isPresent()));
     Command command =
         needed
             .command()
@@ -189,6 +192,9 @@ public record BuildTracer(Runner runner, int jobs, Path scratch, Consumer<String
               + unknown
               + ", so the result needs that binary. "
               + WHAT_HELPS);
+    }
+    if (!foreign.isEmpty()) {
+      notes.accept("The result needs " + foreign + " as it is, since another compiler made it.");
     }
     notes.accept(
         "Of the link's "
@@ -212,6 +218,10 @@ public record BuildTracer(Runner runner, int jobs, Path scratch, Consumer<String
     return runs
         ? new Traced(command.writing(link.output()), Optional.empty())
         : new Traced(command, Optional.of(whole));
+  }
+
+  private static String namesOf(Stream<Member> members) {
+    return members.map(member -> member.file().toString()).collect(joining(", "));
   }
 
   /**

@@ -64,15 +64,10 @@ public record OpenLink(String program, Path folder, List<Flag> flags, List<Membe
             Map.of(), Map.of(), List.of(Compiler.step(words)), LONGEST_LINK, Optional.empty()));
   }
 
-  /**
-   * The compiles of the members that one command can take: no compiler has the flags of both nvcc
-   * and the host's.
-   */
+  /** The compiles of the members that one command can take. */
   List<Command> compiles() {
-    List<Command> all = members.stream().flatMap(member -> member.compile.stream()).toList();
-    return all.stream().anyMatch(SourceLink::isByNvcc)
-        ? all.stream().filter(SourceLink::isByNvcc).toList()
-        : all;
+    return SourceLink.ofOneCompiler(
+        members.stream().flatMap(member -> member.compile.stream()).toList());
   }
 
   /** The members that stay binaries in {@link #command}. */

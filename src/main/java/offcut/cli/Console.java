@@ -98,7 +98,12 @@ final class Console {
   private static String totals(Session.Result result) {
     ReportJson run = result.figures();
     return (result.ranOutOfTime() ? "Stopped at --max-time" : "Done")
-        + String.format(Locale.ROOT, ": %,d tokens to %,d", run.tokensBefore(), run.tokens())
+        + String.format(
+            Locale.ROOT,
+            ": %,d tokens%s to %,d",
+            run.tokensBefore(),
+            run.tokens() > run.tokensBefore() ? ", without what they include," : "",
+            run.tokens())
         + String.format(Locale.ROOT, " in %.1f s and %,d tests.", run.seconds(), run.tests());
   }
 

@@ -61,13 +61,14 @@ public record SourceReducer(
     return search;
   }
 
-  /** Whether a script's files may hold text that the language's passes do not understand. */
+  /** Whether the files may hold text that the language's passes do not understand. */
   private static boolean hasOtherText(
       InterestingnessTest test, Constraints constraints, Source result) {
     boolean hasOtherFile =
         test.files().parts().stream()
             .anyMatch(part -> LanguageTable.forFile(part.name()).equals(LanguageTable.TEXT));
-    return test.command().isEmpty()
-        && (hasOtherFile || !constraints.compiles() || result.text().contains("\0"));
+    return test.command()
+        .map(command -> command.hasCSource() && command.hasFortranSource())
+        .orElseGet(() -> hasOtherFile || !constraints.compiles() || result.text().contains("\0"));
   }
 }

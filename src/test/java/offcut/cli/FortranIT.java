@@ -78,6 +78,22 @@ class FortranIT {
   }
 
   @Test
+  void aProgramOfSeveralFilesAndLevelsIsTracedFromItsBuild() throws Exception {
+    offcut.write(
+        "m.f90", "module m\ncontains\ninteger function f()\ninteger spare\nf = 2\nend\nend\n");
+    offcut.write("p.f90", "use m\nif (f() == 2) error stop 3\nend\n");
+    offcut.write("c.c", "int c;\n");
+    offcut.script(
+        "build.sh",
+        "gfortran-12 -O2 -c m.f90 && gfortran-12 -O0 -c p.f90 && gcc-12 -c c.c && gfortran-12 p.o m.o c.o -o app");
+    String result = offcut.reduce("ERROR STOP 3", "--only delete-unused --run ./app -- ./build.sh");
+    assertTrue(
+        result.startsWith("module m") && result.contains("error stop") && !result.contains("spare"),
+        result);
+    assertTrue(offcut.read("out/manifest.json").contains("-O2"));
+  }
+
+  @Test
   void aMainProgramWithNoHeaderIsDeletedToo() throws Exception {
     offcut.write("a.f90", "subroutine s\n!$omp taskloop\ndo i = 1, 1\nend do\nend\ncall s\nend\n");
     String result = offcut.reduce("Taskloop", "-- flang-new-19 -fopenmp -c a.f90");

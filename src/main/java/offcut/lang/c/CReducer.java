@@ -89,6 +89,11 @@ final class CReducer implements Reducer {
   @Override
   public boolean isolate(Compiler users, Search search, Constraints constraints, FaultClues clues)
       throws InterruptedException {
+    if (users.command().hasFortranSource()) {
+      progress.note(
+          "The command mixes C and Fortran, so its includes stay, and Fortran is reduced as plain text.");
+      return false;
+    }
     Compiler compiler = inlineModules(users, search);
     Preprocessor headers = preprocessor(compiler, search.best());
     preprocessor = null;

@@ -1,0 +1,59 @@
+package offcut.build;
+
+import com.google.common.base.Ascii;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import offcut.core.Text;
+import offcut.store.SourceFiles;
+import offcut.toolchain.command.SourceNames;
+
+/** Puts the source of a Fortran module before those that use it, as one command must have them. */
+final class FortranOrder {
+  private static final Pattern DEFINES =
+      Pattern.compile("(?im)^\\s*(?:module\\s+|submodule\\s*\\(.*\\)\\s*)(\\w+)\\s*(?:[!;].*)?$");
+  private static final Pattern NEEDS =
+      Pattern.compile(
+          "(?im)^\\s*(?:use\\b\\s*(?:,\\s*non_intrinsic\\s*)?(?:::)?|submodule\\s*\\((?:.*:)?)\\s*(\\w+)");
+
+  private final Map<String, Path> byModule = new HashMap<>();
+  private final Set<Path> visited = new HashSet<>();
+  private final List<Path> ordered = new ArrayList<>();
+
+  private FortranOrder() {}
+
+  /** Other sources keep their order. */
+  static List<Path> of(List<Path> sources) {
+    FortranOrder order = new FortranOrder();
+    for (Path source : sources) {
+      namesIn(source, DEFINES).forEach(module -> order.byModule.putIfAbsent(module, source));
+    }
+    sources.forEach(order::add);
+    return order.ordered;
+  }
+
+  private void add(Path source) {
+    if (visited.add(source)) {
+      namesIn(source, NEEDS).stream()
+          .filter(byModule::containsKey)
+          .map(byModule::get)
+          .forEach(this::add);
+      ordered.add(source);
+    }
+  }
+
+  private static List<String> namesIn(Path source, Pattern form) {
+    if (!SourceNames.isFortran(source.toString())) {
+      return List.of();
+    }
+    return form.matcher(Text.withoutByteOrderMark(SourceFiles.read(source)))
+        .results()
+        .map(found -> Ascii.toLowerCase(found.group(1)))
+        .toList();
+  }
+}
