@@ -1,7 +1,9 @@
 package offcut.report;
 
+import com.google.common.collect.Comparators;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -15,6 +17,7 @@ import offcut.exec.ParallelExecutor.Task;
 import offcut.exec.Runner;
 import offcut.experiment.Budget;
 import offcut.experiment.ReducedCase;
+import offcut.oracle.InterestingnessTest;
 import offcut.oracle.TestOracle;
 import offcut.search.SubsetSearch;
 import offcut.toolchain.command.Command;
@@ -26,6 +29,8 @@ import offcut.toolchain.command.Command;
 record NeededFiles(ReducedCase reduced, Runner runner, Budget budget, int jobs, Path folder) {
   /** A folder with more entries is named as a whole. */
   private static final int MOST_ENTRIES = 64;
+
+  private static final Duration LEAST_TIME = Duration.ofSeconds(10);
 
   /** Empty if this machine cannot hide a folder, or the case does not fail when that is done. */
   Optional<List<Path>> find() throws InterruptedException {
@@ -61,7 +66,12 @@ record NeededFiles(ReducedCase reduced, Runner runner, Budget budget, int jobs, 
             folder.toString(),
             Stream.concat(visible.stream(), toolchains()).map(Path::toString).toList());
     Runner hiding = request -> runner.run(request.hiding(hidden));
-    return new TestOracle(reduced.test(), hiding).test(reduced.source()).reproduces();
+    // A tool that misses a file may wait for it, which must not outlast the report's time.
+    InterestingnessTest test = reduced.test();
+    Duration limit = Comparators.min(test.timeout(), Comparators.max(LEAST_TIME, budget.left()));
+    return new TestOracle(test.expecting(test.failure(), limit), hiding)
+        .test(reduced.source())
+        .reproduces();
   }
 
   /** A compiler may be installed in the folder, as it is where that is the user's home. */

@@ -107,9 +107,10 @@ class UsersWorkIT {
   private Process startStalling(String options, String source) throws Exception {
     offcut.script(
         "cc",
-        "[ -e %1$s/go ] || [ ! -s a.c ] || grep -q unrelated a.c || { touch %1$s/stalled; sleep 600; }\nexec gcc-12 \"$@\""
+        "[ ! -e %1$s/stall ] || [ ! -s a.c ] || grep -q unrelated a.c || { touch %1$s/stalled; sleep 600; }\nexec gcc-12 \"$@\""
             .formatted(offcut.folder())
             .replace("exec gcc", "case \"$*\" in *'-###'*) exit ;; esac\nexec gcc"));
+    offcut.write("stall", "");
     offcut.write("a.c", source);
     return offcut.start(
         "-j 1 -o out --timeout 900 --compilers ./cc " + options + " -- ./cc -fopenacc -S a.c");
@@ -147,7 +148,7 @@ class UsersWorkIT {
     assertEquals(
         offcut.json("out/report.json").get("tokens_before"),
         offcut.json("out/report.json").get("tokens"));
-    offcut.write("go", "");
+    Files.delete(offcut.folder().resolve("stall"));
     assertTrue(offcut.execute("out/repro.sh").err().contains("internal compiler error"));
     succeed(offcut.run("resume out"));
     assertFalse(offcut.read("out/reduced.c").matches("(?s).*(#include|unrelated).*"));
