@@ -123,6 +123,7 @@ class TriageIT {
   }
 
   @Test
+  @Tag("long")
   void aFolderOfProgramsIsSortedAndResumed() throws Exception {
     String program = RunIT.OPTIMISED + "int main(void) { %s }\n";
     offcut.write("s/fine.c", program.formatted("printf(\"1\");"));
