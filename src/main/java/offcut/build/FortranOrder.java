@@ -11,12 +11,12 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.store.SourceFiles;
+import offcut.toolchain.command.NearbySources;
 import offcut.toolchain.command.SourceNames;
 
 /** Puts the source of a Fortran module before those that use it, as one command must have them. */
 final class FortranOrder {
-  private static final Pattern DEFINES =
-      Pattern.compile("(?im)^\\s*(?:module\\s+|submodule\\s*\\(.*\\)\\s*)(\\w+)\\s*(?:[!;].*)?$");
+
   private static final Pattern NEEDS =
       Pattern.compile(
           "(?im)^\\s*(?:use\\b\\s*(?:,\\s*non_intrinsic\\s*)?(?:::)?|submodule\\s*\\((?:.*:)?)\\s*(\\w+)");
@@ -31,7 +31,8 @@ final class FortranOrder {
   static List<Path> of(List<Path> sources) {
     FortranOrder order = new FortranOrder();
     for (Path source : sources) {
-      namesIn(source, DEFINES).forEach(module -> order.byModule.putIfAbsent(module, source));
+      namesIn(source, NearbySources.FORTRAN_MODULE)
+          .forEach(module -> order.byModule.putIfAbsent(module, source));
     }
     sources.forEach(order::add);
     return order.ordered;

@@ -31,7 +31,7 @@ public final class SourceLink {
    * Those of the compiles that are reduced together. No compiler has the flags of both nvcc and the
    * host's, and a reduction has one language: that of the offload code, or else Fortran.
    */
-  public static List<Command> ofOneCompiler(List<Command> compiles) {
+  static List<Command> ofOneCompiler(List<Command> compiles) {
     if (compiles.stream().anyMatch(SourceLink::isByNvcc)) {
       return compiles.stream().filter(SourceLink::isByNvcc).toList();
     }

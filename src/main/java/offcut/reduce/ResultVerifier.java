@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import offcut.core.OffcutException;
 import offcut.core.Oracle;
 import offcut.core.Progress;
@@ -40,10 +41,9 @@ public final class ResultVerifier implements Checkpoint {
   private final double enoughBytes;
   private final Progress progress;
   private final Deque<Source> confirmed = new ArrayDeque<>();
-  private boolean onShortcut;
 
-  /** The place of the shortcut in use, among all of them. */
-  private int shortcut;
+  /** The place of the shortcut in use among all of them, or nothing under the user's own test. */
+  private OptionalInt shortcut = OptionalInt.empty();
 
   /** How many of the first shortcuts are not tried again, since one has accepted a wrong source. */
   private int distrusted;
@@ -73,13 +73,13 @@ public final class ResultVerifier implements Checkpoint {
 
   /** A verified search under the first shortcut that reproduces, or else under the user's test. */
   Search search(List<Oracle> shortcuts) throws InterruptedException {
-    for (shortcut = distrusted; shortcut < shortcuts.size(); shortcut++) {
-      if (tester.test(shortcuts.get(shortcut), "shortcut", best.source()).reproduces()) {
-        onShortcut = true;
-        return new Search(tester, shortcuts.get(shortcut), best, this);
+    for (int i = distrusted; i < shortcuts.size(); i++) {
+      if (tester.test(shortcuts.get(i), "shortcut", best.source()).reproduces()) {
+        shortcut = OptionalInt.of(i);
+        return new Search(tester, shortcuts.get(i), best, this);
       }
     }
-    onShortcut = false;
+    shortcut = OptionalInt.empty();
     return new Search(tester, oracle, best, this);
   }
 
@@ -107,7 +107,7 @@ public final class ResultVerifier implements Checkpoint {
 
   /** Whether the user's own test has not seen the best source. */
   public boolean restsOnShortcut() {
-    return onShortcut && !best.source().equals(confirmed.element());
+    return shortcut.isPresent() && !best.source().equals(confirmed.element());
   }
 
   /** The check at the end. It leaves a best source that fails, and says if it had to go back. */
@@ -127,7 +127,7 @@ public final class ResultVerifier implements Checkpoint {
     // A shortcut is the likeliest cause, and one test shows that. Measuring a rate takes many.
     if (wasSteady
         && rate == 0
-        && onShortcut
+        && shortcut.isPresent()
         && tester.test(oracle, STAGE, confirmed.element()).reproduces()) {
       rates.put(confirmed.element(), 1.0);
     }
@@ -187,9 +187,9 @@ public final class ResultVerifier implements Checkpoint {
 
   /** Keeps the next search from accepting such a source again. */
   private void removeCause(double rate) {
-    if (rate == 0 && onShortcut) {
+    if (rate == 0 && shortcut.isPresent()) {
       // Each attempt repeats work, so only one more shortcut gets its chance.
-      distrusted = distrusted == 0 ? shortcut + 1 : Integer.MAX_VALUE;
+      distrusted = distrusted == 0 ? shortcut.getAsInt() + 1 : Integer.MAX_VALUE;
       progress.note(
           "The result fails under a faster form of your command, but not under the command; going back and using a form nearer to it.");
     } else if (rate == 0 && tester.jobs() > 1 && flakiness.isSteady()) {

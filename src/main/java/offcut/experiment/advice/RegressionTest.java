@@ -175,8 +175,11 @@ public final class RegressionTest implements Experiment {
   /** A compiler may be a script that stands far from its {@code llc}. */
   private static Path toolFolder(Investigation investigation, String program)
       throws InterruptedException {
-    Compiler own = investigation.compiler();
-    Compiler asked = Compiler.ask(own.command().by(program), own.runner(), own.timeout());
+    Compiler asked =
+        investigation
+            .variants()
+            .compiler(
+                investigation.compiler().command().by(program), investigation.reduced().test());
     return folderOf(asked.tool("llc").orElse(program)).orElseThrow();
   }
 

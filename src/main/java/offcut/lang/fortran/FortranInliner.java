@@ -107,13 +107,12 @@ record FortranInliner(Compiler compiler, SourceForm form) {
       return source;
     }
     Map<String, Path> sources = new HashMap<>();
-    Pattern module =
-        Pattern.compile("(?im)^\\s*(?:module\\s+|submodule\\s*\\(.*\\)\\s*)(\\w+)\\s*(?:[!;].*)?$");
+
     for (Path path :
         NearbySources.of(
             compiler.command(),
             name -> SourceNames.isFortran(name) && !name.startsWith("reduced"))) {
-      module
+      NearbySources.FORTRAN_MODULE
           .matcher(Text.withoutByteOrderMark(SourceFiles.read(path)))
           .results()
           .forEach(found -> sources.putIfAbsent(Ascii.toLowerCase(found.group(1)), path));

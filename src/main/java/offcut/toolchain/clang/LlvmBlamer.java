@@ -2,7 +2,6 @@ package offcut.toolchain.clang;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,7 +43,7 @@ public final class LlvmBlamer implements Blamer {
           "(nvptx|amdgcn|spir)\\w*-.*|-mcpu=(sm_|gfx).*|-f(openmp|cuda|sycl)-is-(target-)?device");
   private static final List<String> BITCODE_FLAGS =
       List.of("-mlink-builtin-bitcode", "-mlink-bitcode-file");
-  private static final String OR = " or ";
+
   private static final int NO_LIMIT = 10_000_000;
 
   @Override
@@ -202,21 +201,20 @@ public final class LlvmBlamer implements Blamer {
     }
     String number = Integer.toString(fails);
     // Where several jobs have the limit, each has a pass of that number.
-    Optional<String> pass =
+    List<String> names =
         BISECTED
             .matcher(trials.compile(limit.apply(fails)).output())
             .results()
             .filter(found -> found.group(1).equals(number))
             .map(found -> found.group(2))
             .distinct()
-            .reduce((one, other) -> one + OR + other);
+            .toList();
+    if (names.isEmpty()) {
+      return Optional.empty();
+    }
     // The passes of the back end have names of several words, and work on no IR that could be
     // shown.
-    boolean isOfBackEnd =
-        pass.filter(
-                name ->
-                    Splitter.on(OR).splitToStream(name).allMatch(one -> one.matches("[^<]* .*")))
-            .isPresent();
+    boolean isOfBackEnd = names.stream().allMatch(name -> name.matches("[^<]* .*"));
     Map<String, String> dumps = new TreeMap<>();
     for (int count :
         isOfBackEnd || !trials.command().takesDriverFlags()
@@ -231,9 +229,8 @@ public final class LlvmBlamer implements Blamer {
           .ifPresent(
               ir -> dumps.put(count == Integer.parseInt(number) ? "after.ll" : "before.ll", ir));
     }
-    return pass.map(
-        name ->
-            Blame.of(onDevice, isOfBackEnd ? Blame.Stage.BACK_END : Blame.Stage.OPTIMISER, name)
-                .found(List.of(), dumps));
+    Blame.Stage stage = isOfBackEnd ? Blame.Stage.BACK_END : Blame.Stage.OPTIMISER;
+    return Optional.of(
+        Blame.of(onDevice, stage, String.join(" or ", names)).found(List.of(), dumps));
   }
 }

@@ -3,7 +3,6 @@ package offcut.toolchain.clang;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
-import java.util.ArrayList;
 import java.util.List;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
@@ -45,33 +44,27 @@ public final class LlvmIr {
 
   /** The flags under which {@code llc} does what the command's back end does. */
   public static List<String> llcFlags(Command command, DriverJobs driver, boolean forDevice) {
-    List<String> flags = new ArrayList<>();
-    flags.add(command.level().matches("-O[0-3]") ? command.level() : "-O2");
-    if (forDevice) {
-      flags.addAll(gpuFlags(driver));
-    }
-    Flag.valuesOf(command.flags(), "-mllvm").forEach(flags::add);
-    return flags;
+    String level = command.level().matches("-O[0-3]") ? command.level() : "-O2";
+    return toolFlags(level, command, driver, forDevice);
   }
 
   /** The same for {@code opt} and the optimiser, some of whose passes depend on the GPU. */
   public static List<String> optFlags(Command command, DriverJobs driver, boolean forDevice) {
     String level = command.level().matches("-O[0-3sz]") ? command.level() : "-O2";
-    List<String> flags = Lists.newArrayList("-passes=default<" + level.substring(1) + ">");
-    if (forDevice) {
-      flags.addAll(gpuFlags(driver));
-    }
-    Flag.valuesOf(command.flags(), "-mllvm").forEach(flags::add);
-    return flags;
+    return toolFlags("-passes=default<" + level.substring(1) + ">", command, driver, forDevice);
   }
 
-  private static List<String> gpuFlags(DriverJobs driver) {
-    List<String> flags = new ArrayList<>();
-    driver.deviceValues("-target-cpu").limit(1).forEach(gpu -> flags.add("-mcpu=" + gpu));
-    String features = driver.deviceValues("-target-feature").distinct().collect(joining(","));
-    if (!features.isEmpty()) {
-      flags.add("-mattr=" + features);
+  private static List<String> toolFlags(
+      String level, Command command, DriverJobs driver, boolean forDevice) {
+    List<String> flags = Lists.newArrayList(level);
+    if (forDevice) {
+      driver.deviceValues("-target-cpu").limit(1).forEach(gpu -> flags.add("-mcpu=" + gpu));
+      String features = driver.deviceValues("-target-feature").distinct().collect(joining(","));
+      if (!features.isEmpty()) {
+        flags.add("-mattr=" + features);
+      }
     }
+    Flag.valuesOf(command.flags(), "-mllvm").forEach(flags::add);
     return flags;
   }
 }

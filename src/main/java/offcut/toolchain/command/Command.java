@@ -121,24 +121,22 @@ public record Command(String program, List<Flag> flags, List<String> sources, Or
   public List<String> on(String first) {
     List<String> arguments = new ArrayList<>(List.of(program));
     for (Flag flag : Iterables.filter(flags, one -> !one.isSetting())) {
-      arguments.addAll(
-          isSource(flag) && !first.equals(fileName())
-              ? List.of(Bundle.resultName(first, sources.indexOf(flag.name()), flag.name()))
-              : withModuleOf(first, flag).words());
+      arguments.addAll((first.equals(fileName()) ? flag : renamed(first, flag)).words());
     }
     return inEnvironment(arguments);
   }
 
   /**
-   * clang names a precompiled module after its interface, so a flag that reads one follows that
-   * file's name.
+   * The flag for a result's files. clang names a precompiled module after its interface, so a flag
+   * that reads one follows that file's name.
    */
-  private Flag withModuleOf(String first, Flag flag) {
+  private Flag renamed(String first, Flag flag) {
+    if (isSource(flag)) {
+      return Flag.of(Bundle.resultName(first, sources.indexOf(flag.name()), flag.name()));
+    }
     int start = flag.name().lastIndexOf('=') + 1;
     String source = flag.name().substring(start).replaceFirst("\\.pcm$", Bundle.INTERFACE);
-    if (!flag.name().startsWith("-fmodule-file=")
-        || !sources.contains(source)
-        || first.equals(fileName())) {
+    if (!flag.name().startsWith("-fmodule-file=") || !sources.contains(source)) {
       return flag;
     }
     String renamed = Bundle.resultName(first, sources.indexOf(source), source);

@@ -13,11 +13,16 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.exec.Folders;
 
 /** Looks for the sources of what a command reads in compiled form, such as modules. */
 public final class NearbySources {
+  /** Starts a Fortran module or submodule. Its group is the name. */
+  public static final Pattern FORTRAN_MODULE =
+      Pattern.compile("(?im)^\\s*(?:module\\s+|submodule\\s*\\(.*\\)\\s*)(\\w+)\\s*(?:[!;].*)?$");
+
   private static final int MOST_FILES = 20_000;
 
   private NearbySources() {}
