@@ -152,7 +152,7 @@ final class ReduceCommand implements Callable<Integer> {
     int jobs = options.invocation.jobs.orElse(Runtime.getRuntime().availableProcessors());
     try (LocalSite site = thisMachine()) {
       BuildTracer.Traced traced =
-          new BuildTracer(site, jobs, site.scratchFolder(), System.err::println)
+          new BuildTracer(site, jobs, site.newFolder(), System.err::println)
               .trace(typed, options.running.run);
       return new CommandInput(List.of(traced.command()), traced.whole());
     }

@@ -6,6 +6,7 @@ import com.google.common.primitives.ImmutableIntArray;
 import com.google.common.primitives.ImmutableLongArray;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 
 /**
  * The bytes of a file, each with an identity that it keeps across edits.
@@ -70,8 +71,25 @@ public final class Source {
     return origins[piece] + offset - starts[piece];
   }
 
+  /** Where a byte stood before any edit. Nothing for a byte that an edit has inserted. */
+  public OptionalInt originalOffset(int offset) {
+    long origin = origin(offset);
+    return (origin & INSERTED) == 0 ? OptionalInt.of((int) origin) : OptionalInt.empty();
+  }
+
   public boolean hasLibrary() {
     return Arrays.stream(origins).anyMatch(origin -> (origin & LIBRARY) != 0);
+  }
+
+  /** The bytes that did not come from headers. */
+  public String withoutLibrary() {
+    StringBuilder own = new StringBuilder();
+    for (int piece = 0; piece < starts.length; piece++) {
+      if ((origins[piece] & LIBRARY) == 0) {
+        own.append(text, starts[piece], piece + 1 < starts.length ? starts[piece + 1] : text.length());
+      }
+    }
+    return own.toString();
   }
 
   public boolean isLibrary(Span span) {

@@ -14,7 +14,7 @@ public sealed interface Verdict {
   /** It fails in the same way. */
   record Reproduces() implements Verdict {}
 
-  /** It does not. The diagnostics are the compiler's errors, where there were any. */
+  /** It does not. The diagnostics are the compiler's errors or its other crash, if it had any. */
   record Rejected(String diagnostics, boolean isCertain) implements Verdict {
     public Rejected(String diagnostics) {
       this(diagnostics, !diagnostics.isEmpty());
@@ -22,6 +22,11 @@ public sealed interface Verdict {
 
     public Rejected() {
       this("");
+    }
+
+    /** Whether it met ordinary errors, and not a crash or nothing at all. */
+    public boolean doesNotCompile() {
+      return isCertain && !diagnostics.isEmpty();
     }
   }
 

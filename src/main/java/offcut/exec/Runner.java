@@ -1,5 +1,8 @@
 package offcut.exec;
 
+import java.nio.file.Path;
+import java.util.Optional;
+
 /**
  * Runs requests, from many threads at once. An interrupt ends the request's processes.
  *
@@ -8,4 +11,9 @@ package offcut.exec;
 @FunctionalInterface
 public interface Runner {
   Observation run(Request request) throws InterruptedException;
+
+  /** A new folder that all tests can read and that lasts for the run, if there is such a place. */
+  default Optional<Path> scratchFolder() {
+    return Optional.empty();
+  }
 }

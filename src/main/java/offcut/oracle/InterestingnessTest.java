@@ -12,6 +12,8 @@ import offcut.exec.Observation;
 import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
+import offcut.toolchain.Diagnosis;
+import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.ForcedIncludes;
 import offcut.toolchain.command.Targets;
@@ -126,6 +128,8 @@ public record InterestingnessTest(
       return new Verdict.Reproduces();
     }
     boolean ranProgram = runsProgram() && !failedBeforeRun(observed);
-    return new Verdict.Rejected(ranProgram ? "" : Diagnostics.essentials(observed.output()));
+    String errors = ranProgram ? "" : Diagnostics.essentials(observed.output());
+    boolean crashes = errors.isEmpty() && !ranProgram && FamilyTable.showsCrash(observed.output());
+    return crashes ? new Verdict.Rejected(Diagnosis.describe(observed), false) : new Verdict.Rejected(errors);
   }
 }

@@ -2,7 +2,9 @@ package offcut.reduce;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.core.Location;
 import offcut.core.Oracle;
 import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
@@ -20,6 +22,7 @@ import offcut.toolchain.Variant;
  * @param kept the variants that the original passes, and that every result must pass too
  * @param variables the names of the environment variables that the result is known to need
  * @param fingerprints of the programs that the test starts, by name
+ * @param location the place at fault in the user's source
  */
 public record KnownFailure(
     InterestingnessTest original,
@@ -29,7 +32,8 @@ public record KnownFailure(
     double rate,
     List<Variant> kept,
     List<String> variables,
-    Map<String, String> fingerprints) {
+    Map<String, String> fingerprints,
+ Optional<Location> location) {
 
   /** Accepts a source that fails under both the user's command and the shortest. */
   public Oracle oracle(Runner runner) {
@@ -39,28 +43,38 @@ public record KnownFailure(
 
   public KnownFailure withShortest(InterestingnessTest other) {
     return new KnownFailure(
-        original, isolated, other, constraints, rate, kept, variables, fingerprints);
+        original, isolated, other, constraints, rate, kept, variables, fingerprints, location);
   }
 
   public KnownFailure withRate(double other) {
     return new KnownFailure(
-        original, isolated, shortest, constraints, other, kept, variables, fingerprints);
+        original, isolated, shortest, constraints, other, kept, variables, fingerprints, location);
   }
 
   public KnownFailure withVariables(List<String> others) {
     return new KnownFailure(
-        original, isolated, shortest, constraints, rate, kept, others, fingerprints);
+        original, isolated, shortest, constraints, rate, kept, others, fingerprints, location);
   }
 
   public KnownFailure withFingerprints(Map<String, String> others) {
     return new KnownFailure(
-        original, isolated, shortest, constraints, rate, kept, variables, others);
+        original, isolated, shortest, constraints, rate, kept, variables, others, location);
+  }
+
+  /** With a better location, if there is one. */
+  public KnownFailure locatedAt(Optional<Location> better) {
+    return new KnownFailure(original, isolated, shortest, constraints, rate, kept, variables, fingerprints, better.or(() -> location));
+  }
+
+  /** For a source that needs another command, and so has no shorter one yet. */
+  public KnownFailure isolatedBy(InterestingnessTest other) {
+    return new KnownFailure(original, other, other, constraints, rate, kept, variables, fingerprints, location);
   }
 
   /** A flag that was dropped may be what let those variants pass, so all flags come back. */
   public KnownFailure keeping(List<Variant> more) {
     List<Variant> all = Stream.concat(kept.stream(), more.stream()).toList();
     return new KnownFailure(
-        original, isolated, isolated, constraints, rate, all, variables, fingerprints);
+        original, isolated, isolated, constraints, rate, all, variables, fingerprints, location);
   }
 }

@@ -50,6 +50,7 @@ public final class ResultVerifier implements Checkpoint {
 
   private int testsPerJob = FIRST_TESTS_PER_JOB;
   private int due;
+  private volatile Source lastChecked;
 
   /** The oracle runs the user's own test. A source of {@code enoughBytes} ends the reduction. */
   public ResultVerifier(
@@ -67,20 +68,38 @@ public final class ResultVerifier implements Checkpoint {
     this.flakiness = flakiness;
     this.enoughBytes = enoughBytes;
     this.progress = progress;
+    lastChecked = best.source();
     confirmed.push(best.source());
     due = tester.tests() + testsPerJob * tester.jobs();
   }
 
-  /** A verified search under the first shortcut that reproduces, or else under the user's test. */
-  Search search(List<Oracle> shortcuts) throws InterruptedException {
+  /**
+   * A verified search under the first shortcut that reproduces, or else under the user's test. Its
+   * candidates must also be valid.
+   */
+  Search search(List<Oracle> shortcuts, Oracle valid) throws InterruptedException {
+    lastChecked = best.source();
     for (int i = distrusted; i < shortcuts.size(); i++) {
       if (tester.test(shortcuts.get(i), "shortcut", best.source()).reproduces()) {
         shortcut = OptionalInt.of(i);
-        return new Search(tester, shortcuts.get(i), best, this);
+        return new Search(tester, shortcuts.get(i).and(valid), best, this);
       }
     }
     shortcut = OptionalInt.empty();
-    return new Search(tester, oracle, best, this);
+    return new Search(tester, oracle.and(valid), best, this);
+  }
+
+  Source best() {
+    return best.source();
+  }
+
+  int jobs() {
+    return tester.jobs();
+  }
+
+  /** The best source when no test was last running, so the same for all tests that run now. */
+  Source lastChecked() {
+    return lastChecked;
   }
 
   boolean isSteady() {
@@ -103,6 +122,7 @@ public final class ResultVerifier implements Checkpoint {
     if (!verify(flakiness.forCheckpoint()) || isSmallEnough()) {
       throw new Restart();
     }
+    lastChecked = best.source();
   }
 
   /** Whether the user's own test has not seen the best source. */

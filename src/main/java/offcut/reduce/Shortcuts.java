@@ -1,13 +1,17 @@
 package offcut.reduce;
 
+import com.google.common.collect.Iterables;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import offcut.core.Oracle;
+import offcut.core.Source;
 import offcut.core.Verdict;
 import offcut.exec.ObjectCache;
+import offcut.exec.ParallelExecutor;
 import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
@@ -16,67 +20,94 @@ import offcut.oracle.TestOracle;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.family.Precompilation;
 import offcut.toolchain.family.SmallPrelude;
 
 /**
- * Cheaper or stricter forms of a test: the driver's jobs run directly, stop at the first error, and
- * reject invalid code. None is used before it has been seen to reproduce the failure.
+ * Cheaper or stricter forms of a test: the driver's jobs run directly and no further than the one that
+ * fails, stop at the first error, read no needless header, and reject invalid code. None is used
+ * before it has been seen to reproduce the failure.
  */
 final class Shortcuts {
-  private Shortcuts() {}
+  private final InterestingnessTest test;
+  private final Compiler compiler;
+  private final Command quick;
+  private final Runner runner;
+  private final boolean isSteady;
 
-  /** The best first. Each also asks the oracle of what else a candidate must satisfy. */
-  static List<Oracle> of(
-      InterestingnessTest test, Runner runner, Oracle alsoRequired, boolean isSteady)
-      throws InterruptedException {
-    if (test.command().isEmpty()) {
-      return List.of();
-    }
-    Command command = test.command().get();
-    Compiler compiler = Compiler.ask(command, runner, test.timeout());
-    Command quick =
-        command.plus(compiler.family().quickFlags(!test.failure().diagnosis().followsErrors()));
-    List<List<List<String>>> forms = new ArrayList<>();
-    Optional<Command> onDevice =
-        compiler.family().deviceStagesOnly(quick).filter(form -> test.run().isEmpty());
-    onDevice.ifPresent(form -> forms.add(List.of(form.arguments())));
-    for (Command form :
-        Stream.concat(
-                compiler.family().strictForms(command).stream().map(quick::plus), Stream.of(quick))
-            .toList()) {
-      // Jobs that link are told much through the environment, which only the driver sets.
-      if (!command.links()) {
-        forms.add(compiler.jobs(form));
-      }
-      forms.add(List.of(form.arguments()));
-    }
-    boolean endsEarly = test.failure().kind().isDecidedByCrashMessage();
-    Optional<String> decisive =
-        endsEarly ? Optional.of(FamilyTable.decisiveLine()) : Optional.empty();
-    Step step = test.steps().get(0).decidedBy(decisive);
+  Shortcuts(InterestingnessTest test, Compiler compiler, Runner plain, boolean isSteady) {
+    this.test = test;
+    this.compiler = compiler;
+    this.isSteady = isSteady;
+    Command command = compiler.command();
+    quick = command.plus(compiler.family().quickFlags(!test.failure().diagnosis().followsErrors()));
     boolean linksSeveral = command.links() && command.sources().size() > 1;
-    Runner cached =
-        linksSeveral ? new ObjectCache(runner, command.sources(), Command::compileOnly) : runner;
-    Runner cheaper = test.runsProgram() ? sparingRuns(test, cached, isSteady) : cached;
-    List<InterestingnessTest> tests =
-        forms.stream()
-            .filter(jobs -> !jobs.isEmpty())
-            .distinct()
-            .map(jobs -> test.withSteps(jobs.stream().map(step::running).toList(), test.run()))
-            .toList();
+    Runner cached = linksSeveral ? new ObjectCache(plain, command.sources(), Command::compileOnly) : plain;
+    runner = test.runsProgram() ? sparingRuns(test, cached, isSteady) : cached;
+  }
+
+  /** Those that suit the best source, the fastest first. */
+  List<Oracle> suiting(Source best, int jobs) throws InterruptedException {
     List<Oracle> oracles = new ArrayList<>();
-    tests.forEach(form -> oracles.add(TestOracle.sparingGpu(form, cheaper)));
+    Command strict = quick.plus(compiler.family().strictFlags(quick));
+    ExternalSymbols.of(test, compiler, strict, best, runner).ifPresent(oracles::add);
+    if (oracles.isEmpty() && !test.runsProgram() && isSteady && quick.hasCSource() && !compiler.family().leanFlags(quick, compiler.driver()).isEmpty()) {
+      oracles.add(lean(best, jobs));
+    }
+    List<InterestingnessTest> tests = plainForms();
     Optional<SmallPrelude> prelude = compiler.family().smallPrelude();
     if (prelude.isPresent()) {
       // The host's stages may reject what the device's accept, so both forms are offered.
-      Runner withPrelude = prelude.get().givenTo(command.program(), cheaper);
-      List<Oracle> cheap = new ArrayList<>();
-      for (int i = 0; i < (onDevice.isPresent() ? 2 : 1); i++) {
-        cheap.add(unlessInvalid(TestOracle.sparingGpu(tests.get(i), withPrelude), oracles.get(i)));
+      Runner withPrelude = prelude.get().givenTo(quick.program(), runner);
+      for (InterestingnessTest form : Iterables.limit(tests, 2)) {
+        oracles.add(unlessInvalid(TestOracle.sparingGpu(form, withPrelude), TestOracle.sparingGpu(form, runner)));
       }
-      oracles.addAll(0, cheap);
     }
-    return oracles.stream().map(oracle -> oracle.and(alsoRequired)).toList();
+    tests.forEach(form -> oracles.add(TestOracle.sparingGpu(form, runner)));
+    return oracles;
+  }
+
+  /** The device's stages alone, and then ever less strict forms, each as jobs and under the driver. */
+  private List<InterestingnessTest> plainForms() throws InterruptedException {
+    List<List<List<String>>> forms = new ArrayList<>();
+    compiler.family().deviceStagesOnly(quick).filter(form -> test.run().isEmpty()).ifPresent(form -> forms.add(List.of(form.arguments())));
+    for (Command form : Stream.concat(compiler.family().strictForms(compiler.command()).stream().map(quick::plus), Stream.of(quick)).toList()) {
+      forms.add(jobsOf(form));
+      forms.add(List.of(form.arguments()));
+    }
+    return forms.stream().distinct().map(this::running).toList();
+  }
+
+  /** Jobs that link are told much through the environment, which only the driver sets. */
+  private List<List<String>> jobsOf(Command form) throws InterruptedException {
+    List<List<String>> jobs = form.links() ? List.of() : compiler.jobs(form);
+    return jobs.isEmpty() ? List.of(form.arguments()) : jobs;
+  }
+
+  private InterestingnessTest running(List<List<String>> jobs) {
+    boolean endsEarly = test.failure().kind().isDecidedByCrashMessage();
+    Step step = test.steps().get(0).decidedBy(endsEarly ? Optional.of(FamilyTable.decisiveLine()) : Optional.empty());
+    return test.withSteps(jobs.stream().map(step::running).toList(), test.run());
+  }
+
+  /**
+   * The form with each set of lean flags under which the best source still fails, cut after the job
+   * that fails. A source with includes takes too long to try them, and has those precompiled.
+   */
+  private Oracle lean(Source best, int jobs) throws InterruptedException {
+    Command strict = quick.plus(compiler.family().strictFlags(quick));
+    if (!PrecompiledIncludes.prefixOf(best.text()).isEmpty() && quick.sources().size() == 1) {
+      Optional<Precompilation.Recipe> recipe = compiler.family().precompilation(strict, compiler.jobs(strict));
+      Optional<Path> scratch = compiler.runner().scratchFolder();
+      if (recipe.isPresent() && scratch.isPresent()) {
+        return new PrecompiledIncludes(running(jobsOf(strict)), recipe.get(), scratch.get(), runner);
+      }
+    }
+    List<List<String>> harmless =
+        new ParallelExecutor(jobs).filter(compiler.family().leanFlags(quick, compiler.driver()), flags -> new TestOracle(running(jobsOf(quick.plus(flags))), runner).test(best).reproduces());
+    List<List<String>> all = jobsOf(quick.plus(harmless.stream().flatMap(List::stream).toList()));
+    int needed = running(all).observe(best, runner).outcomes().size();
+    return new TestOracle(running(all.subList(0, Math.min(needed, all.size()))), runner);
   }
 
   /** On the host a run costs less than the look at its code that might save it, unless it hangs. */
@@ -100,7 +131,7 @@ final class Shortcuts {
       if (verdict.reproduces()) {
         longestWithout.accumulateAndGet(length, Math::max);
       }
-      boolean isInvalid = verdict instanceof Verdict.Rejected why && !why.diagnostics().isEmpty();
+      boolean isInvalid = verdict instanceof Verdict.Rejected why && why.doesNotCompile();
       return isInvalid && length > longestWithout.get() ? complete.test(candidate) : verdict;
     };
   }

@@ -1,5 +1,6 @@
 package offcut.reduce;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import offcut.core.Oracle;
@@ -9,20 +10,24 @@ import offcut.lang.LanguageTable;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.SecondOpinion;
 import offcut.search.Search;
+import offcut.toolchain.Compiler;
 
 /**
  * Makes the source small and readable, with the language's reducer.
  *
  * @param fallback the reducer for plain text, unless it is the same or the user chose the passes
  * @param alsoRequired what every candidate must satisfy beside the test, also under a shortcut
+ * @param compiler that of the test, unless it is a script
  */
 public record SourceReducer(
     Reducer reducer,
     Optional<Reducer> fallback,
     ResultVerifier verifier,
     Runner runner,
-    Oracle alsoRequired) {
+    Oracle alsoRequired,
+    Optional<Compiler> compiler) {
 
   public void run(InterestingnessTest test, Constraints constraints) throws InterruptedException {
     boolean isDone = false;
@@ -46,9 +51,15 @@ public record SourceReducer(
     // To try a shortcut costs a compile, which is cheap only after the slice, or beside a program's
     // guards.
     if (!test.runsProgram()) {
-      reducer.slice(verifier.search(List.of()), constraints);
+      reducer.slice(verifier.search(List.of(), Oracle.ANY), constraints);
     }
-    Search search = verifier.search(Shortcuts.of(test, runner, alsoRequired, verifier.isSteady()));
+    List<Oracle> shortcuts = new ArrayList<>();
+    Oracle valid = Oracle.ANY;
+    if (compiler.isPresent()) {
+      new Shortcuts(test, compiler.get(), runner, verifier.isSteady()).suiting(verifier.best(), verifier.jobs()).forEach(shortcut -> shortcuts.add(shortcut.and(alsoRequired)));
+      valid = SecondOpinion.of(compiler.get(), test, /* isPedantic= */ true, verifier::lastChecked);
+    }
+    Search search = verifier.search(shortcuts, valid);
     if (test.runsProgram()) {
       reducer.slice(search, constraints);
       if (test.reference().isPresent()) {

@@ -44,6 +44,16 @@ public final class Search {
     keepsLines = KeptLines.intactFrom(best.source());
   }
 
+  /** A search that improves the same result under another oracle. */
+  public Search under(Oracle other) {
+    return new Search(tester, other, best);
+  }
+
+  /** A search from the same source, whose results nobody is told of. */
+  public Search branch() {
+    return new Search(tester, oracle, best.branch(best()));
+  }
+
   public BestResult result() {
     return best;
   }

@@ -28,6 +28,7 @@ import offcut.exec.ParallelExecutor;
 import offcut.exec.Runner;
 import offcut.input.Input;
 import offcut.input.ScriptInput;
+import offcut.lang.api.Confirmed;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
@@ -115,12 +116,9 @@ record Confirmation(
       new FileDropper(new Search(tester, new TestOracle(test, runner), best), constraints.links())
           .run();
     }
-    InterestingnessTest alone = test.compiling(command).withoutForcedIncludes();
-    Search search = new Search(tester, new TestOracle(alone, runner), best);
-    return known(
-        test,
-        reducer.isolate(compiler, search, constraints, first.clues()) ? alone : test,
-        constraints);
+    Confirmed failure = new Confirmed(compiler, test, constraints, first.clues());
+    Search search = new Search(tester, new TestOracle(failure.alone(), runner), best);
+    return known(test, reducer.isolate(failure, search), constraints);
   }
 
   /** The probes run one at a time, since a careless script may race with itself. */
@@ -157,7 +155,7 @@ record Confirmation(
         flakiness.rate(),
         List.of(),
         List.of(),
-        fingerprints(test));
+        fingerprints(test), reducer.location());
   }
 
   /** Makes sure that the result of an earlier invocation, which is in this file, still fails. */

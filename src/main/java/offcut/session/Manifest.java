@@ -19,6 +19,7 @@ import offcut.reduce.KnownFailure;
 import offcut.store.OutputFolder;
 import offcut.store.ResultFiles;
 import offcut.store.format.CommandJson;
+import offcut.store.format.LocationJson;
 import offcut.store.format.ManifestFile;
 import offcut.store.format.ManifestJson;
 import offcut.store.format.ManifestJson.ConstraintsJson;
@@ -117,7 +118,7 @@ record Manifest(
         known.rate(),
         Lists.transform(known.kept(), ManifestJson.VariantJson::of),
         Optional.of(known.variables()),
-        known.fingerprints());
+        known.fingerprints(), known.location().map(LocationJson::of));
   }
 
   private static Manifest fromJson(ManifestJson json, Path dependencies) {
@@ -151,6 +152,6 @@ record Manifest(
         json.rate(),
         json.kept().stream().map(ManifestJson.VariantJson::toVariant).toList(),
         json.variables().orElse(List.of()),
-        json.fingerprints());
+        json.fingerprints(), json.location().map(LocationJson::toLocation));
   }
 }

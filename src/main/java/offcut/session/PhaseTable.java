@@ -18,6 +18,7 @@ import offcut.experiment.Transcript;
 import offcut.experiment.VariantRunner;
 import offcut.input.CommandInput;
 import offcut.lang.LanguageTable;
+import offcut.lang.api.Confirmed;
 import offcut.lang.api.Language;
 import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
@@ -41,6 +42,7 @@ import offcut.store.History;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Variant;
 import offcut.toolchain.family.Portability;
+import offcut.toolchain.message.FaultClues;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -122,22 +124,24 @@ final class PhaseTable {
     if (!language.equals(LanguageTable.TEXT) && settings.passes().skipped().isEmpty()) {
       fallback = Optional.of(LanguageTable.TEXT.newReducer(settings.passes(), runner, progress));
     }
-    new SourceReducer(reducer, fallback, verifier, watched, alsoRequired)
+    Optional<Compiler> compiler = Optional.empty();
+    if (test.command().isPresent()) {
+      compiler = Optional.of(Compiler.ask(test.command().get(), runner, test.timeout()));
+    }
+    new SourceReducer(reducer, fallback, verifier, watched, alsoRequired, compiler)
         .run(test, known.constraints());
     verifier = null;
-    return Next.goOn(known.withRate(flakiness.rate()));
+    return Next.goOn(known.withRate(flakiness.rate()).locatedAt(reducer.location()));
   }
 
   private Next expandLibraries(KnownFailure known) throws InterruptedException {
     InterestingnessTest test = known.isolated();
-    if (!test.runsProgram()) {
+    if (test.command().isEmpty()) {
       return Next.goOn(known);
     }
-    Compiler compiler = variants.compiler(test.command().orElseThrow(), test);
-    Search search = new Search(tester, known.oracle(runner), best);
-    return reducer.expandLibraries(compiler, search, known.constraints())
-        ? Next.reduceAgain(known)
-        : Next.goOn(known);
+    Confirmed failure = new Confirmed(variants.compiler(test.command().get(), test), test, known.constraints(), FaultClues.NONE);
+    Optional<InterestingnessTest> expanded = reducer.expandLibraries(failure, new Search(tester, known.oracle(runner), best));
+    return expanded.map(other -> Next.reduceAgain(other.equals(test) ? known : known.isolatedBy(other))).orElse(Next.goOn(known));
   }
 
   private Next addSelfCheck(KnownFailure known) throws InterruptedException {

@@ -53,7 +53,7 @@ final class RunObserver implements BestResult.Listener {
 
   private static String describe(Verdict verdict) {
     if (verdict instanceof Verdict.Rejected rejected) {
-      return rejected.diagnostics().isEmpty() ? "rejected" : "does not compile";
+      return rejected.doesNotCompile() ? "does not compile" : "rejected";
     }
     return verdict.reproduces() ? "reproduces" : "inconclusive";
   }

@@ -22,6 +22,7 @@ import offcut.store.History;
 import offcut.store.OutputFolder;
 import offcut.store.ReproScript;
 import offcut.store.ResultFiles;
+import offcut.store.format.LocationJson;
 import offcut.store.format.ManifestJson.Tally;
 import offcut.store.format.ReportJson;
 
@@ -231,6 +232,7 @@ final class SessionStore implements AutoCloseable {
         new ReportJson(
             ReportJson.VERSION,
             test.map(InterestingnessTest::signature).orElse(""),
+            manifest.failure().flatMap(KnownFailure::location).map(LocationJson::of),
             test.map(known -> known.arguments(manifest.resultName())).orElse(List.of()),
             passes.stream().mapToInt(ReportJson.PassFigures::tests).sum(),
             seconds(),

@@ -1,5 +1,6 @@
 package offcut.toolchain;
 
+import static java.util.Comparator.comparing;
 import static offcut.exec.local.LocalSite.FOLDER;
 
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.core.Text;
@@ -18,11 +20,11 @@ import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
-import offcut.toolchain.command.ForcedIncludes;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.family.CompilerFamily;
+import offcut.toolchain.family.DeviceCode;
 import offcut.toolchain.family.DriverJobs;
-import offcut.toolchain.family.EmittedFunction;
+import offcut.toolchain.family.View;
 
 /** A command's compiler, which has been asked for its family and for the jobs that it runs. */
 public record Compiler(
@@ -33,6 +35,11 @@ public record Compiler(
   /** A test's folder, or one in it that clang 16 or icx makes for the files between its jobs. */
   private static final Pattern JOB_FOLDER =
       Pattern.compile(FOLDER.pattern() + "(?:/[^/]+-\\p{XDigit}{6,10}(?=/))?");
+
+  /** nvcc refuses these beside {@code -E}. */
+  private static final Pattern DEPENDENCIES = Pattern.compile("-MM?D|-MP|-M[FTQ].*");
+
+  private static final String WARNINGS = "offcut-warnings";
 
   /** Keeps crashes cheap, with no dump or symbols, and messages in English. */
   private static final Map<String, String> ENVIRONMENT =
@@ -69,26 +76,36 @@ public record Compiler(
   public Observation run(List<String> arguments, Source source, Optional<String> wanted)
       throws InterruptedException {
     Map<String, String> files = Map.of(command.fileName(), source.text());
-    return runner.run(new Request(files, Map.of(), List.of(Step.of(arguments)), timeout, wanted));
+    return runner.run(new Request(files, Map.of(), List.of(step(arguments)), timeout, wanted));
   }
 
-  /** The functions that are left for the device's back end to compile. None if it cannot tell. */
-  public List<EmittedFunction> emittedFunctions(Source source) throws InterruptedException {
-    Optional<EmittedFunction.Query> query =
-        family
-            .emittedFunctions(ForcedIncludes.without(command), driver)
-            .filter(any -> command.sources().size() == 1);
+  /** The lines that have code on the device. None if the compiler cannot tell. */
+  public DeviceCode deviceCode(Source source) throws InterruptedException {
+    Optional<DeviceCode.Query> query = family.deviceCode(family.withSourceFolders(command), driver);
     if (query.isEmpty()) {
-      return List.of();
+      return DeviceCode.NONE;
     }
-    Request request =
-        new Request(
-            command.fileName(), source, List.of(step(query.get().command().arguments())), timeout);
-    return runner
-        .run(request.wanting(query.get().file()))
-        .file()
-        .map(query.get().reader())
-        .orElse(List.of());
+    return run(query.get().command().arguments(), source, Optional.of(query.get().file())).file().map(query.get().reader()).orElse(DeviceCode.NONE);
+  }
+
+  /** The views of the command's source, the host's first. A driver that shows none has one. */
+  public List<View> views(Command other) throws InterruptedException {
+    List<View> views = new ArrayList<>();
+    Command plain = other.without(DEPENDENCIES);
+    Optional<String> dryRun = family.dryRunFlag();
+    if (dryRun.isPresent()) {
+      views.addAll(family.viewsIn(run(plain.plus(dryRun.get()).arguments(), Source.of(""), Optional.empty()).output()));
+    } else {
+      jobs(other).stream().filter(job -> View.readsSource(job, other)).map(View::of).forEach(views::add);
+    }
+    views.sort(comparing(View::isDevice));
+    return views.isEmpty() ? List.of(View.of(plain.arguments())) : views;
+  }
+
+  /** The warnings of a front end on a source, of which there may be more than a test may print. */
+  public String warnings(View view, Source source) throws InterruptedException {
+    List<String> redirected = Stream.concat(Stream.of("sh", "-c", "exec \"$@\" 2>" + WARNINGS, "sh"), view.warningBriefly().stream()).toList();
+    return run(redirected, source, Optional.of(WARNINGS)).file().orElse("");
   }
 
   /** The LLVM tool of this name and of the compiler's version, which -print-prog-name ignores. */

@@ -95,11 +95,15 @@ public record Diagnosis(Signature signature, Set<String> errors, boolean follows
   }
 
   public boolean addsNoErrorsTo(Diagnosis original) {
-    return original.errors.containsAll(errors);
+    return errors.stream().allMatch(kind -> original.errors.stream().anyMatch(known -> Diagnostics.isSameError(kind, known)));
   }
 
   public boolean isSameAs(Diagnosis original) {
-    return signature.equals(original.signature) && addsNoErrorsTo(original);
+    return isSame(signature, original.signature) && addsNoErrorsTo(original);
+  }
+
+  private static boolean isSame(Signature one, Signature other) {
+    return one instanceof Message first && other instanceof Message second ? Diagnostics.isSameError(first.message(), second.message()) : one.equals(other);
   }
 
   /** Like {@link #isSameAs}, for two builds of a compiler, which inline and export differently. */
@@ -108,7 +112,7 @@ public record Diagnosis(Signature signature, Set<String> errors, boolean follows
       return addsNoErrorsTo(original) && (startsWithin(crash, first) || startsWithin(first, crash));
     }
     // Versions also differ in whether a back end's message is a fatal error or a located one.
-    return loosely(signature).equals(loosely(original.signature))
+    return isSame(loosely(signature), loosely(original.signature))
         && (!followsErrors || addsNoErrorsTo(original));
   }
 

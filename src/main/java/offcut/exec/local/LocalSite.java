@@ -70,8 +70,17 @@ public final class LocalSite implements Site {
   }
 
   /** A new folder that goes when the site is closed. */
-  public Path scratchFolder() throws IOException {
+  public Path newFolder() throws IOException {
     return Files.createTempDirectory(root.path(), "scratch");
+  }
+
+  @Override
+  public Optional<Path> scratchFolder() {
+    try {
+      return Optional.of(newFolder());
+    } catch (IOException diskIsFull) {
+      return Optional.empty();
+    }
   }
 
   @Override

@@ -2,11 +2,12 @@ package offcut.lang.api;
 
 import java.util.List;
 import java.util.Optional;
+import offcut.core.Location;
 import offcut.core.Source;
+import offcut.oracle.InterestingnessTest;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.message.FaultClues;
 
 /**
  * A language's part in one run. Its methods are called in the order in which they stand here, and
@@ -29,13 +30,16 @@ public interface Reducer {
   }
 
   /**
-   * Makes the best source independent of the user's other files, as far as the failure survives
-   * that. Returns whether it now holds the headers that the command forces in.
+   * Makes the best source independent of the user's other files, as far as the failure survives that.
+   * Returns the test that holds for it. The search comes with that of {@link Confirmed#alone}.
    */
-  default boolean isolate(
-      Compiler compiler, Search search, Constraints constraints, FaultClues clues)
-      throws InterruptedException {
-    return false;
+  default InterestingnessTest isolate(Confirmed failure, Search search) throws InterruptedException {
+    return failure.test();
+  }
+
+  /** Where in the user's source the failure is, as far as the steps so far have shown that. */
+  default Optional<Location> location() {
+    return Optional.empty();
   }
 
   /**
@@ -54,10 +58,12 @@ public interface Reducer {
   /** Runs the passes to a fixpoint, and formats the result. */
   void reduce(Search search, Constraints constraints) throws InterruptedException;
 
-  /** Puts in the headers of libraries that a program has kept, and says if there were any. */
-  default boolean expandLibraries(Compiler compiler, Search search, Constraints constraints)
-      throws InterruptedException {
-    return false;
+  /**
+   * Puts in the headers of libraries that the result has kept. If it does, it returns the test that
+   * holds for the new source.
+   */
+  default Optional<InterestingnessTest> expandLibraries(Confirmed failure, Search search) throws InterruptedException {
+    return Optional.empty();
   }
 
   /**

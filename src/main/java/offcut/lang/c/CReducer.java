@@ -6,54 +6,37 @@ import java.util.List;
 import java.util.Optional;
 import offcut.core.Edit;
 import offcut.core.KeptLines;
+import offcut.core.Location;
 import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.exec.Runner;
+import offcut.lang.api.Confirmed;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.PassOptions;
 import offcut.lang.api.ProgramRuns;
 import offcut.lang.api.Reducer;
 import offcut.lang.c.edit.Layout;
 import offcut.lang.c.edit.SpellingNormalizer;
-import offcut.lang.c.include.IncludeInliner;
-import offcut.lang.c.include.ModuleInliner;
-import offcut.lang.c.include.Preprocessor;
-import offcut.lang.c.include.StandardHeaders;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.replay.RecordedValues;
 import offcut.lang.c.replay.RegionReplay;
 import offcut.lang.c.replay.Regions;
 import offcut.lang.c.replay.SelfCheck;
+import offcut.oracle.InterestingnessTest;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.command.ForcedIncludes;
-import offcut.toolchain.message.FaultClues;
-import org.jspecify.annotations.Nullable;
 
 /** The steps of a reduction of C or C++: inline the includes, slice, run the passes, format. */
 final class CReducer implements Reducer {
   private static final String LAYOUT = "layout";
 
-  /**
-   * With more tokens, a program's own headers are a library, which must be expanded to be sliced.
-   */
-  private static final int LARGEST_UNEXPANDED = 20_000;
-
   private final PassOptions options;
   private final Runner runner;
   private final Progress progress;
   private final BackgroundParser parser = new BackgroundParser();
-
-  /** The one that was last used, which caches its expansions. */
-  private @Nullable Preprocessor preprocessor;
-
-  /** The result of the first slice, if that was made while the includes were inlined. */
-  private @Nullable Source sliced;
-
-  /** Whether {@link FirstCut} has been tried, with or without success. */
-  private boolean wasCut;
+  private final Isolator isolator;
 
   private boolean wasReplayed;
   private List<String> attributesWithMacros = List.of();
@@ -62,6 +45,7 @@ final class CReducer implements Reducer {
     this.options = options;
     this.runner = runner;
     this.progress = progress;
+    isolator = new Isolator(options, parser, progress);
   }
 
   @Override
@@ -77,107 +61,34 @@ final class CReducer implements Reducer {
   @Override
   public Optional<Source> expandIncludes(Compiler compiler, Source source)
       throws InterruptedException {
-    Preprocessor headers = preprocessor(compiler, source);
-    if (!headers.hasIncludes()) {
-      return Optional.of(source);
-    }
-    Optional<Source> expansion = options.keepsIncludes() ? Optional.empty() : headers.inView(0);
-    expansion.ifPresent(parser::start);
-    return expansion;
+    return isolator.startExpanding(compiler, source);
   }
 
   @Override
-  public boolean isolate(Compiler users, Search search, Constraints constraints, FaultClues clues)
-      throws InterruptedException {
-    if (users.command().hasFortranSource()) {
-      progress.note(
-          "The command mixes C and Fortran, so its includes stay, and Fortran is reduced as plain text.");
-      return false;
-    }
-    Compiler compiler = inlineModules(users, search);
-    Preprocessor headers = preprocessor(compiler, search.best());
-    preprocessor = null;
-    IncludeInliner inliner = new IncludeInliner(headers, search, constraints, parser::start);
-    if (constraints.runs() && inliner.inlineOwnHeadersUpTo(LARGEST_UNEXPANDED)) {
-      return true;
-    }
-    if (!options.keepsIncludes()) {
-      boolean isDone =
-          cutExpansion(headers, compiler, search, constraints, clues) || !headers.hasIncludes();
-      if (isDone || inliner.inlineAll()) {
-        return true;
-      }
-      progress.note(
-          "The test does not hold with the system's headers expanded, so the result keeps those includes.");
-    }
-    if (inliner.inlineOwnHeaders()) {
-      return true;
-    }
-    progress.note(
-        "The failure goes away when your own headers are pasted in, so the result needs them too.");
-    return false;
+  public InterestingnessTest isolate(Confirmed failure, Search search) throws InterruptedException {
+    return isolator.isolate(failure, search);
   }
 
-  /**
-   * Returns the compiler for the best source, which may now include by itself what the command
-   * forced in.
-   */
-  private Compiler inlineModules(Compiler compiler, Search search) throws InterruptedException {
-    Optional<Source> pasted = ModuleInliner.paste(compiler, search.best());
-    if (pasted.isEmpty()) {
-      return compiler;
-    }
-    if (search.tryCandidate(IncludeInliner.STAGE, pasted.get()).reproduces()) {
-      return compiler.running(ForcedIncludes.without(compiler.command()));
-    }
-    progress.note(
-        "The failure goes away when the imported modules are pasted in, so the result keeps them as modules.");
-    return compiler;
-  }
-
-  /** An interesting cut saves the test of the whole expansion, the slowest test of a run. */
-  private boolean cutExpansion(
-      Preprocessor headers,
-      Compiler compiler,
-      Search search,
-      Constraints constraints,
-      FaultClues clues)
-      throws InterruptedException {
-    Optional<Source> expansion =
-        headers.hasIncludes() ? headers.inView(0) : Optional.of(search.best());
-    if (expansion.isEmpty() || constraints.runs() || compiler.command().sources().size() > 1) {
-      return false;
-    }
-    Optional<Program> program = parser.peek(expansion.get());
-    if (program.isEmpty()) {
-      return false;
-    }
-    wasCut = true;
-    if (!new FirstCut(search, options, clues)
-        .run(program.get().under(constraints), Optional.of(compiler))) {
-      return false;
-    }
-    sliced = search.best();
-    parser.forget();
-    return true;
+  @Override
+  public Optional<Location> location() {
+    return isolator.location();
   }
 
   /** Drops comments and line markers, and from a large file most of its headers. */
   @Override
   public void slice(Search search, Constraints constraints) throws InterruptedException {
+    boolean isCut = isolator.hasCut(search.best());
     search.tryFirstOf(LAYOUT, SpellingNormalizer.of(search.best()).stream().toList());
     if (!constraints.links() && options.selects("delete-run")) {
       progress.stage("chunking");
       ChunkDeleter.run(search);
     }
-    if (search.best().equals(sliced)) {
+    if (isCut) {
       return;
     }
     progress.stage("slicing");
     Program plain = parser.take(search.best()).under(constraints);
-    boolean cuts = constraints.compiles() && !constraints.links() && !wasCut;
-    wasCut = true;
-    if (cuts && new FirstCut(search, options, FaultClues.NONE).run(plain, Optional.empty())) {
+    if (constraints.compiles() && !constraints.links() && isolator.cutOnce(plain, search)) {
       return;
     }
     // Without line markers headers lose their status, and warnings in them may become errors.
@@ -207,13 +118,8 @@ final class CReducer implements Reducer {
   }
 
   @Override
-  public boolean expandLibraries(Compiler compiler, Search search, Constraints constraints)
-      throws InterruptedException {
-    return !options.keepsIncludes()
-        && StandardHeaders.hasOthers(search.best().text())
-        && new IncludeInliner(
-                new Preprocessor(compiler, search.best()), search, constraints, source -> {})
-            .inlineAll();
+  public Optional<InterestingnessTest> expandLibraries(Confirmed failure, Search search) throws InterruptedException {
+    return isolator.expandLibraries(failure, search);
   }
 
   @Override
@@ -234,9 +140,10 @@ final class CReducer implements Reducer {
   @Override
   public void reduce(Search search, Constraints constraints) throws InterruptedException {
     if (constraints.links() && !constraints.runs()) {
-      FirstCut.addMain(search);
+      FirstSlice.addMain(search);
     }
     new CPassSchedule(search, constraints, options, progress).run();
+    isolator.noteSurvivors(search.best());
     progress.stage("formatting");
     new ResultFormatter(search, constraints, options.renameAll(), attributesWithMacros, runner)
         .run();
@@ -248,10 +155,4 @@ final class CReducer implements Reducer {
     search.tryCandidate("format", source.apply(Layout.readable(new Program(source, constraints))));
   }
 
-  private Preprocessor preprocessor(Compiler compiler, Source source) {
-    if (preprocessor == null || !preprocessor.isFor(compiler, source)) {
-      preprocessor = new Preprocessor(compiler, source);
-    }
-    return preprocessor;
-  }
 }

@@ -13,6 +13,7 @@ import offcut.core.Progress;
 import offcut.core.Proposal;
 import offcut.core.Size;
 import offcut.core.Source;
+import offcut.lang.api.Confirmed;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassListing.Tier;
@@ -21,11 +22,11 @@ import offcut.lang.api.Reducer;
 import offcut.lang.fortran.passes.FortranPassTable;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.SourceForm;
+import offcut.oracle.InterestingnessTest;
 import offcut.search.Cancellation;
 import offcut.search.Plan;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
-import offcut.toolchain.message.FaultClues;
 
 /**
  * The steps of a reduction of Fortran: bring in modules and includes, run the passes, lay the
@@ -40,9 +41,8 @@ record FortranReducer(SourceForm form, PassOptions options, Progress progress) i
   private static final int LAST_RESORT_PATIENCE = 100;
 
   @Override
-  public boolean isolate(
-      Compiler compiler, Search search, Constraints constraints, FaultClues clues)
-      throws InterruptedException {
+  public InterestingnessTest isolate(Confirmed failure, Search search) throws InterruptedException {
+    Compiler compiler = failure.compiler();
     FortranInliner inliner = new FortranInliner(compiler, form);
     String merged = Bundle.SEPARATOR.matcher(search.best().text()).replaceAll("\n");
     search.tryCandidate(ISOLATE, Source.of(merged));
@@ -58,7 +58,7 @@ record FortranReducer(SourceForm form, PassOptions options, Progress progress) i
       progress.note(
           "The failure goes away when the modules are in the same file, so the result needs their .mod files.");
     }
-    return false;
+    return failure.test();
   }
 
   /** In lower case, any two spellings of a program take the same course. */

@@ -15,13 +15,14 @@ import offcut.core.Source;
 import offcut.core.Span;
 import offcut.exec.Executables;
 import offcut.exec.Runner;
+import offcut.lang.api.Confirmed;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Reducer;
+import offcut.oracle.InterestingnessTest;
 import offcut.search.Plan;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.message.FaultClues;
 
 /**
  * Has {@code llvm-reduce} make the candidates, and then deletes the lines and words that it leaves.
@@ -70,9 +71,8 @@ final class IrReducer implements Reducer {
 
   /** LLVM's tools tell text from bitcode by its content, so the file's name need not change. */
   @Override
-  public boolean isolate(
-      Compiler compiler, Search search, Constraints constraints, FaultClues clues)
-      throws InterruptedException {
+  public InterestingnessTest isolate(Confirmed failure, Search search) throws InterruptedException {
+    Compiler compiler = failure.compiler();
     if (isBitcode(search.best().text())) {
       String tool =
           compiler
@@ -91,7 +91,7 @@ final class IrReducer implements Reducer {
             "The failure goes away when the bitcode is written as text, which is what offcut reduces.");
       }
     }
-    return false;
+    return failure.test();
   }
 
   private static String install(String tool) {

@@ -56,7 +56,7 @@ public record ManifestJson(
       double rate,
       List<VariantJson> kept,
       Optional<List<String>> variables,
-      Map<String, String> fingerprints) {}
+      Map<String, String> fingerprints, Optional<LocationJson> location) {}
 
   /** What a candidate must be. */
   public record ConstraintsJson(boolean cpp, boolean compiles, boolean links, boolean runs) {}

@@ -9,13 +9,16 @@ import offcut.core.Bundle;
 import offcut.core.Text;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.ForcedIncludes;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.CrashDump;
+import offcut.toolchain.family.DeviceCode;
 import offcut.toolchain.family.DriverJobs;
-import offcut.toolchain.family.EmittedFunction;
 import offcut.toolchain.family.Portability;
+import offcut.toolchain.family.Precompilation;
 import offcut.toolchain.family.Upstream;
 import offcut.toolchain.family.UsualFlags;
+import offcut.toolchain.family.View;
 import offcut.toolchain.message.Signature;
 
 /** Clang's driver, and the compilers that are built on it. */
@@ -123,7 +126,42 @@ public class Clang implements CompilerFamily {
   }
 
   @Override
-  public Optional<EmittedFunction.Query> emittedFunctions(Command command, DriverJobs driver) {
+  public Optional<DeviceCode.Query> deviceCode(Command command, DriverJobs driver) {
     return Optional.of(DebugInfo.query(command, driver));
+  }
+
+  @Override
+  public Optional<Command> deviceAssembly(Command command, DriverJobs driver) {
+    return Optional.of(ToolkitFlags.deviceOnly(command)).filter(any -> driver.compilesForGpu());
+  }
+
+  @Override
+  public List<Command> withoutImplicitHeaders(Command command, DriverJobs driver) {
+    return ToolkitFlags.withoutImplicitHeaders(command, driver);
+  }
+
+  @Override
+  public List<List<String>> leanFlags(Command command, DriverJobs driver) {
+    return Stream.concat(UsualFlags.stricter(command).stream(), ToolkitFlags.sparing(command, driver).stream()).toList();
+  }
+
+  /** Each job that reads the source gets a precompiled header of its own, for the host or a device. */
+  @Override
+  public Optional<Precompilation.Recipe> precompilation(Command command, List<List<String>> jobs) {
+    return Optional.of(
+        header -> {
+          List<List<String>> builds = new ArrayList<>();
+          List<List<String>> steps = new ArrayList<>();
+          for (List<String> job : jobs) {
+            if (!View.readsSource(job, command)) {
+              steps.add(job);
+              continue;
+            }
+            String file = header + "." + builds.size() + ".pch";
+            builds.add(View.of(job.subList(0, job.size() - 1)).plus(header, "-emit-pch", "-o", file));
+            steps.add(Stream.concat(ForcedIncludes.without(job).stream(), Stream.of("-include-pch", file)).toList());
+          }
+          return new Precompilation(builds, steps);
+        });
   }
 }

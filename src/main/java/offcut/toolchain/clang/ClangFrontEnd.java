@@ -4,8 +4,8 @@ import java.util.Optional;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.family.CompilerFamily;
+import offcut.toolchain.family.DeviceCode;
 import offcut.toolchain.family.DriverJobs;
-import offcut.toolchain.family.EmittedFunction;
 
 /** A {@code clang -cc1} job that is run with no driver, and so takes none of the driver's flags. */
 public final class ClangFrontEnd implements CompilerFamily {
@@ -30,7 +30,7 @@ public final class ClangFrontEnd implements CompilerFamily {
   }
 
   @Override
-  public Optional<EmittedFunction.Query> emittedFunctions(Command command, DriverJobs driver) {
+  public Optional<DeviceCode.Query> deviceCode(Command command, DriverJobs driver) {
     return Optional.of(DebugInfo.query(command, driver));
   }
 }

@@ -1,164 +1,91 @@
 package offcut.toolchain.clang;
 
-import com.google.common.base.Splitter;
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.LinkedHashMultimap;
-import com.google.common.collect.ListMultimap;
 import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.family.DeviceCode;
 import offcut.toolchain.family.DriverJobs;
-import offcut.toolchain.family.EmittedFunction;
+import offcut.toolchain.message.SourceLine;
 
-/** Reads from the debug information in LLVM IR which functions are in it, and their types. */
+/** Reads from the debug information in LLVM IR which lines its instructions come from. */
 final class DebugInfo {
-  private static final Pattern NODE =
-      Pattern.compile("^(!\\d+) = (distinct )?!(\\w*)[({](.*)[)}]$");
+  private static final Pattern NODE = Pattern.compile("^(!\\d+) = (?:distinct )?!DI(?:Location|Subprogram|Lexical|File|LocalVariable)\\w*\\((.*)\\)$");
   private static final Pattern FIELD = Pattern.compile("(\\w+): (?:\"([^\"]*)\"|([^,]*))");
+  private static final Pattern DEFINITION = Pattern.compile("^define [^@]*@\"?([\\w$.]+)");
+  private static final Pattern ATTACHMENT = Pattern.compile(", !dbg (!\\d+)");
 
   /** A variable's constant value: an intrinsic up to LLVM 18, and then a debug record. */
   private static final Pattern CONSTANT =
       Pattern.compile("dbg[._]value\\((?:metadata )?i\\d+ (-?\\d+), (?:metadata )?(!\\d+)");
 
-  private static final Set<String> ALIASES = Set.of("DW_TAG_typedef", "DW_TAG_member");
-  private static final int MOST_STEPS = 50;
-  private static final int MOST_VALUES = 3;
+  private final Map<String, String> nodes = new HashMap<>();
+  private final Map<String, List<SourceLine>> stacks = new HashMap<>();
 
-  /** A metadata node. Its {@code kind} is empty for a list. */
-  private record Metadata(
-      String kind, boolean isDistinct, String text, Map<String, String> fields) {
-    String field(String name) {
-      return fields.getOrDefault(name, "");
-    }
-  }
-
-  private static final Metadata MISSING = new Metadata("", false, "", Map.of());
-
-  private final Map<String, Metadata> nodes = new LinkedHashMap<>();
-  private final SetMultimap<String, String> valuesOfVariable = LinkedHashMultimap.create();
-
-  private DebugInfo(String ir) {
-    for (String line : ir.lines().toList()) {
-      Matcher node = NODE.matcher(line);
-      if (node.matches() && !node.group(3).equals("DILocation")) {
-        Map<String, String> fields = new HashMap<>();
-        FIELD
-            .matcher(node.group(4))
-            .results()
-            .forEach(it -> fields.put(it.group(1), it.group(it.group(2) == null ? 3 : 2)));
-        nodes.put(
-            node.group(1),
-            new Metadata(node.group(3), node.group(2) != null, node.group(4), fields));
-      } else if (line.contains("dbg")) {
-        Text.find(CONSTANT, line)
-            .ifPresent(found -> valuesOfVariable.put(found.group(2), found.group(1)));
-      }
-    }
-  }
+  private DebugInfo() {}
 
   /** Adds debug information. The driver's -g would give only lines for an optimised NVPTX job. */
-  static EmittedFunction.Query query(Command command, DriverJobs driver) {
+  static DeviceCode.Query query(Command command, DriverJobs driver) {
     Command emitting = LlvmIr.ofDevice(command, driver);
-    String flag = "-debug-info-kind=limited";
-    return new EmittedFunction.Query(
+    String flag = "-debug-info-kind=constructor";
+    return new DeviceCode.Query(
         emitting.isFrontEnd() ? emitting.plus(flag) : emitting.plus("-Xclang", flag),
         LlvmIr.FILE,
-        ir -> new DebugInfo(ir).functions());
+        ir -> new DebugInfo().read(ir.lines().toList()));
   }
 
-  /**
-   * Each definition, also one that is inlined, once for each value that its parameters have had.
-   */
-  private List<EmittedFunction> functions() {
-    Map<String, String> everywhere = new HashMap<>();
-    ListMultimap<String, String> variablesOf = ArrayListMultimap.create();
-    nodes.forEach(
-        (id, node) -> {
-          if (node.kind.equals("DILocalVariable")) {
-            variablesOf.put(functionAround(node), id);
-          } else if (ALIASES.contains(node.field("tag"))) {
-            spelling(node.field("baseType"), 0)
-                .ifPresent(type -> everywhere.putIfAbsent(node.field("name"), type));
-          }
-        });
-    List<EmittedFunction> functions = new ArrayList<>();
-    nodes.forEach(
-        (id, node) -> {
-          if (node.kind.equals("DISubprogram")
-              && node.isDistinct
-              && !node.field("line").isEmpty()) {
-            functions.addAll(instances(node, variablesOf.get(id), everywhere));
-          }
-        });
-    return functions;
-  }
-
-  private List<EmittedFunction> instances(
-      Metadata function, List<String> variables, Map<String, String> everywhere) {
-    Map<String, String> types = new HashMap<>();
-    ListMultimap<String, String> values = ArrayListMultimap.create();
-    List<String> named = new ArrayList<>(variables);
-    for (Metadata template : List.of(node(function.field("scope")), function)) {
-      named.addAll(Splitter.on(", ").splitToList(node(template.field("templateParams")).text));
+  private DeviceCode read(List<String> ir) {
+    for (String line : ir) {
+      Text.find(NODE, line).ifPresent(node -> nodes.put(node.group(1), node.group(2)));
     }
-    for (String id : named) {
-      Metadata one = node(id);
-      spelling(one.field("type"), 0).ifPresent(type -> types.put(one.field("name"), type));
-      if (one.field("value").matches("i\\d+ -?\\d+")) {
-        values.put(one.field("name"), one.field("value").replaceFirst(".* ", ""));
-      } else if (!one.field("arg").isEmpty()) {
-        values.putAll(one.field("name"), valuesOfVariable.get(id));
+    List<DeviceCode.Instruction> instructions = new ArrayList<>();
+    SetMultimap<DeviceCode.Parameter, String> constants = LinkedHashMultimap.create();
+    String function = "";
+    for (String line : ir) {
+      if (line.startsWith("define ")) {
+        function = Text.find(DEFINITION, line).map(found -> found.group(1)).orElse("");
+      } else if (line.contains("dbg.") || line.contains("#dbg_")) {
+        Text.find(CONSTANT, line).ifPresent(found -> addConstant(fields(found.group(2)), found.group(1), constants));
+      } else if (line.startsWith(" ")) {
+        Matcher attachment = ATTACHMENT.matcher(line);
+        if (attachment.find()) {
+          instructions.add(new DeviceCode.Instruction(line, function, stacks.computeIfAbsent(attachment.group(1), this::stack)));
+        }
       }
     }
-
-    int count = values.keySet().stream().mapToInt(name -> values.get(name).size()).max().orElse(1);
-    List<EmittedFunction> instances = new ArrayList<>();
-    for (int i = 0; i < Math.min(count, MOST_VALUES); i++) {
-      Map<String, String> constants = new HashMap<>();
-      for (String name : values.keySet()) {
-        constants.put(name, values.get(name).get(i % values.get(name).size()));
-      }
-      instances.add(
-          new EmittedFunction(
-              Integer.parseInt(function.field("line")), types, everywhere, constants));
-    }
-    return instances;
+    return new DeviceCode(instructions, constants);
   }
 
-  private String functionAround(Metadata variable) {
-    String scope = variable.field("scope");
-    while (node(scope).kind.startsWith("DILexicalBlock")) {
-      scope = node(scope).field("scope");
+  private static void addConstant(Map<String, String> variable, String value, SetMultimap<DeviceCode.Parameter, String> constants) {
+    if (variable.containsKey("arg")) {
+      constants.put(new DeviceCode.Parameter(lineOf(variable), variable.getOrDefault("name", "")), value);
     }
-    return scope;
   }
 
-  /** Nothing for a class, or a pointer to one. A reference counts as what it refers to. */
-  private Optional<String> spelling(String id, int steps) {
-    Metadata type = node(id);
-    String tag = type.field("tag");
-    if (type.kind.equals("DIBasicType")) {
-      return Optional.of(type.field("name"))
-          .filter(name -> name.matches("[\\w ]+") && !name.equals("complex"));
+  /** Line 0 marks code that the optimiser has merged from several lines. */
+  private List<SourceLine> stack(String id) {
+    List<SourceLine> stack = new ArrayList<>();
+    for (Map<String, String> place = fields(id); !place.isEmpty(); place = fields(place.getOrDefault("inlinedAt", ""))) {
+      Map<String, String> scope = fields(place.getOrDefault("scope", ""));
+      String file = fields(scope.getOrDefault("file", "")).getOrDefault("filename", "?");
+      stack.add(new SourceLine(file, lineOf(lineOf(place) == 0 ? scope : place)));
     }
-    if (steps > MOST_STEPS
-        || !(type.kind.equals("DIDerivedType") || tag.equals("DW_TAG_enumeration_type"))) {
-      return Optional.empty();
-    }
-    return spelling(type.field("baseType"), steps + 1)
-        .map(base -> tag.equals("DW_TAG_pointer_type") ? base + "*" : base);
+    return stack;
   }
 
-  private Metadata node(String id) {
-    return nodes.getOrDefault(id, MISSING);
+  private static int lineOf(Map<String, String> node) {
+    return Integer.parseInt(node.getOrDefault("line", "0"));
+  }
+
+  private Map<String, String> fields(String id) {
+    Map<String, String> fields = new HashMap<>();
+    FIELD.matcher(nodes.getOrDefault(id, "")).results().forEach(it -> fields.put(it.group(1), it.group(it.group(2) == null ? 3 : 2)));
+    return fields;
   }
 }

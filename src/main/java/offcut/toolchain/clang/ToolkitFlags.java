@@ -1,5 +1,6 @@
 package offcut.toolchain.clang;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -66,6 +67,33 @@ final class ToolkitFlags {
 
   private static List<Command> retargeted(Command command, Stream<String> gpus) {
     return gpus.map(name -> Targets.retarget(command, name)).toList();
+  }
+
+  private static boolean hasImplicitHeaders(Command command, DriverJobs driver) {
+    return driver.compilesForGpu() && Targets.model(command).isPresent() && !command.has(NO_HEADERS);
+  }
+
+  /** The flags that spare a compile the offload headers and the device's library, if it has those. */
+  static List<List<String>> sparing(Command command, DriverJobs driver) {
+    List<List<String>> flags = new ArrayList<>();
+    if (hasImplicitHeaders(command, driver)) {
+      flags.add(List.of("-nogpuinc"));
+    }
+    if (driver.compilesForGpu() && !command.has(NO_LIBRARY) && !command.links()) {
+      flags.add(List.of("-nogpulib"));
+    }
+    return flags;
+  }
+
+  /**
+   * Only the device's job of OpenMP has such headers, so the host's text can do without them. Both jobs
+   * of CUDA and HIP have them, and the device's text may not suit the host's.
+   */
+  static List<Command> withoutImplicitHeaders(Command command, DriverJobs driver) {
+    if (!hasImplicitHeaders(command, driver)) {
+      return List.of();
+    }
+    return List.of(Targets.hasKernels(command) ? deviceOnly(command) : command.plus("-nogpuinc"));
   }
 
   /** Ends with the device's assembly, before any tool of a toolkit is run. */

@@ -31,7 +31,7 @@ public record Command(String program, List<Flag> flags, List<String> sources, Or
   /** Where the command ran as the user typed it, and the paths of its sources and its output. */
   public record Origin(Path folder, List<Path> sources, Path output) {}
 
-  private static final Pattern FOR_THE_LINKER =
+  public static final Pattern FOR_THE_LINKER =
       Pattern.compile("-[lL].*|-Wl,.*|-Xlinker|-rdynamic|-dlink|--device-link");
   public static final Pattern OUTPUT = Pattern.compile("-o( .*|[^=]+)|--output-file");
 

@@ -118,8 +118,41 @@ public interface CompilerFamily {
     return false;
   }
 
-  /** How to learn which functions are left for the device's back end, and their types. */
-  default Optional<EmittedFunction.Query> emittedFunctions(Command command, DriverJobs driver) {
+  /** How to learn which lines have code on the device, and which of them use a symbol. */
+  default Optional<DeviceCode.Query> deviceCode(Command command, DriverJobs driver) {
+    return Optional.empty();
+  }
+
+  /** The same command, which ends with the device's assembly. */
+  default Optional<Command> deviceAssembly(Command command, DriverJobs driver) {
+    return Optional.empty();
+  }
+
+  /** The flag that lists the driver's jobs, where that is not {@code -###}. */
+  default Optional<String> dryRunFlag() {
+    return Optional.empty();
+  }
+
+  /** The views of a source, from the output of {@link #dryRunFlag}. */
+  default List<View> viewsIn(String dryRun) {
+    return List.of();
+  }
+
+  /**
+   * The commands under which an expanded source does not clash with the headers that the driver puts
+   * before it, the nearest to this command first.
+   */
+  default List<Command> withoutImplicitHeaders(Command command, DriverJobs driver) {
+    return List.of();
+  }
+
+  /** Sets of flags that each make a test stricter or cheaper, and that a failure may not survive. */
+  default List<List<String>> leanFlags(Command command, DriverJobs driver) {
+    return List.of();
+  }
+
+  /** How to precompile the includes of a command that has these jobs. */
+  default Optional<Precompilation.Recipe> precompilation(Command command, List<List<String>> jobs) {
     return Optional.empty();
   }
 

@@ -70,6 +70,11 @@ public final class UsualFlags {
     }
   }
 
+  /** The flags that reject what no compiler should accept, and those that reject every extension. */
+  public static List<List<String>> stricter(Command command) {
+    return List.of(strict(command), List.of("-pedantic-errors"));
+  }
+
   public static List<String> strict(Command command) {
     return asErrors(command.isCpp() ? "return-type" : "return-type " + C_WARNINGS).toList();
   }

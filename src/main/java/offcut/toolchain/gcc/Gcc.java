@@ -12,10 +12,14 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.CrashDump;
+import offcut.toolchain.family.DeviceCode;
 import offcut.toolchain.family.DriverJobs;
 import offcut.toolchain.family.Guard;
+import offcut.toolchain.family.Precompilation;
+import offcut.toolchain.family.PtxLines;
 import offcut.toolchain.family.Upstream;
 import offcut.toolchain.family.UsualFlags;
+import offcut.toolchain.family.View;
 import offcut.toolchain.message.Diagnostics;
 import offcut.toolchain.message.MessageMasks;
 import offcut.toolchain.message.Signature;
@@ -131,5 +135,28 @@ public class Gcc implements CompilerFamily {
         .filter(flag -> command.links() || !flag.matches("-l.*|-foffload.*"))
         .map(List::of)
         .toList();
+  }
+
+  @Override
+  public List<List<String>> leanFlags(Command command, DriverJobs driver) {
+    return UsualFlags.stricter(command);
+  }
+
+  /** The device's code is made only at the link, whose PTX stays behind under -save-temps. */
+  @Override
+  public Optional<DeviceCode.Query> deviceCode(Command command, DriverJobs driver) {
+    return Optional.of(new DeviceCode.Query(command.plus("-g1", "-save-temps"), "*.mkoffload.s", PtxLines::read)).filter(any -> command.links());
+  }
+
+  /** GCC takes a header's {@code .gch} file in its place. */
+  @Override
+  public Optional<Precompilation.Recipe> precompilation(Command command, List<List<String>> jobs) {
+    Command flags = command.withFlags(command.flags().stream().filter(flag -> !flag.isInput() && !flag.is(Command.FOR_THE_LINKER)).toList());
+    String language = command.isCpp() ? "c++-header" : "c-header";
+    return Optional.of(
+        header ->
+            new Precompilation(
+                List.of(View.of(flags.arguments()).plus("-x", language, header, "-o", header + ".gch")),
+                List.of(command.plus("-include", header).arguments())));
   }
 }

@@ -17,6 +17,9 @@ import offcut.exec.Observation;
 
 /** Reads the ordinary errors in a compiler's output. */
 public final class Diagnostics {
+  /** How a signature words each linker's error about a symbol with no definition. */
+  public static final String UNDEFINED_SYMBOL = "undefined symbol: ";
+
   private static final Pattern ERROR =
       Pattern.compile("^(?:\\S.*?[: ])??(?:(?:fatal )?[eE]rror(?: #[\\w-]+)?|fatal) *: (.*)");
 
@@ -137,7 +140,15 @@ public final class Diagnostics {
 
   /** A message as a signature. The name of a symbol that does not link is the bug, so it stays. */
   public static String signatureOf(String message) {
-    return ABOUT_A_SYMBOL.matcher(message).find() ? message : MessageMasks.apply(message);
+    return ABOUT_A_SYMBOL.matcher(message).find() ? MessageMasks.withoutHashes(message) : MessageMasks.apply(message);
+  }
+
+  /**
+   * Whether two signatures are of the same error. They may differ in their counts and sizes, and in
+   * the scope and parameters of a missing function, since a smaller program changes those.
+   */
+  public static boolean isSameError(String one, String other) {
+    return one.equals(other) || MessageMasks.general(one).equals(MessageMasks.general(other));
   }
 
   /** A message without the names that it quotes. */

@@ -2,40 +2,85 @@ package offcut.toolchain.message;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Ascii;
-import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import offcut.core.Text;
 
 /**
  * What the output of a failed compile says about where in the source the fault is.
  *
+ * @param lines the place of the error or of the crash, and then those of its callers
  * @param functions the lines that name the function being compiled, or those it was inlined into
- * @param errors the messages themselves, in lower case
+ * @param firstError the first error's message, as its signature has it
  */
-public record FaultClues(String functions, String errors) {
-  public static final FaultClues NONE = new FaultClues("", "");
+public record FaultClues(List<SourceLine> lines, String functions, Optional<String> firstError) {
+  public static final FaultClues NONE = new FaultClues(List.of(), "", Optional.empty());
 
   private static final Pattern NAMES_FUNCTION =
       Pattern.compile(
           "Generating code for declaration|LLVM IR generation of declaration|instantiating function definition|parsing function body|"
-              + "[iI]n (member |lambda )?function|on function|inlined from|Entry function");
-  private static final Splitter WORDS = Splitter.on('_').omitEmptyStrings();
-  private static final int SHORTEST_WORD = 3;
+              + "[iI]n (member |lambda )?function|on function|inlined from|[eE]ntry function");
+
+  /** An entry of LLVM's stack dump. The first has only the compiler's arguments. */
+  private static final Pattern DUMP_ENTRY = Pattern.compile("^[1-9]\\d*\\.\\s+(.*)");
+
+  /** GCC prints an error's callers before the error. */
+  private static final Pattern CALLER_BEFORE = Pattern.compile("required from|inlined from");
+
+  private static final Pattern FAILURE = Pattern.compile("[eE]rror|ERROR|sorry, unimplemented");
+
+  /** {@code a.cpp:3:5} or nvcc's {@code a.cu(3)}. A folder's name may have blanks in it. */
+  private static final Pattern PLACE =
+      Pattern.compile("(?<![^\\s=(])([^\\s=(:']+\\.\\w+)(?::(\\d{1,9})\\b|\\((\\d{1,9})\\):)");
+
+  /** clang names the kernel of a target region after the line of its directive. */
+  private static final Pattern REGION = Pattern.compile("__omp_offloading_\\w+?_l(\\d{1,9})(?!\\w*_l\\d)");
+
 
   public static FaultClues in(String output) {
-    List<String> lines = Diagnostics.lines(output);
+    List<String> all = Diagnostics.lines(output);
+    List<String> dump = new ArrayList<>();
+    List<String> before = new ArrayList<>();
+    List<String> after = new ArrayList<>();
+    for (String line : all) {
+      Optional<MatchResult> entry = Text.find(DUMP_ENTRY, line);
+      boolean isRemark = line.contains(": warning") || line.matches("(In file included|\\s+) from .*");
+      if (entry.isPresent()) {
+        dump.add(0, entry.get().group(1));
+      } else if (after.isEmpty() && CALLER_BEFORE.matcher(line).find()) {
+        before.add(line);
+      } else if (!isRemark && !line.startsWith("0.") && (!after.isEmpty() || FAILURE.matcher(line).find())) {
+        after.add(line);
+      }
+    }
+    Set<SourceLine> places = new LinkedHashSet<>();
+    Iterables.concat(Iterables.limit(after, 1), dump, before, after).forEach(line -> places.addAll(placesIn(line)));
     String functions =
-        lines.stream()
+        all.stream()
             .filter(NAMES_FUNCTION.asPredicate())
             .filter(line -> !line.contains(": note: "))
             .map(line -> line.replaceFirst("^(\\d+\\.\\s+)?\\S*?:\\d+:\\d+:", ""))
             .collect(joining("\n"));
-    String errors =
-        lines.stream()
-            .filter(line -> line.contains("error") || line.contains("ERROR"))
-            .collect(joining("\n"));
-    return new FaultClues(functions, Ascii.toLowerCase(errors));
+    return new FaultClues(List.copyOf(places), functions, firstErrorIn(all));
+  }
+
+  private static List<SourceLine> placesIn(String line) {
+    List<SourceLine> places = new ArrayList<>();
+    for (MatchResult place : PLACE.matcher(line).results().toList()) {
+      places.add(new SourceLine(place.group(1), Integer.parseInt(place.group(place.group(2) == null ? 3 : 2))));
+    }
+    Text.find(REGION, line).ifPresent(region -> places.add(new SourceLine("", Integer.parseInt(region.group(1)))));
+    return places;
+  }
+
+  private static Optional<String> firstErrorIn(List<String> lines) {
+    return Diagnostics.errors(PathNames.withoutFolders(lines)).stream().findFirst().map(Diagnostics::signatureOf);
   }
 
   /** Whether a function of this name is among them, as it is spelled or as it is mangled. */
@@ -46,14 +91,13 @@ public record FaultClues(String functions, String errors) {
             .find();
   }
 
-  /**
-   * Whether the message has a word of this built-in's name, as "AtomicLoad" has of __atomic_load.
-   */
-  public boolean mentions(String builtIn) {
-    return WORDS
-        .splitToStream(Ascii.toLowerCase(builtIn))
-        .anyMatch(
-            word ->
-                word.length() >= SHORTEST_WORD && !word.equals("builtin") && errors.contains(word));
+  /** The symbol that a link lacks, if that is the failure. */
+  public Optional<String> missingSymbol() {
+    return firstError.filter(error -> error.startsWith(Diagnostics.UNDEFINED_SYMBOL)).map(error -> error.substring(Diagnostics.UNDEFINED_SYMBOL.length()));
+  }
+
+  /** Whether a line of another compile's output reports this same error. */
+  public boolean isReportedBy(String line) {
+    return firstError.isPresent() && firstErrorIn(Diagnostics.lines(line)).filter(error -> Diagnostics.isSameError(error, firstError.get())).isPresent();
   }
 }

@@ -1,6 +1,7 @@
 package offcut.toolchain.message;
 
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Takes out of a message what changes from run to run, or as the source shrinks. */
@@ -35,13 +36,43 @@ public final class MessageMasks {
           new Mask("\\bline \\d+", "line N"),
           new Mask("\\(\\d+( bytes)?\\)", "(N$1)"));
 
+  /** A name that a tool has made up from a hash or a process's number. */
+  private static final Pattern HASHED = Pattern.compile("\\b(?=\\w*?_(?=[0-9a-f]*\\d)[0-9a-f]{8})(\\w*?_)(?=[0-9a-f]*\\d)[0-9a-f]{8}\\w*|\\b(?=[0-9a-f]*\\d)(?=\\d*[a-f])[0-9a-f]{8,}\\b");
+
+  /** A count or a size, and not a part of a name, a version, a signal or a status. */
+  private static final Pattern NUMBER = Pattern.compile("(?<![\\w.]|signal |status |code )\\d+(?:[uUlL]+|B)?(?![\\w-]|\\.\\d)");
+
+  private static final Pattern MANGLED = Pattern.compile("\\b_Z[A-Z]*(\\d\\w*)");
+  private static final Pattern LENGTH = Pattern.compile("\\d{1,4}");
+
   private MessageMasks() {}
+
+  static String withoutHashes(String message) {
+    return HASHED.matcher(message).replaceAll("$1HASH");
+  }
+
+  /** What must stay the same of a masked message. The message itself is kept for people to read. */
+  static String general(String message) {
+    String named = MANGLED.matcher(withoutHashes(message)).replaceAll(symbol -> Matcher.quoteReplacement(lastName(symbol.group(1))));
+    return NUMBER.matcher(named).replaceAll("N");
+  }
+
+  /** A mangled name spells each of its parts after its length: {@code 4pool4giveEPv} is pool::give. */
+  private static String lastName(String mangled) {
+    String name = mangled;
+    Matcher length = LENGTH.matcher(mangled);
+    for (int at = 0; at < mangled.length() && length.region(at, mangled.length()).lookingAt(); ) {
+      at = Math.min(mangled.length(), length.end() + Integer.parseInt(length.group()));
+      name = mangled.substring(length.end(), at);
+    }
+    return name;
+  }
 
   public static String apply(String message) {
     String masked = message;
     for (Mask mask : MASKS) {
       masked = mask.pattern.matcher(masked).replaceAll(mask.replacement);
     }
-    return masked.strip();
+    return withoutHashes(masked).strip();
   }
 }

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.core.ShellWords;
 import offcut.core.Text;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
@@ -13,11 +14,15 @@ import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.NvccSpellings;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.family.CompilerFamily;
+import offcut.toolchain.family.DeviceCode;
 import offcut.toolchain.family.DriverJobs;
 import offcut.toolchain.family.Guard;
 import offcut.toolchain.family.Portability;
+import offcut.toolchain.family.PtxLines;
 import offcut.toolchain.family.SmallPrelude;
 import offcut.toolchain.family.UsualFlags;
+import offcut.toolchain.family.View;
+import offcut.toolchain.message.Diagnostics;
 
 /** NVIDIA's CUDA compiler. It has no {@code -###}, so it is known by its name. */
 public final class Nvcc implements CompilerFamily {
@@ -122,5 +127,32 @@ public final class Nvcc implements CompilerFamily {
   @Override
   public List<List<String>> remedies(Command command) {
     return List.of(List.of("-fmad=false"), List.of("-rdc=true"));
+  }
+
+  @Override
+  public Optional<String> dryRunFlag() {
+    return Optional.of("--dryrun");
+  }
+
+  /** The host's compiler preprocesses the source, once for the host and once for each GPU. */
+  @Override
+  public List<View> viewsIn(String dryRun) {
+    return Diagnostics.lines(dryRun).stream()
+        .filter(line -> line.startsWith("#$ ") && line.contains(" -E ") && line.contains("-D__CUDACC__"))
+        .map(line -> View.of(ShellWords.split(line.substring("#$ ".length()))))
+        .toList();
+  }
+
+  /** cuda_runtime.h includes more of the system's headers for a GPU than for the host. */
+  @Override
+  public List<Command> withoutImplicitHeaders(Command command, DriverJobs driver) {
+    return deviceStagesOnly(command).filter(any -> !command.links()).stream().toList();
+  }
+
+  @Override
+  public Optional<DeviceCode.Query> deviceCode(Command command, DriverJobs driver) {
+    return deviceStagesOnly(command)
+        .map(cubin -> cubin.without(Command.ACTION).without(Command.OUTPUT).without(Command.FOR_THE_LINKER))
+        .map(bare -> new DeviceCode.Query(bare.plus("-ptx", "-lineinfo"), "*.ptx", PtxLines::read));
   }
 }

@@ -1,43 +1,41 @@
 package offcut.lang.c.extract;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import offcut.lang.c.analysis.OffloadModel;
+import offcut.lang.c.names.FunctionDecl;
+import offcut.lang.c.syntax.Kind;
 
-/**
- * The ways to have an extracted function compiled for the device. Each model's shortest is first.
- */
+/** The ways to have a function compiled for the device. Each model's shortest is first. */
 enum Harness {
   /** For a function that has directives of its own, or is not offloaded. */
-  ALONE(""),
-  OPENMP_DECLARED(""),
-  OPENMP_REGION(""),
-  OPENMP_CALLED(""),
-  OPENMP_TEAMS(""),
-  OPENACC_ROUTINE("#pragma acc routine seq\n"),
-  OPENACC_REGION("#pragma acc routine seq\n"),
-  KERNEL("__attribute__((device)) "),
-  CALLED_FROM_KERNEL("__attribute__((device)) ");
+  HOST("", ""),
+  OPENMP_DECLARED("", ""),
+  OPENMP_CALLED("", "#pragma omp target\n"),
+  OPENMP_TEAMS("", "#pragma omp target teams\n"),
+  OPENMP_REGION("", "#pragma omp target\n"),
+  OPENACC_ROUTINE("#pragma acc routine seq\n", "#pragma acc parallel\n"),
+  OPENACC_REGION("#pragma acc routine seq\n", "#pragma acc parallel\n"),
+  KERNEL("__attribute__((device)) ", ""),
+  CALLED_FROM_KERNEL("__attribute__((device)) ", "");
 
-  static final String CALLER = "caller";
   private static final String GLOBAL = "__attribute__((global)) ";
-  private static final String TARGET = "#pragma omp target\n";
+  private static final Pattern REGION = Pattern.compile("(omp target(?! (data|enter|exit|update))|acc (parallel|kernels|serial))\\b");
 
   /** What a function needs before it to be callable on the device. */
-  private final String onDevice;
+  final String onDevice;
 
-  Harness(String onDevice) {
+  private final String region;
+
+  Harness(String onDevice, String region) {
     this.onDevice = onDevice;
+    this.region = region;
   }
 
-  /** Those that suit a function of a program that offloads in these ways. */
-  static List<Harness> suiting(PlainFunction function, Set<OffloadModel> models) {
-    if (function.body().matches("(?s).*#pragma (omp target|acc (parallel|kernels|serial)).*")) {
-      return List.of(ALONE);
-    }
+  /** Those for a lone function of a program that offloads in these ways. */
+  static List<Harness> forLone(Set<OffloadModel> models) {
     List<Harness> all = new ArrayList<>();
     for (OffloadModel model : models) {
       all.addAll(
@@ -47,29 +45,34 @@ enum Harness {
             case KERNELS -> List.of(KERNEL, CALLED_FROM_KERNEL);
           });
     }
-    all.add(ALONE);
+    all.add(HOST);
     return all;
   }
 
-  String around(PlainFunction function) {
-    String declarations =
-        function.prototypes().stream()
-            .map(it -> it.replaceFirst("^(extern \"C\" )?", "$1" + onDevice) + "\n")
-            .collect(joining());
-    String caller = "void " + CALLER + "(" + function.parameters() + ") {\n";
-    return declarations
-        + switch (this) {
-          case ALONE, OPENACC_ROUTINE ->
-              function.definition(function.heading().contains("acc routine") ? "" : onDevice);
-          case OPENMP_DECLARED ->
-              function.definition("") + "#pragma omp declare target(" + function.name() + ")\n";
-          case OPENMP_REGION -> caller + TARGET + function.body() + "}\n";
-          case OPENMP_TEAMS -> caller + "#pragma omp target teams\n" + function.body() + "}\n";
-          case OPENMP_CALLED -> function.definition("") + caller + TARGET + function.call() + "}\n";
-          case OPENACC_REGION -> caller + "#pragma acc parallel\n" + function.body() + "}\n";
-          case KERNEL -> function.definition(GLOBAL);
-          case CALLED_FROM_KERNEL ->
-              function.definition(onDevice) + GLOBAL + caller + function.call() + "}\n";
-        };
+  /** Whether it leaves the function as it is, and calls it. */
+  boolean calls() {
+    return this == HOST || this == OPENMP_CALLED || this == OPENACC_ROUTINE || this == CALLED_FROM_KERNEL;
+  }
+
+  /** Whether a function starts a region itself, and so runs on the host. */
+  static boolean hasRegion(FunctionDecl function) {
+    return function.node().subtree(Kind.CONSTRUCT).anyMatch(it -> REGION.matcher(it.word(-1) + " " + it.spelling()).lookingAt());
+  }
+
+  /** A function that runs a statement on the device. */
+  String caller(String name, String parameters, String statement) {
+    return (this == CALLED_FROM_KERNEL ? GLOBAL : "") + "void " + name + "(" + parameters + ") {\n" + region + statement + "\n}\n";
+  }
+
+  String around(LoneFunction.Written function) {
+    String name = function.name();
+    return switch (this) {
+      case HOST -> function.definition("");
+      case OPENACC_ROUTINE -> function.definition(function.heading().contains("acc routine") ? "" : onDevice);
+      case OPENMP_DECLARED -> function.definition("") + "#pragma omp declare target(" + name + ")\n";
+      case OPENMP_REGION, OPENMP_TEAMS, OPENACC_REGION -> caller(name, function.parameters(), function.body());
+      case KERNEL -> function.definition(GLOBAL);
+      case OPENMP_CALLED, CALLED_FROM_KERNEL -> function.definition(onDevice) + caller("call_" + name, function.parameters(), function.call());
+    };
   }
 }

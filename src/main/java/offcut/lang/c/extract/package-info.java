@@ -1,5 +1,3 @@
-/** Lifts one function out of a program, with plain types in place of all that it depends on. */
-@NullMarked
+/** Writes a small program from the code at fault, with stand-ins for all that it depends on. */
+@org.jspecify.annotations.NullMarked
 package offcut.lang.c.extract;
-
-import org.jspecify.annotations.NullMarked;

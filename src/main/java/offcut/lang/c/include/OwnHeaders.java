@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.exec.Executables;
+import offcut.lang.c.syntax.LineMarkers;
 import offcut.store.SourceFiles;
 
 /** Pastes the user's headers in place of their includes, and leaves the system's as they are. */
@@ -36,7 +37,7 @@ public final class OwnHeaders {
   /** Learns from preprocessed text which headers are in use, and which of those are the user's. */
   public OwnHeaders(List<String> preprocessed) {
     for (Matcher marker = MARKER.matcher(String.join("\n", preprocessed)); marker.find(); ) {
-      String name = unescape(marker.group(1));
+      String name = new LineMarkers.Marker(0, 0, marker.group(1)).path();
       // Flag 1 marks the start of a file, and flag 3 a system header.
       boolean entersOwn = marker.group(2).contains("1") && !marker.group(2).contains("3");
       if (entersOwn && name.startsWith("/") && !isSystem(name)) {
@@ -104,15 +105,4 @@ public final class OwnHeaders {
             && Executables.find("nvcc").or(() -> Executables.find("hipcc")).isPresent());
   }
 
-  /** Compilers write a byte that is no ASCII as an octal escape, or as it is. */
-  private static String unescape(String quoted) {
-    StringBuilder bytes = new StringBuilder();
-    Matcher escape = Pattern.compile("\\\\([0-7]{3}|.)").matcher(quoted);
-    while (escape.find()) {
-      String code = escape.group(1);
-      escape.appendReplacement(bytes, "");
-      bytes.append(code.length() == 3 ? Character.toString(Integer.parseInt(code, 8)) : code);
-    }
-    return Text.decode(escape.appendTail(bytes).toString());
-  }
 }

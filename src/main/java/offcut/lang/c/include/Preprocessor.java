@@ -1,23 +1,27 @@
 package offcut.lang.c.include;
 
-import static java.util.Comparator.comparing;
-
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.core.Text;
 import offcut.exec.Observation;
+import offcut.lang.c.place.UsersFiles;
 import offcut.lang.c.syntax.LineMarkers;
+import offcut.lang.c.types.Facts;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.ForcedIncludes;
+import offcut.toolchain.command.Targets;
+import offcut.toolchain.family.DeviceCode;
+import offcut.toolchain.family.View;
 
 /**
  * Puts the headers into the sources of a command, with the user's own compiler.
@@ -28,28 +32,24 @@ import offcut.toolchain.command.ForcedIncludes;
 public final class Preprocessor {
   private static final String OUTPUT = "offcut-preprocessed";
   private static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include");
-  private static final Pattern DEVICE = Pattern.compile("-f(cuda|openmp|sycl)-is-(target-)?device");
-  private static final Pattern ACTION =
-      Pattern.compile(
-          "-[cS]|-fsyntax-only|-emit-(obj|llvm|llvm-bc)|-ptx|-cubin|-dc|-dlink|-o[^=]+");
+  private static final Pattern MACRO_OR_CONDITION = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(define|if)");
 
-  /** nvcc refuses these beside {@code -E}. */
-  private static final Pattern DEPENDENCIES = Pattern.compile("-MM?D|-MP|-M[FTQ].*");
+  /** One source, and its views. */
+  private record Unit(Compiler compiler, List<View> views, Source source) {
+    View view(int index) {
+      return views.get(Math.min(index, views.size() - 1));
+    }
 
-  private static final Set<String> FILE_FLAGS =
-      Set.of("-o", "-fopenmp-host-ir-file-path", "-fcuda-include-gpubinary");
-
-  /** One source, with the command that preprocesses it in each view. */
-  private record Unit(Compiler compiler, List<List<String>> views, Source source) {
-    Optional<String> preprocess(List<String> view, Source text) throws InterruptedException {
-      Observation observed = compiler.run(view, text, Optional.of(OUTPUT));
+    Optional<String> preprocess(View view, List<String> flags, Source text) throws InterruptedException {
+      List<String> job = Stream.concat(view.plus("-E", "-o", OUTPUT).stream(), flags.stream()).toList();
+      Observation observed = compiler.run(job, text, Optional.of(OUTPUT));
       return observed.file().filter(output -> observed.succeeded());
     }
 
     List<String> inEachView(Source text) throws InterruptedException {
       List<String> outputs = new ArrayList<>();
-      for (List<String> view : views) {
-        preprocess(view, text).ifPresent(outputs::add);
+      for (View view : views) {
+        preprocess(view, List.of(), text).ifPresent(outputs::add);
       }
       return outputs;
     }
@@ -57,6 +57,7 @@ public final class Preprocessor {
 
   private final Compiler compiler;
   private final Source original;
+  private final UsersFiles files;
   private final Bundle bundle;
   private final List<String> texts;
   private final Map<Integer, Optional<Source>> byView = new HashMap<>();
@@ -67,6 +68,7 @@ public final class Preprocessor {
     this.compiler = compiler;
     this.original = original;
     String forced = ForcedIncludes.lines(compiler.command());
+    files = new UsersFiles(compiler.command());
     bundle = Bundle.of(compiler.command().sources());
     texts = new ArrayList<>(bundle.split(original.text()));
     texts.replaceAll(text -> forced.isEmpty() ? text : forced + Text.withoutByteOrderMark(text));
@@ -80,7 +82,51 @@ public final class Preprocessor {
     return texts.stream().anyMatch(INCLUDE.asPredicate());
   }
 
-  boolean isOfOneSource() {
+  /** Whether the preprocessor would change more than the layout. */
+  public boolean hasDirectives() {
+    return hasIncludes() || texts.stream().anyMatch(MACRO_OR_CONDITION.asPredicate());
+  }
+
+  public UsersFiles files() {
+    return files;
+  }
+
+  /** Whether all of the command's sources but one have been emptied. */
+  public boolean hasOneText() {
+    return texts.stream().filter(text -> !text.isEmpty()).count() == 1;
+  }
+
+  private Unit firstWithText() throws InterruptedException {
+    return units().get(Math.max(0, Iterables.indexOf(texts, text -> !text.isEmpty())));
+  }
+
+  /**
+   * The views in the order in which to look for a fault. The device's text of a kernel differs from
+   * the host's, while OpenMP's two jobs must see the same regions.
+   */
+  public List<Integer> viewsToCut() throws InterruptedException {
+    int device = Iterables.indexOf(firstWithText().views, View::isDevice);
+    return device <= 0 ? List.of(0) : Targets.hasKernels(compiler.command()) ? List.of(device, 0) : List.of(0, device);
+  }
+
+  /** The front end that has this view, to ask it for types. */
+  public Facts.FrontEnd frontEnd(int index) throws InterruptedException {
+    Unit unit = firstWithText();
+    return new Facts.FrontEnd(source -> unit.compiler.warnings(unit.view(index), source), unit.view(index).isOfClang());
+  }
+
+  /** The device's code for the first source that has any text. */
+  public DeviceCode deviceCode() throws InterruptedException {
+    Unit unit = firstWithText();
+    return unit.compiler.deviceCode(unit.source);
+  }
+
+  /** The forms of the user's code, as a view has it, after the library's includes. */
+  public List<Source> ownCodeAfterIncludes(int view) throws InterruptedException {
+    return expand(view, OwnCodeAlone.FLAGS, UnaryOperator.identity()).map(text -> new OwnCodeAlone(text).forms()).orElse(List.of());
+  }
+
+  public boolean isOfOneSource() {
     return texts.size() == 1;
   }
 
@@ -128,47 +174,26 @@ public final class Preprocessor {
       throws InterruptedException {
     List<String> made = new ArrayList<>();
     for (Unit unit : units()) {
-      List<String> job = new ArrayList<>(unit.views.get(Math.min(view, unit.views.size() - 1)));
-      job.addAll(flags);
-      unit.preprocess(job, unit.source)
+      if (unit.source.text().isEmpty()) {
+        made.add("");
+        continue;
+      }
+      unit.preprocess(unit.view(view), flags, unit.source)
           .map(LineMarkers::withoutPreamble)
           .map(mend)
           .ifPresent(made::add);
     }
     boolean isWhole = made.size() == texts.size();
-    return isWhole ? Optional.of(LineMarkers.read(bundle.join(made))) : Optional.empty();
+    return isWhole ? Optional.of(LineMarkers.read(bundle.join(made), files::ownAmong)) : Optional.empty();
   }
 
   private List<Unit> units() throws InterruptedException {
     for (int i = units.size(); i < texts.size(); i++) {
       Command one = ForcedIncludes.without(compiler.command()).only(i);
-      List<List<String>> views = viewsOf(compiler.family().withSourceFolders(one));
+      List<View> views = compiler.views(compiler.family().withSourceFolders(one));
       units.add(new Unit(compiler.running(one), views, Source.of(texts.get(i))));
     }
     return units;
   }
 
-  /** Only clang's driver shows a job for each view. Other drivers are run themselves. */
-  private List<List<String>> viewsOf(Command command) throws InterruptedException {
-    List<List<String>> jobs = new ArrayList<>(compiler.jobs(command));
-    jobs.removeIf(
-        job -> !job.contains("-cc1") || !job.get(job.size() - 1).equals(command.fileName()));
-    jobs.sort(comparing(job -> job.stream().anyMatch(DEVICE.asMatchPredicate())));
-    List<List<String>> views =
-        jobs.isEmpty() ? List.of(command.without(DEPENDENCIES).arguments()) : jobs;
-    return views.stream().map(Preprocessor::preprocessOnly).toList();
-  }
-
-  private static List<String> preprocessOnly(List<String> job) {
-    List<String> kept = new ArrayList<>();
-    for (int i = 0; i < job.size(); i++) {
-      boolean namesFile =
-          FILE_FLAGS.contains(job.get(i)) || (i > 0 && FILE_FLAGS.contains(job.get(i - 1)));
-      if (!namesFile && !ACTION.matcher(job.get(i)).matches()) {
-        kept.add(job.get(i));
-      }
-    }
-    kept.addAll(List.of("-E", "-o", OUTPUT));
-    return kept;
-  }
 }

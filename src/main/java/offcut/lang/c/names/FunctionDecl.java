@@ -33,6 +33,11 @@ public record FunctionDecl(Node node, Optional<Node> parameterList, Optional<Nod
     return Optional.empty();
   }
 
+  /** The function that holds this lambda or local class's member, or else this one. */
+  public FunctionDecl outermost() {
+    return around(node).map(FunctionDecl::outermost).orElse(this);
+  }
+
   public Declaration declaration() {
     return new Declaration(node);
   }

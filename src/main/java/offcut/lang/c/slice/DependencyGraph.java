@@ -2,6 +2,7 @@ package offcut.lang.c.slice;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -69,6 +70,11 @@ public final class DependencyGraph {
     if (!declaration.isTemplate()) {
       unit.retention = declaration.owner().isPresent() ? Retention.WITH_OWNER : Retention.ROOT;
     }
+  }
+
+  /** All declarations outside functions, at any depth. */
+  public List<Node> declarations() {
+    return Lists.transform(units, SliceUnit::node);
   }
 
   /** Computes a slice. The last one is cached, as callers often ask for it again. */

@@ -59,7 +59,7 @@ public final class Slice {
     hasHeaders = source.hasLibrary();
     List<Span> keptLines = KeptLines.in(source.text());
     for (SliceUnit unit : graph.units) {
-      if (unit.retention == Retention.ROOT
+      if ((unit.retention == Retention.ROOT && criterion.keepsEmitted())
           || isPinned(unit)
           || keptLines.stream().anyMatch(unit.node::overlaps)) {
         keep(unit);
@@ -79,6 +79,11 @@ public final class Slice {
   /** The dropped units in source order, including those nested in other dropped units. */
   public List<SliceUnit> dropped() {
     return graph.units.stream().filter(unit -> !live.contains(unit)).toList();
+  }
+
+  /** The declarations that stay, at any depth. */
+  public List<Node> kept() {
+    return live.stream().map(SliceUnit::node).toList();
   }
 
   public int droppedTokens() {

@@ -73,6 +73,11 @@ public final class Slicer {
     return false;
   }
 
+  /** The first cut of a large file that must keep every body which it calls. */
+  public boolean cutUnused(Program program, Edit heading) throws InterruptedException {
+    return tryWithRepairs(program, criterion, heading).isPresent();
+  }
+
   /** Drops all that is unused, and keeps the repaired criterion for later slices. */
   public void sweep(Program program) throws InterruptedException {
     Optional<SliceCriterion> repaired = tryWithRepairs(program, criterion, Edit.NONE);

@@ -1,0 +1,60 @@
+package offcut.lang.c;
+
+import java.util.regex.Pattern;
+import offcut.core.Edit;
+import offcut.core.Source;
+import offcut.lang.api.PassOptions;
+import offcut.lang.c.edit.Layout;
+import offcut.lang.c.extract.FunctionExtractor;
+import offcut.lang.c.include.IncludeInliner;
+import offcut.lang.c.names.Program;
+import offcut.lang.c.passes.rewrite.LiftLambda;
+import offcut.lang.c.slice.Slicer;
+import offcut.search.Search;
+
+/** The first slice of a program that fails to compile, which removes most of its headers in one step. */
+record FirstSlice(Search search, PassOptions options) {
+  /**
+   * Returns whether the best source is now a slice of this program.
+   *
+   * @param isOfScript whether a test script decides, which may not accept a line marker
+   */
+  boolean run(Program program, boolean isOfScript) throws InterruptedException {
+    // Without line markers headers lose their status, and warnings in them may become errors.
+    Edit heading = program.source().hasLibrary() ? Layout.asSystemHeader() : Edit.NONE;
+    if (!Slicer.isLarge(program) || !options.selects(Slicer.PASS)) {
+      return false;
+    }
+    if (program.constraints().links()) {
+      // A link must keep the body of all that is called.
+      return new Slicer(search, candidate -> true, Slicer.PASS).cutUnused(program, heading);
+    }
+    return sliceWithoutDispatch(program, heading) || slice(program, heading) || (isOfScript && !heading.isEmpty() && slice(program, Edit.NONE));
+  }
+
+  /** Gives the part of a link that fails a {@code main}, so that a fixed compiler could link it. */
+  static void addMain(Search search) throws InterruptedException {
+    Source source = search.best();
+    if (!Pattern.compile("\\bmain\\s*\\(").matcher(source.text()).find()) {
+      search.tryCandidate(
+          IncludeInliner.STAGE,
+          source.apply(Edit.insert(source.text().length(), "\n" + FunctionExtractor.MAIN)));
+    }
+  }
+
+  /**
+   * Without the calls between the user's lambdas and the device, a slice needs far fewer bodies.
+   */
+  private boolean sliceWithoutDispatch(Program program, Edit heading) throws InterruptedException {
+    Edit lifts =
+        options.selects(LiftLambda.NAME)
+            ? Edit.all(new LiftLambda().edits(program.ownCode()))
+            : Edit.NONE;
+    return !lifts.isEmpty()
+        && slice(new Program(program.source().apply(lifts), program.constraints()), heading);
+  }
+
+  private boolean slice(Program program, Edit heading) throws InterruptedException {
+    return new Slicer(search, candidate -> true, Slicer.PASS).cutBodies(program, heading);
+  }
+}

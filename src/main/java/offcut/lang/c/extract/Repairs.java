@@ -1,0 +1,31 @@
+package offcut.lang.c.extract;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import offcut.lang.c.syntax.Node;
+import offcut.toolchain.message.Diagnostics;
+import offcut.toolchain.message.FaultClues;
+
+/**
+ * What the errors of earlier candidates have taught about writing the next.
+ *
+ * @param broken the statements, directives and declarations that did not compile, and are left out
+ * @param mustLink whether a later tool rejects a call of a function that has no body
+ */
+record Repairs(Set<Node> broken, boolean mustLink, int rounds) {
+  static Repairs none(boolean mustLink) {
+    return new Repairs(Set.of(), mustLink, 0);
+  }
+
+  /** Nothing if the errors teach nothing new. The error that is looked for is not repaired. */
+  Optional<Repairs> after(Draft draft, String diagnostics, FaultClues clues) {
+    String others = diagnostics.lines().filter(line -> !clues.isReportedBy(line)).collect(joining("\n"));
+    Set<Node> more = new HashSet<>(broken);
+    Diagnostics.errorLines(others).forEach(line -> draft.nodeOn(line).ifPresent(more::add));
+    boolean links = mustLink || Diagnostics.missesSymbol(others);
+    return Optional.of(new Repairs(more, links, rounds + 1)).filter(any -> links != mustLink || more.size() > broken.size());
+  }
+}

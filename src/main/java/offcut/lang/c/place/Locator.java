@@ -1,0 +1,89 @@
+package offcut.lang.c.place;
+
+import static java.util.Comparator.comparingInt;
+
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.IntFunction;
+import offcut.core.Location;
+import offcut.core.Progress;
+import offcut.core.Source;
+import offcut.lang.c.syntax.Tokens;
+import offcut.toolchain.message.SourceLine;
+
+/**
+ * Keeps the best location of a failure that a run has found, and tells the user as soon as there is one.
+ *
+ * <p>Where the evidence names a function but no statement, the reduction finds the line: it is the one
+ * of which the result has kept the most tokens.
+ */
+public final class Locator {
+  private final Progress progress;
+  private Optional<Location> location = Optional.empty();
+  private boolean isExact;
+  private List<Places.UsersFunction> functions = List.of();
+
+  /** The text of which the best source is an edit, and the user's line for each offset in that. */
+  private String base = "";
+
+  private IntFunction<Optional<SourceLine>> lineAt = offset -> Optional.empty();
+
+  public Locator(Progress progress) {
+    this.progress = progress;
+  }
+
+  public Optional<Location> location() {
+    return location;
+  }
+
+  /** Takes what these places show by now. */
+  public void learnFrom(Places places) {
+    functions = places.usersFunctions();
+    isExact = places.isExact();
+    places.location().ifPresent(this::move);
+  }
+
+  private void move(Location better) {
+    if (!location.equals(Optional.of(better))) {
+      progress.note((location.isEmpty() ? "Place: " : "More exactly: ") + better.describe());
+    }
+    location = Optional.of(better);
+  }
+
+  /** From now on the best source is an edit of a text with line markers. */
+  public void follow(String text, String file) {
+    LineMap lines = new LineMap(text, file);
+    base = text;
+    lineAt = offset -> Optional.of(lines.at(offset));
+  }
+
+  /** The same for a text whose lines, counted from 1, were written from these of the user's. */
+  public void follow(String text, Map<Integer, SourceLine> origins) {
+    LineMap lines = new LineMap(text, "");
+    base = text;
+    lineAt = offset -> Optional.ofNullable(origins.get(lines.at(offset).line()));
+  }
+
+  /** Looks at what the result has kept of the text that is followed, and lets go of that text. */
+  public void finish(Source result) {
+    Multiset<Location> kept = LinkedHashMultiset.create();
+    Tokens tokens = new Tokens(isExact || base.isEmpty() ? "" : result.text());
+    for (int i = 0; i < tokens.count(); i++) {
+      OptionalInt offset = result.originalOffset(tokens.start(i));
+      boolean isWord = !"{}();,\n".contains(tokens.spelling(i));
+      if (isWord && offset.isPresent() && base.startsWith(tokens.spelling(i), offset.getAsInt())) {
+        lineAt.apply(offset.getAsInt()).flatMap(this::inFunction).ifPresent(kept::add);
+      }
+    }
+    kept.elementSet().stream().max(comparingInt(kept::count)).ifPresent(this::move);
+    follow("", Map.of());
+  }
+
+  private Optional<Location> inFunction(SourceLine line) {
+    return functions.stream().flatMap(function -> function.locationOf(line).stream()).findFirst();
+  }
+}

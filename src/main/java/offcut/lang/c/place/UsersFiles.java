@@ -1,0 +1,92 @@
+package offcut.lang.c.place;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import offcut.core.Text;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.command.SourceNames;
+
+/** Tells the files of the user's project from those of libraries. */
+public final class UsersFiles {
+  private static final List<String> BUILD_FILES = Text.words("CMakeLists.txt Makefile GNUmakefile meson.build configure.ac");
+
+  /** Headers of more bytes than this are cut like a library, whoever has written them. */
+  private static final long MOST_OWN_BYTES = 300_000;
+
+  private final Map<String, Path> sources = new HashMap<>();
+  private final Path workFolder;
+  private final Path sourceFolder;
+  private final Path project;
+
+  /** For a command, whose sources go by their last names in a preprocessor's line markers. */
+  public UsersFiles(Command command) {
+    this(command.origin().folder(), command.source());
+    Streams.forEachPair(command.sources().stream(), command.origin().sources().stream(), sources::put);
+  }
+
+  public UsersFiles(Path workFolder, Path source) {
+    this.workFolder = workFolder;
+    sourceFolder = requireNonNull(source.toAbsolutePath().normalize().getParent());
+    project = projectAround(sourceFolder);
+  }
+
+  /** The checkout that holds a folder, or else the outermost folder of the same build. */
+  private static Path projectAround(Path start) {
+    Path project = start;
+    int gaps = 0;
+    for (Path folder = start; folder != null && gaps < 2; folder = folder.getParent()) {
+      Path here = folder;
+      if (Files.exists(here.resolve(".git"))) {
+        return here;
+      }
+      boolean builds = BUILD_FILES.stream().anyMatch(name -> Files.exists(here.resolve(name)));
+      project = builds ? here : project;
+      gaps = builds ? 0 : gaps + 1;
+    }
+    return project;
+  }
+
+  private Path pathOf(String file) {
+    return sources.getOrDefault(file, workFolder.resolve(file)).normalize();
+  }
+
+  boolean isUsers(String file) {
+    return !file.startsWith("<") && pathOf(file).startsWith(project) && !SourceNames.isOfTheSystem(pathOf(file));
+  }
+
+  /**
+   * A file's path from the folder in which the command ran, or else from the project's. The name goes
+   * into a bug report, so it has no other folder of the user's.
+   */
+  String nameOf(String file) {
+    Path path = pathOf(file);
+    Optional<Path> base = Stream.of(workFolder, project).filter(path::startsWith).findFirst();
+    return base.map(folder -> folder.relativize(path).toString()).orElse(SourceNames.isOfTheSystem(path) ? path.toString() : SourceNames.withoutFolder(file));
+  }
+
+  /**
+   * The headers that are cut as the user's own code: those of the project, or of a part of it near the
+   * source if those are too many.
+   */
+  public Set<String> ownAmong(Set<String> headers) {
+    List<Predicate<Path>> circles = List.of(file -> true, file -> file.startsWith(sourceFolder), file -> sourceFolder.equals(file.getParent()));
+    for (Predicate<Path> circle : circles) {
+      Set<String> inside = headers.stream().filter(it -> isUsers(it) && circle.test(pathOf(it))).collect(toImmutableSet());
+      if (inside.stream().filter(it -> !sources.containsKey(it)).mapToLong(it -> pathOf(it).toFile().length()).sum() <= MOST_OWN_BYTES) {
+        return inside;
+      }
+    }
+    return Set.of();
+  }
+}

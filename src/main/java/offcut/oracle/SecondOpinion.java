@@ -1,0 +1,92 @@
+package offcut.oracle;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import offcut.core.Oracle;
+import offcut.core.Source;
+import offcut.core.Verdict;
+import offcut.exec.Runner;
+import offcut.toolchain.Compiler;
+import offcut.toolchain.HostCheck;
+import offcut.toolchain.message.Diagnostics;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has another compiler check each candidate that fails. The user's compiler cannot vouch for code that
+ * it crashes on or rejects, and it accepts extensions that make a maintainer doubt a report. So a
+ * candidate may have only the kinds of error under the other compiler that an earlier source has.
+ */
+public final class SecondOpinion {
+  /** One compiler's built-in functions and types are unknown to the other. */
+  private static final Pattern ABOUT_A_BUILT_IN = Pattern.compile("'__(builtin|atomic|c11|nv|hip|sync)_\\w*'");
+
+  /** Line markers would silence what is said of the lines that they put in a system header. */
+  private static final Pattern LINE_MARKER = Pattern.compile("(?m)^# \\d+ \".*");
+
+  private record Known(Source source, List<String> errors) {}
+
+  private final InterestingnessTest test;
+  private final List<String> arguments;
+  private final Runner runner;
+  private final Supplier<Source> earlier;
+  private @Nullable Known known;
+
+  private SecondOpinion(InterestingnessTest test, List<String> arguments, Runner runner, Supplier<Source> earlier) {
+    this.test = test;
+    this.arguments = arguments;
+    this.runner = runner;
+    this.earlier = earlier;
+  }
+
+  /**
+   * Accepts the candidates that are as valid as the earlier source, which is checked only once a
+   * candidate has an error. With no other compiler, or for a program that has guards, it accepts all.
+   */
+  public static Oracle of(Compiler users, InterestingnessTest test, boolean isPedantic, Supplier<Source> earlier) {
+    Optional<List<String>> other = HostCheck.besides(users.running(test.command().orElseThrow())).filter(any -> !test.runsProgram());
+    if (other.isEmpty()) {
+      return Oracle.ANY;
+    }
+    List<String> arguments = Stream.concat(other.get().stream(), Stream.of("-pedantic-errors").filter(any -> isPedantic)).toList();
+    return new SecondOpinion(test, arguments, users.runner(), earlier)::judge;
+  }
+
+  private Verdict judge(Source candidate) throws InterruptedException {
+    List<String> errors = errorsIn(candidate);
+    if (errors.isEmpty()) {
+      return new Verdict.Reproduces();
+    }
+    List<String> before = earlierErrors();
+    Set<String> allowed = before.stream().map(SecondOpinion::kindOf).collect(toImmutableSet());
+    boolean wasUnreadable = before.stream().anyMatch(line -> line.contains("fatal error"));
+    String added = errors.stream().filter(line -> !allowed.contains(kindOf(line))).collect(joining("\n"));
+    return added.isEmpty() || wasUnreadable ? new Verdict.Reproduces() : new Verdict.Rejected(added);
+  }
+
+  private synchronized List<String> earlierErrors() throws InterruptedException {
+    Source source = earlier.get();
+    if (known == null || !known.source.equals(source)) {
+      known = new Known(source, errorsIn(source));
+    }
+    return known.errors;
+  }
+
+  private List<String> errorsIn(Source source) throws InterruptedException {
+    Source plain = Source.of(LINE_MARKER.matcher(source.text()).replaceAll(""));
+    List<String> line = Stream.concat(arguments.stream(), test.files().files(plain.text()).keySet().stream()).toList();
+    return Diagnostics.lines(runner.run(test.request(plain, List.of(Compiler.step(line)))).output()).stream()
+        .filter(said -> !Diagnostics.errors(List.of(said)).isEmpty() && !ABOUT_A_BUILT_IN.matcher(said).find())
+        .toList();
+  }
+
+  private static String kindOf(String error) {
+    return Diagnostics.kindOf(Diagnostics.errors(List.of(error)).get(0)).replaceFirst("; did you mean.*", "");
+  }
+}

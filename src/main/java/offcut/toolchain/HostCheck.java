@@ -1,0 +1,43 @@
+package offcut.toolchain;
+
+import com.google.common.collect.Lists;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import offcut.core.Text;
+import offcut.exec.Executables;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Targets;
+import offcut.toolchain.gcc.Gcc;
+
+/** Finds another compiler on this machine, to check that a source's host code is valid. */
+public final class HostCheck {
+  private static final Pattern SHARED_FLAG = Pattern.compile("-[DUI].*|-i(quote|system|nclude)( .*)?|-std=.*");
+
+  /** With these, a kernel reads as a plain function. */
+  private static final List<String> KERNEL_MACROS =
+      Text.words("-D__global__= -D__device__= -D__host__= -D__shared__=static -D__constant__= -D__forceinline__=inline -D__launch_bounds__(...)=");
+
+  private HostCheck() {}
+
+  /** The arguments before the sources: clang's for a command of GCC's, and GCC's for any other. */
+  public static Optional<List<String>> besides(Compiler users) {
+    Command command = users.command();
+    boolean isOpenCl = command.fileTypes().stream().anyMatch(type -> type.startsWith("cl"));
+    if (!command.hasCSource() || command.hasFortranSource() || command.isFrontEnd() || isOpenCl) {
+      return Optional.empty();
+    }
+    boolean isGcc = users.family() instanceof Gcc;
+    Optional<Path> other = Executables.findAnyVersion(isGcc ? "clang" : "gcc");
+    if (other.isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> arguments = Lists.newArrayList(other.get().toString(), "-fsyntax-only");
+    command.flags().stream().filter(flag -> flag.is(SHARED_FLAG)).forEach(flag -> arguments.addAll(flag.words()));
+    arguments.addAll(Targets.hasKernels(command) ? KERNEL_MACROS : List.of());
+    arguments.addAll(Targets.model(command).equals(Optional.of("OpenMP")) ? List.of("-fopenmp") : List.of());
+    arguments.addAll(List.of(isGcc ? "-ferror-limit=0" : "-fmax-errors=0", "-x", command.isCpp() ? "c++" : "c"));
+    return Optional.of(arguments);
+  }
+}
