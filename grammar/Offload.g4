@@ -235,7 +235,7 @@ launchConfiguration : CHEVRONS ;
 
 primary
   : name | literal | parentheses | lambda | cast_named | requires | builtinType | namedType_dependent
-  | literal_fold
+  | literal_fold | lambda_block
   ;
 literal             : CONSTANT | STRING (STRING | IDENTIFIER)* ;
 literal_fold        : '...' ;
@@ -249,6 +249,7 @@ lambda
   : captures (templateParameters constraint?)? (specifier_lambda | attribute | parameters)* trailingReturn?
     constraint? block
   ;
+lambda_block     : '^' parameters? block ;
 specifier_lambda : STORAGE | 'noexcept' ;
 captures         : BRACKETS ;
 capture          : '=' | '&' | ('&' | '*')? '...'? (name_simple | literal) '...'? initializer? ;

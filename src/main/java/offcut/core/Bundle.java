@@ -70,6 +70,11 @@ public record Bundle(List<Part> parts) {
             .orElse(text.length()));
   }
 
+  /** The line that starts the text of the part with this index. */
+  public static String separatorOf(int index) {
+    return "#pragma offcut_file_" + (index + 1);
+  }
+
   public String firstName() {
     return parts.get(0).name;
   }
@@ -92,7 +97,7 @@ public record Bundle(List<Part> parts) {
         .boxed()
         .sorted(
             comparing(i -> !isHeader(parts.get(i).name) && !parts.get(i).name.endsWith(INTERFACE)))
-        .map(i -> "\n#pragma offcut_file_" + (i + 1) + "\n" + texts.get(i))
+        .map(i -> "\n" + separatorOf(i) + "\n" + texts.get(i))
         .collect(joining());
   }
 

@@ -3,9 +3,6 @@ package offcut.core;
 /** The interestingness test: whether a candidate fails in the same way. Must be thread-safe. */
 @FunctionalInterface
 public interface Oracle {
-  /** Accepts every candidate. */
-  Oracle ANY = candidate -> new Verdict.Reproduces();
-
   Verdict test(Source candidate) throws InterruptedException;
 
   /** Accepts what both accept. The other is run only on candidates that pass this one. */

@@ -47,7 +47,7 @@ public record Request(
     this(Map.of(name, source.text()), Map.of(), steps, timeout, Optional.empty());
   }
 
-  Request running(Map<String, String> otherFiles, List<Step> otherSteps) {
+  public Request running(Map<String, String> otherFiles, List<Step> otherSteps) {
     return new Request(otherFiles, copies, otherSteps, timeout, wanted, programs, hidden);
   }
 

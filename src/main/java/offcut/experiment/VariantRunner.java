@@ -72,6 +72,7 @@ public final class VariantRunner {
 
   private final Runner runner;
   private final Language language;
+  private final double rate;
   private final int runs;
   private final Map<Command, Compiler> compilers = new ConcurrentHashMap<>();
   private final Map<List<Object>, Trial> known = new ConcurrentHashMap<>();
@@ -84,7 +85,13 @@ public final class VariantRunner {
   public VariantRunner(Runner runner, Language language, double rate) {
     this.runner = runner;
     this.language = language;
+    this.rate = rate;
     runs = rate >= 1 ? 1 : (int) Math.ceil(Math.log(MISSED_AT_MOST) / Math.log(1 - rate));
+  }
+
+  /** The same on another runner, with no result cached. */
+  public VariantRunner on(Runner other) {
+    return new VariantRunner(other, language, rate);
   }
 
   public Runner runner() {

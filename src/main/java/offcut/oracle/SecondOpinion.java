@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Oracle;
@@ -15,11 +17,13 @@ import offcut.core.Verdict;
 import offcut.exec.Runner;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.HostCheck;
+import offcut.toolchain.PrecompiledIncludes;
+import offcut.toolchain.family.Precompilation;
 import offcut.toolchain.message.Diagnostics;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has another compiler check each candidate that fails. The user's compiler cannot vouch for code that
+ * Has another compiler check each candidate. The user's compiler cannot vouch for code that
  * it crashes on or rejects, and it accepts extensions that make a maintainer doubt a report. So a
  * candidate may have only the kinds of error under the other compiler that an earlier source has.
  */
@@ -29,6 +33,8 @@ public final class SecondOpinion {
 
   /** Line markers would silence what is said of the lines that they put in a system header. */
   private static final Pattern LINE_MARKER = Pattern.compile("(?m)^# \\d+ \".*");
+
+  private static final int LONGEST_CHECKED_FIRST = 20_000;
 
   private record Known(Source source, List<String> errors) {}
 
@@ -46,16 +52,23 @@ public final class SecondOpinion {
   }
 
   /**
-   * Accepts the candidates that are as valid as the earlier source, which is checked only once a
-   * candidate has an error. With no other compiler, or for a program that has guards, it accepts all.
+   * Makes an oracle accept only the candidates that are as valid as the earlier source, which is checked
+   * only once a candidate has an error. With no other compiler, or for a program that has guards, the
+   * oracle stays as it is.
    */
-  public static Oracle of(Compiler users, InterestingnessTest test, boolean isPedantic, Supplier<Source> earlier) {
-    Optional<List<String>> other = HostCheck.besides(users.running(test.command().orElseThrow())).filter(any -> !test.runsProgram());
+  public static UnaryOperator<Oracle> of(Compiler users, InterestingnessTest test, boolean isPedantic, Supplier<Source> earlier) {
+    Optional<HostCheck> other = HostCheck.besides(users.running(test.command().orElseThrow())).filter(any -> !test.runsProgram());
     if (other.isEmpty()) {
-      return Oracle.ANY;
+      return UnaryOperator.identity();
     }
-    List<String> arguments = Stream.concat(other.get().stream(), Stream.of("-pedantic-errors").filter(any -> isPedantic)).toList();
-    return new SecondOpinion(test, arguments, users.runner(), earlier)::judge;
+    List<String> arguments = Stream.concat(other.get().arguments().stream(), Stream.of("-pedantic-errors").filter(any -> isPedantic)).toList();
+    List<String> compile = Stream.concat(arguments.stream(), Stream.of(test.fileName())).toList();
+    Runner precompiling = new PrecompiledIncludes(test.fileName(), Precompilation.besideHeader(arguments, users.command().isCpp(), compile), users.runner());
+    // Only the passes, which are held to pedantic rules, test the same includes again and again.
+    Oracle opinion = new SecondOpinion(test, arguments, isPedantic ? precompiling : users.runner(), earlier)::judge;
+    // Where the check is the cheaper of the two, it spares the test of a candidate that does not compile.
+    Predicate<Source> goesFirst = candidate -> isPedantic && other.get().startsQuickly() && candidate.text().length() < LONGEST_CHECKED_FIRST && !candidate.text().contains("#include");
+    return oracle -> candidate -> (goesFirst.test(candidate) ? opinion.and(oracle) : oracle.and(opinion)).test(candidate);
   }
 
   private Verdict judge(Source candidate) throws InterruptedException {

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.core.Verdict;
+import offcut.exec.Runner;
 import offcut.experiment.VariantRunner;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.ReferenceBuild;
@@ -31,9 +32,9 @@ public final class CommandReducer {
   private static final Pattern UNLIKELY = Pattern.compile("-[DUIW].*|-i(quote|system).*");
 
   private final Tester tester;
-  private final VariantRunner variants;
   private final List<Variant> kept;
   private final Source source;
+  private VariantRunner variants;
   private InterestingnessTest test;
   private boolean mustStillLink;
 
@@ -52,6 +53,24 @@ public final class CommandReducer {
       return test;
     }
     Compiler compiler = variants.compiler(command(), test);
+    InterestingnessTest longest = test;
+    Optional<Runner> cheaper = compiler.family().smallPrelude().map(prelude -> prelude.givenTo(command().program(), variants.runner()));
+    if (cheaper.isPresent() && !test.runsProgram() && tester.test(new TestOracle(test, cheaper.get()), STAGE, source).reproduces()) {
+      // A flag that can go with the compiler's small prelude can as a rule go without it too.
+      VariantRunner usual = variants;
+      variants = usual.on(cheaper.get());
+      shorten(compiler);
+      variants = usual;
+      if (tester.test(oracle(test), STAGE, source).reproduces()) {
+        return test;
+      }
+      test = longest;
+    }
+    shorten(compiler);
+    return test;
+  }
+
+  private void shorten(Compiler compiler) throws InterruptedException {
     takeFirst(compiler.unwrapped().stream().toList());
     InterestingnessTest whole = test;
     takeFirst(
@@ -75,7 +94,6 @@ public final class CommandReducer {
     dropFlags(portability.kept());
     // The flags that turn the toolkit off can go again if it fails with this machine's toolkit too.
     take(without(test, probes::contains));
-    return test;
   }
 
   private void dropFlags(Predicate<Flag> stays) throws InterruptedException {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
 import offcut.core.OffcutException;
 import offcut.core.Oracle;
 import offcut.core.Progress;
@@ -77,16 +78,16 @@ public final class ResultVerifier implements Checkpoint {
    * A verified search under the first shortcut that reproduces, or else under the user's test. Its
    * candidates must also be valid.
    */
-  Search search(List<Oracle> shortcuts, Oracle valid) throws InterruptedException {
+  Search search(List<Oracle> shortcuts, UnaryOperator<Oracle> valid) throws InterruptedException {
     lastChecked = best.source();
     for (int i = distrusted; i < shortcuts.size(); i++) {
       if (tester.test(shortcuts.get(i), "shortcut", best.source()).reproduces()) {
         shortcut = OptionalInt.of(i);
-        return new Search(tester, shortcuts.get(i).and(valid), best, this);
+        return new Search(tester, valid.apply(shortcuts.get(i)), best, this);
       }
     }
     shortcut = OptionalInt.empty();
-    return new Search(tester, oracle.and(valid), best, this);
+    return new Search(tester, valid.apply(oracle), best, this);
   }
 
   Source best() {

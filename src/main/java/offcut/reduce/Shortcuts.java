@@ -1,7 +1,6 @@
 package offcut.reduce;
 
 import com.google.common.collect.Iterables;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +18,7 @@ import offcut.oracle.InterestingnessTest;
 import offcut.oracle.TestOracle;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.FamilyTable;
+import offcut.toolchain.PrecompiledIncludes;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.family.Precompilation;
 import offcut.toolchain.family.SmallPrelude;
@@ -98,9 +98,8 @@ final class Shortcuts {
     Command strict = quick.plus(compiler.family().strictFlags(quick));
     if (!PrecompiledIncludes.prefixOf(best.text()).isEmpty() && quick.sources().size() == 1) {
       Optional<Precompilation.Recipe> recipe = compiler.family().precompilation(strict, compiler.jobs(strict));
-      Optional<Path> scratch = compiler.runner().scratchFolder();
-      if (recipe.isPresent() && scratch.isPresent()) {
-        return new PrecompiledIncludes(running(jobsOf(strict)), recipe.get(), scratch.get(), runner);
+      if (recipe.isPresent()) {
+        return new TestOracle(running(jobsOf(strict)), new PrecompiledIncludes(quick.fileName(), recipe.get(), runner));
       }
     }
     List<List<String>> harmless =

@@ -3,6 +3,7 @@ package offcut.reduce;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.exec.Runner;
@@ -51,10 +52,10 @@ public record SourceReducer(
     // To try a shortcut costs a compile, which is cheap only after the slice, or beside a program's
     // guards.
     if (!test.runsProgram()) {
-      reducer.slice(verifier.search(List.of(), Oracle.ANY), constraints);
+      reducer.slice(verifier.search(List.of(), UnaryOperator.identity()), constraints);
     }
     List<Oracle> shortcuts = new ArrayList<>();
-    Oracle valid = Oracle.ANY;
+    UnaryOperator<Oracle> valid = UnaryOperator.identity();
     if (compiler.isPresent()) {
       new Shortcuts(test, compiler.get(), runner, verifier.isSteady()).suiting(verifier.best(), verifier.jobs()).forEach(shortcut -> shortcuts.add(shortcut.and(alsoRequired)));
       valid = SecondOpinion.of(compiler.get(), test, /* isPedantic= */ true, verifier::lastChecked);

@@ -57,6 +57,11 @@ final class OtherCrashes implements Runner {
   }
 
   @Override
+  public Optional<Path> scratchFolder() {
+    return runner.scratchFolder();
+  }
+
+  @Override
   public Observation run(Request request) throws InterruptedException {
     Observation observed = runner.run(request);
     Optional<Signature> signature = otherCrashIn(observed);

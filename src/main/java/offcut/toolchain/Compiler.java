@@ -96,7 +96,7 @@ public record Compiler(
     if (dryRun.isPresent()) {
       views.addAll(family.viewsIn(run(plain.plus(dryRun.get()).arguments(), Source.of(""), Optional.empty()).output()));
     } else {
-      jobs(other).stream().filter(job -> View.readsSource(job, other)).map(View::of).forEach(views::add);
+      jobs(other.plus(family.briefFlags())).stream().filter(job -> View.readsSource(job, other)).map(View::of).forEach(views::add);
     }
     views.sort(comparing(View::isDevice));
     return views.isEmpty() ? List.of(View.of(plain.arguments())) : views;

@@ -11,18 +11,22 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.gcc.Gcc;
 
-/** Finds another compiler on this machine, to check that a source's host code is valid. */
-public final class HostCheck {
+/**
+ * Another compiler on this machine, which can check that a source's host code is valid.
+ *
+ * @param arguments all but the sources
+ * @param startsQuickly whether it is GCC, which starts in a quarter of the time of clang or nvcc
+ */
+public record HostCheck(List<String> arguments, boolean startsQuickly) {
   private static final Pattern SHARED_FLAG = Pattern.compile("-[DUI].*|-i(quote|system|nclude)( .*)?|-std=.*");
 
   /** With these, a kernel reads as a plain function. */
   private static final List<String> KERNEL_MACROS =
       Text.words("-D__global__= -D__device__= -D__host__= -D__shared__=static -D__constant__= -D__forceinline__=inline -D__launch_bounds__(...)=");
 
-  private HostCheck() {}
 
-  /** The arguments before the sources: clang's for a command of GCC's, and GCC's for any other. */
-  public static Optional<List<String>> besides(Compiler users) {
+  /** This is clang for a command of GCC's, and GCC for any other. */
+  public static Optional<HostCheck> besides(Compiler users) {
     Command command = users.command();
     boolean isOpenCl = command.fileTypes().stream().anyMatch(type -> type.startsWith("cl"));
     if (!command.hasCSource() || command.hasFortranSource() || command.isFrontEnd() || isOpenCl) {
@@ -37,7 +41,7 @@ public final class HostCheck {
     command.flags().stream().filter(flag -> flag.is(SHARED_FLAG)).forEach(flag -> arguments.addAll(flag.words()));
     arguments.addAll(Targets.hasKernels(command) ? KERNEL_MACROS : List.of());
     arguments.addAll(Targets.model(command).equals(Optional.of("OpenMP")) ? List.of("-fopenmp") : List.of());
-    arguments.addAll(List.of(isGcc ? "-ferror-limit=0" : "-fmax-errors=0", "-x", command.isCpp() ? "c++" : "c"));
-    return Optional.of(arguments);
+    arguments.addAll(List.of("-Wno-strict-prototypes", isGcc ? "-ferror-limit=0" : "-fmax-errors=0", "-x", command.isCpp() ? "c++" : "c"));
+    return Optional.of(new HostCheck(arguments, !isGcc));
   }
 }

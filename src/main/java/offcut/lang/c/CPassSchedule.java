@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -24,8 +25,10 @@ import offcut.lang.c.analysis.ValidityCheck;
 import offcut.lang.c.edit.Layout;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.PassTable;
+import offcut.lang.c.passes.rewrite.Instantiate;
 import offcut.lang.c.slice.Slicer;
 import offcut.lang.c.syntax.Kind;
+import offcut.lang.c.types.Facts;
 import offcut.search.Plan;
 import offcut.search.Search;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +45,7 @@ final class CPassSchedule {
   /** Above this many tokens, the finer passes cost more to plan than they gain. */
   private static final int HUGE = 60_000;
 
-  /** So they do with this many declarations of the user's in one list. */
+  /** The finer passes also wait while one list holds this many declarations of the user's. */
   private static final int CROWDED = 1000;
 
   /** A finer pass may pair each declaration of a name with all its others, or with all its uses. */
@@ -58,6 +61,9 @@ final class CPassSchedule {
   /** While headers remain, a fine edit of the user's code must free this share of all tokens. */
   private static final double LEAST_SHARE = 0.005;
 
+  /** The compiler is asked for the types of a source of up to this many tokens. */
+  private static final int MOST_INSTANTIATED = 20_000;
+
   private static final Set<Tier> BULK = Set.of(Tier.BULK);
   private static final int DETOUR_PATIENCE = 30;
   private static final int LAST_RESORT_PATIENCE = 150;
@@ -66,12 +72,16 @@ final class CPassSchedule {
   private final Constraints constraints;
   private final PassOptions options;
   private final Progress progress;
+  private final Optional<Facts.FrontEnd> frontEnd;
   private final Slicer slicer;
   private final Set<Long> triedDetours = new HashSet<>();
   private @Nullable Program latest;
+  private @Nullable Source instantiated;
   private int strictBelow = HUGE;
 
-  CPassSchedule(Search search, Constraints constraints, PassOptions options, Progress progress) {
+  /** A test script has no front end to ask for types. */
+  CPassSchedule(Search search, Constraints constraints, PassOptions options, Optional<Facts.FrontEnd> frontEnd, Progress progress) {
+    this.frontEnd = frontEnd;
     this.search = search;
     this.constraints = constraints;
     this.options = options;
@@ -94,14 +104,15 @@ final class CPassSchedule {
     search.forgetFailuresOf(coarse.plan(search.best()));
     minimise(coarse);
     Plan.Planner lastResorts = source -> plan(program(source), Set.of(Tier.LAST_RESORT));
+    instantiate();
     do {
       progress.stage("reducing");
       minimise(source -> plan(program(source), isHuge(source) ? BULK : Tier.USUAL));
       do {
         minimise(this::planUsual);
-      } while (forgetFailures());
+      } while (instantiate() || takeDetour() || forgetFailures());
       progress.stage("last resorts");
-    } while (takeDetour() || search.minimise(lastResorts, patience(LAST_RESORT_PATIENCE)));
+    } while (search.minimise(lastResorts, patience(LAST_RESORT_PATIENCE)));
   }
 
   /**
@@ -111,6 +122,21 @@ final class CPassSchedule {
     return (constraints.runs() && !options.thorough())
         ? search.forgetFailuresAbove(search.size().tokens() * 11 / 10)
         : search.forgetOldFailures();
+  }
+
+  /** Asks the compiler for the types in the best source, and delta-debugs the edits that need them. */
+  private boolean instantiate() throws InterruptedException {
+    Program program = program(search.best());
+    Set<String> passes = Set.of(Instantiate.COLLAPSE, Instantiate.RESOLVE);
+    if (program.source().equals(instantiated) || search.size().tokens() > MOST_INSTANTIATED || program.nodes(Kind.TEMPLATE_ARGUMENTS, Kind.TEMPLATE_HEAD).findAny().isEmpty() || passes.stream().noneMatch(options::selects)) {
+      return false;
+    }
+    instantiated = program.source();
+    if (frontEnd.isPresent()) {
+      Facts.of(program).learnAll(frontEnd.get());
+    }
+    Plan plan = plan(program, Set.of(Tier.OWN_STAGE), passes::contains);
+    return search.minimise(source -> source.equals(program.source()) ? plan : Plan.NOTHING);
   }
 
   /** Delta-debugs the edits of one pass. */

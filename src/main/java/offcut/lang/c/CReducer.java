@@ -1,9 +1,11 @@
 package offcut.lang.c;
 
 import com.google.common.collect.ImmutableSet;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import offcut.core.Edit;
 import offcut.core.KeptLines;
 import offcut.core.Location;
@@ -17,11 +19,15 @@ import offcut.lang.api.ProgramRuns;
 import offcut.lang.api.Reducer;
 import offcut.lang.c.edit.Layout;
 import offcut.lang.c.edit.SpellingNormalizer;
+import offcut.lang.c.extract.FunctionExtractor;
+import offcut.lang.c.include.IncludeInliner;
+import offcut.lang.c.include.Preprocessor;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.replay.RecordedValues;
 import offcut.lang.c.replay.RegionReplay;
 import offcut.lang.c.replay.Regions;
 import offcut.lang.c.replay.SelfCheck;
+import offcut.lang.c.types.Facts;
 import offcut.oracle.InterestingnessTest;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
@@ -32,6 +38,9 @@ import offcut.toolchain.command.Command;
 final class CReducer implements Reducer {
   private static final String LAYOUT = "layout";
 
+  private static final Pattern MAIN = Pattern.compile("\\bmain\\s*\\(");
+  private static final Duration LONGEST_CHECK = Duration.ofMinutes(1);
+
   private final PassOptions options;
   private final Runner runner;
   private final Progress progress;
@@ -39,7 +48,9 @@ final class CReducer implements Reducer {
   private final Isolator isolator;
 
   private boolean wasReplayed;
-  private List<String> attributesWithMacros = List.of();
+
+  /** The failing command, unless a test script decides. */
+  private Optional<Command> command = Optional.empty();
 
   CReducer(PassOptions options, Runner runner, Progress progress) {
     this.options = options;
@@ -50,7 +61,7 @@ final class CReducer implements Reducer {
 
   @Override
   public void prepareFor(Command failing) {
-    attributesWithMacros = FamilyTable.byName(failing).attributesWithMacros();
+    command = Optional.of(failing);
   }
 
   @Override
@@ -108,7 +119,7 @@ final class CReducer implements Reducer {
     }
     wasReplayed = true;
     progress.stage("replaying");
-    new CPassSchedule(search, constraints, options, progress).runAlone(Regions.TO_HOST);
+    new CPassSchedule(search, constraints, options, Optional.empty(), progress).runAlone(Regions.TO_HOST);
     boolean isReplayed =
         options.selects(RegionReplay.PASS)
             && new RegionReplay(search, runs).run(new Program(search.best(), constraints));
@@ -140,13 +151,32 @@ final class CReducer implements Reducer {
   @Override
   public void reduce(Search search, Constraints constraints) throws InterruptedException {
     if (constraints.links() && !constraints.runs()) {
-      FirstSlice.addMain(search);
+      settleMain(search, command.filter(Command::linksOnlyForDevice).isEmpty());
     }
-    new CPassSchedule(search, constraints, options, progress).run();
+    Optional<Facts.FrontEnd> frontEnd = Optional.empty();
+    if (command.isPresent() && constraints.cpp() && !command.get().hasFortranSource()) {
+      Preprocessor views = new Preprocessor(Compiler.ask(command.get(), runner, LONGEST_CHECK), search.best());
+      frontEnd = Optional.of(views.frontEnd(0));
+    }
+    new CPassSchedule(search, constraints, options, frontEnd, progress).run();
     isolator.noteSurvivors(search.best());
     progress.stage("formatting");
-    new ResultFormatter(search, constraints, options.renameAll(), attributesWithMacros, runner)
+    new ResultFormatter(search, constraints, options.renameAll(), command.map(it -> FamilyTable.byName(it).attributesWithMacros()).orElse(List.of()), runner)
         .run();
+  }
+
+  /**
+   * Gives the part of a link that fails a {@code main}, so that a fixed compiler could link it. A device
+   * link needs none.
+   */
+  private static void settleMain(Search search, boolean isNeeded) throws InterruptedException {
+    Source source = search.best();
+    String text = source.text();
+    if (isNeeded && !MAIN.matcher(text).find()) {
+      search.tryCandidate(IncludeInliner.STAGE, source.apply(Edit.insert(text.length(), "\n" + FunctionExtractor.MAIN)));
+    } else if (!isNeeded && text.endsWith(FunctionExtractor.MAIN)) {
+      search.tryCandidate(IncludeInliner.STAGE, source.apply(Edit.delete(text.length() - FunctionExtractor.MAIN.length(), text.length())));
+    }
   }
 
   @Override

@@ -1,12 +1,8 @@
 package offcut.lang.c;
 
-import java.util.regex.Pattern;
 import offcut.core.Edit;
-import offcut.core.Source;
 import offcut.lang.api.PassOptions;
 import offcut.lang.c.edit.Layout;
-import offcut.lang.c.extract.FunctionExtractor;
-import offcut.lang.c.include.IncludeInliner;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.rewrite.LiftLambda;
 import offcut.lang.c.slice.Slicer;
@@ -30,16 +26,6 @@ record FirstSlice(Search search, PassOptions options) {
       return new Slicer(search, candidate -> true, Slicer.PASS).cutUnused(program, heading);
     }
     return sliceWithoutDispatch(program, heading) || slice(program, heading) || (isOfScript && !heading.isEmpty() && slice(program, Edit.NONE));
-  }
-
-  /** Gives the part of a link that fails a {@code main}, so that a fixed compiler could link it. */
-  static void addMain(Search search) throws InterruptedException {
-    Source source = search.best();
-    if (!Pattern.compile("\\bmain\\s*\\(").matcher(source.text()).find()) {
-      search.tryCandidate(
-          IncludeInliner.STAGE,
-          source.apply(Edit.insert(source.text().length(), "\n" + FunctionExtractor.MAIN)));
-    }
   }
 
   /**

@@ -8,10 +8,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import offcut.core.Bundle;
 import offcut.core.Location;
 import offcut.core.Oracle;
 import offcut.core.Progress;
 import offcut.core.Source;
+import offcut.core.Verdict;
+import offcut.exec.Runner;
 import offcut.lang.api.Confirmed;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.PassOptions;
@@ -37,6 +41,7 @@ import offcut.search.Search;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.ForcedIncludes;
 import offcut.toolchain.family.DeviceCode;
+import offcut.toolchain.message.Diagnostics;
 import offcut.toolchain.message.FaultClues;
 import org.jspecify.annotations.Nullable;
 
@@ -112,7 +117,7 @@ final class Isolator {
       return failure.alone();
     }
     if (!options.keepsIncludes()) {
-      boolean mayCut = !constraints.runs() && headers.hasOneText();
+      boolean mayCut = !constraints.runs();
       if (mayCut && extract(failure, headers, search)) {
         return failure.alone();
       }
@@ -148,8 +153,8 @@ final class Isolator {
   /** Finds the place, and tries small programs from it. A second view counts if the user's code differs in it. */
   private boolean extract(Confirmed failure, Preprocessor headers, Search search) throws InterruptedException {
     Source original = search.best();
-    Oracle valid = SecondOpinion.of(failure.compiler(), failure.test(), /* isPedantic= */ false, () -> original);
-    Search checked = search.under(new TestOracle(failure.alone(), failure.compiler().runner()).and(valid));
+    UnaryOperator<Oracle> valid = SecondOpinion.of(failure.compiler(), failure.test(), /* isPedantic= */ false, () -> original);
+    Search checked = search.under(valid.apply(forSmallPrograms(failure)));
     Set<String> seen = new HashSet<>();
     for (int view : headers.viewsToCut()) {
       Optional<Source> text = headers.hasDirectives() ? headers.inView(view) : Optional.of(original);
@@ -163,7 +168,7 @@ final class Isolator {
         Places places = new Places(program.get(), lines, headers.files(), failure.clues(), headers::deviceCode);
         locator.learnFrom(places);
         locator.follow(text.get().text(), failure.compiler().command().fileName());
-        if (extract(places, Optional.of(headers.frontEnd(view)), checked)) {
+        if (extract(places, Optional.of(headers.frontEnd(view)), failure.test().files(), checked)) {
           return true;
         }
       }
@@ -171,16 +176,31 @@ final class Isolator {
     return false;
   }
 
+  /** A candidate that compiles cleanly with the compiler's small prelude is spared its large one. */
+  private static Oracle forSmallPrograms(Confirmed failure) {
+    Compiler compiler = failure.compiler();
+    Oracle complete = new TestOracle(failure.alone(), compiler.runner());
+    Optional<Runner> cheaper = compiler.family().smallPrelude().map(prelude -> prelude.givenTo(compiler.command().program(), compiler.runner()));
+    if (cheaper.isEmpty()) {
+      return complete;
+    }
+    return candidate -> {
+      Verdict verdict = new TestOracle(failure.alone(), cheaper.get()).test(candidate);
+      boolean isSettled = verdict instanceof Verdict.Rejected why && Diagnostics.errorLines(why.diagnostics()).isEmpty();
+      return isSettled ? verdict : complete.test(candidate);
+    };
+  }
+
   private static String ownText(Source source) {
     return source.withoutLibrary().replaceAll("(?m)^# \\d+ \".*|\\s+", "");
   }
 
-  private boolean extract(Places places, Optional<Facts.FrontEnd> frontEnd, Search search) throws InterruptedException {
+  private boolean extract(Places places, Optional<Facts.FrontEnd> frontEnd, Bundle files, Search search) throws InterruptedException {
     hasTriedCuts = true;
     if (!options.selects(FunctionExtractor.PASS) || !FunctionExtractor.isWorthwhile(places.program())) {
       return false;
     }
-    Optional<Draft> draft = new FunctionExtractor(places, frontEnd, search).run();
+    Optional<Draft> draft = new FunctionExtractor(places, frontEnd, files, search).run();
     if (draft.isPresent() && frontEnd.isPresent()) {
       locator.learnFrom(places);
       Map<Integer, Node> statements = Maps.filterValues(draft.get().origins(), node -> node.enclosing(Kind.BLOCK).isPresent());
@@ -277,7 +297,7 @@ final class Isolator {
     }
     Path here = Path.of("").toAbsolutePath();
     Places places = new Places(program, new LineMap("", ""), new UsersFiles(here, here.resolve("source")), FaultClues.NONE, () -> DeviceCode.NONE);
-    return extract(places, Optional.empty(), search) || new FirstSlice(search, options).run(program, true);
+    return extract(places, Optional.empty(), Bundle.of(List.of()), search) || new FirstSlice(search, options).run(program, true);
   }
 
   Optional<Location> location() {

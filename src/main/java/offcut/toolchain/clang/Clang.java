@@ -65,6 +65,11 @@ public class Clang implements CompilerFamily {
   }
 
   @Override
+  public List<String> briefFlags() {
+    return List.of("-ftemplate-backtrace-limit=1");
+  }
+
+  @Override
   public List<String> quickFlags(boolean stopAtFirstError) {
     List<String> flags = List.of("-fno-caret-diagnostics", "-fno-spell-checking", "-Wfatal-errors");
     return stopAtFirstError ? flags : flags.subList(0, 2);

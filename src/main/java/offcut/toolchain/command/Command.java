@@ -189,6 +189,11 @@ public record Command(String program, List<Flag> flags, List<String> sources, Or
     return !has(ACTION) && !has(DEVICE_ONLY);
   }
 
+  /** Whether it is nvcc's device link, which makes no program. */
+  public boolean linksOnlyForDevice() {
+    return has(Pattern.compile("-dlink|--device-link"));
+  }
+
   /** The language that {@code -x} names, or else the source's extension in lower case. */
   String dialect() {
     // For nvcc, a -x after the last input holds for all of them.

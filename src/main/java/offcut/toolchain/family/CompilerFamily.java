@@ -73,6 +73,11 @@ public interface CompilerFamily {
     return List.of();
   }
 
+  /** Flags that shorten the notes on each warning, and that the driver must spell for its jobs. */
+  default List<String> briefFlags() {
+    return List.of();
+  }
+
   /** Flags that make a test cheaper. */
   default List<String> quickFlags(boolean stopAtFirstError) {
     return List.of();

@@ -53,7 +53,7 @@ public record View(List<String> job, boolean isDevice) {
   public List<String> warningBriefly() {
     View plain = new View(job.stream().filter(WARNING.asMatchPredicate().negate()).toList(), isDevice);
     return isOfClang()
-        ? plain.plus("-fsyntax-only", "-ferror-limit", "0", "-fno-caret-diagnostics", "-fno-spell-checking", "-ftemplate-backtrace-limit", "1")
+        ? plain.plus("-fsyntax-only", "-ferror-limit", "0", "-fno-caret-diagnostics", "-fno-spell-checking")
         : plain.plus("-fsyntax-only", "-fno-diagnostics-show-caret", "-ftemplate-backtrace-limit=1", "-Wno-attributes");
   }
 }

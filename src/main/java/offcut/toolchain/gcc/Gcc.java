@@ -19,7 +19,6 @@ import offcut.toolchain.family.Precompilation;
 import offcut.toolchain.family.PtxLines;
 import offcut.toolchain.family.Upstream;
 import offcut.toolchain.family.UsualFlags;
-import offcut.toolchain.family.View;
 import offcut.toolchain.message.Diagnostics;
 import offcut.toolchain.message.MessageMasks;
 import offcut.toolchain.message.Signature;
@@ -148,15 +147,9 @@ public class Gcc implements CompilerFamily {
     return Optional.of(new DeviceCode.Query(command.plus("-g1", "-save-temps"), "*.mkoffload.s", PtxLines::read)).filter(any -> command.links());
   }
 
-  /** GCC takes a header's {@code .gch} file in its place. */
   @Override
   public Optional<Precompilation.Recipe> precompilation(Command command, List<List<String>> jobs) {
     Command flags = command.withFlags(command.flags().stream().filter(flag -> !flag.isInput() && !flag.is(Command.FOR_THE_LINKER)).toList());
-    String language = command.isCpp() ? "c++-header" : "c-header";
-    return Optional.of(
-        header ->
-            new Precompilation(
-                List.of(View.of(flags.arguments()).plus("-x", language, header, "-o", header + ".gch")),
-                List.of(command.plus("-include", header).arguments())));
+    return Optional.of(Precompilation.besideHeader(flags.arguments(), command.isCpp(), command.arguments()));
   }
 }

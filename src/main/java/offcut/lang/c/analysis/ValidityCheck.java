@@ -16,6 +16,7 @@ import offcut.lang.c.names.Role;
 import offcut.lang.c.names.Symbol;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
+import offcut.lang.c.syntax.Tokens;
 
 /**
  * The errors in a program that can be found without a compiler. A candidate that has an error which
@@ -27,9 +28,13 @@ public final class ValidityCheck {
   private static final Set<String> ALWAYS_DECLARED =
       Set.of("cudaDeviceSynchronize", "hipDeviceSynchronize");
 
+  /** Compilers take one of these alone for a complex {@code double}, but no standard does. */
+  private static final Set<String> COMPLEX = Tokens.words("_Complex __complex__ __complex");
+
   private final long opaqueTokens;
   private final Set<String> withoutReturn = new HashSet<>();
   private final long missingTypes;
+  private final long neverConstant;
   private final Set<String> undeclared;
   private final Set<String> undefined;
   private int endlessRecursions;
@@ -38,7 +43,9 @@ public final class ValidityCheck {
   private ValidityCheck(Program program) {
     Constraints constraints = program.constraints();
     opaqueTokens = program.nodes(Kind.TOKEN).filter(ValidityCheck::shouldParse).count();
-    missingTypes = program.nodes(Kind.DECLARATION).filter(node -> lacksType(node, program)).count();
+    missingTypes = program.nodes(Kind.DECLARATION).filter(node -> lacksType(node, program)).count()
+            + program.nodes(Kind.BUILTIN_TYPE).filter(type -> type.size() == 1 && COMPLEX.contains(type.word(0))).count();
+    neverConstant = program.functions().filter(function -> isNeverConstant(function, program)).count();
     undeclared = Sets.difference(program.names().undeclared(), ALWAYS_DECLARED);
     undefined = constraints.links() ? undefined(program) : Set.of();
     lacksMain = constraints.links();
@@ -56,6 +63,7 @@ public final class ValidityCheck {
     return opaqueTokens <= base.opaqueTokens
         && base.withoutReturn.containsAll(withoutReturn)
         && missingTypes <= base.missingTypes
+        && neverConstant <= base.neverConstant
         && base.undeclared.containsAll(undeclared)
         && base.undefined.containsAll(undefined)
         && endlessRecursions <= base.endlessRecursions
@@ -75,6 +83,22 @@ public final class ValidityCheck {
         && body.subtree().noneMatch(node -> node.is(Kind.CONDITION, Kind.CONDITIONAL))) {
       endlessRecursions++;
     }
+  }
+
+  /**
+   * Whether a {@code constexpr} function always calls one that is not. That is invalid, but in a template
+   * no compiler says so.
+   */
+  private static boolean isNeverConstant(FunctionDecl function, Program program) {
+    if (!function.declaration().isAnyOf("constexpr") || function.body().isEmpty()) {
+      return false;
+    }
+    return function.body().get().children().stream()
+        .takeWhile(statement -> statement.is(Kind.EXPRESSION_STATEMENT, Kind.DECLARATION, Kind.RETURN_STATEMENT))
+        .filter(statement -> statement.subtree().noneMatch(node -> node.is(Kind.CONDITIONAL, Kind.LAMBDA)))
+        .flatMap(statement -> statement.subtree(Kind.CALL))
+        .flatMap(call -> program.names().meaning(call.first()).stream())
+        .anyMatch(callee -> callee.role() == Role.FUNCTION && callee.symbols().stream().noneMatch(it -> it.declaration().isAnyOf("constexpr", "consteval")));
   }
 
   /** Preprocessor lines other than pragmas are always opaque, which is no error. */

@@ -46,7 +46,7 @@ final class CodeWriter {
 
   String write(Node node) {
     Cancellation.check();
-    boolean isInList = node.parent().is(Kind.BLOCK, Kind.MEMBERS, Kind.FILE);
+    boolean isInList = !node.isRoot() && node.parent().is(Kind.BLOCK, Kind.MEMBERS, Kind.FILE);
     if (!isInList && !node.is(Kind.DIRECTIVE) && (!node.kind().isStatement() || node.is(Kind.BLOCK))) {
       return plainly(node);
     }
@@ -67,10 +67,12 @@ final class CodeWriter {
       case MEMBER_INITIALIZERS -> memberInitializers(node);
       case SPECIFIER -> isDropped(node) ? "" : node.spelling();
       case STATIC_ASSERT, CONSTRAINT, CONCEPT -> "";
-      case USING -> isForeign(node.first()) ? "" : node.spelling();
+      case USING -> inheritsFromKept(node) || !isForeign(node.first()) ? copy(node) : "";
       case LABEL -> node.parent().is(Kind.MEMBERS) ? "" : copy(node);
       case CAPTURES -> captures(node);
       case DIRECTIVE -> node.has(Kind.CONSTRUCT) ? copy(node).replaceFirst("^# ", "#") : node.text();
+      case ATTRIBUTE -> node.subtree(Kind.NAME).anyMatch(this::isForeign) ? copy(node) : node.text().replace('\n', ' ');
+      case DECLARATION -> isTakenApart(node) ? remainsOf(node) : copy(node);
       case MODIFIERS -> node.spelling();
       case IF_STATEMENT -> facts.valueOf(node.first()).map(value -> takenBranch(node, value)).orElseGet(() -> copy(node));
       case LOOP -> loop(node);
@@ -102,6 +104,16 @@ final class CodeWriter {
       boolean isShift = tokens.spelling(i).equals(">") && tokens.spelling(i + 1).equals(">");
       out.append(tokens.spelling(i)).append(isShift ? "" : " ");
     }
+  }
+
+  /** The name of a constructor that a class inherits resolves to nothing. */
+  private boolean inheritsFromKept(Node using) {
+    return using.parent().parent().is(Kind.CLASS_TYPE) && meanings.of(using.first().first()).stream().anyMatch(boundary::keeps);
+  }
+
+  /** Whether it binds names to the parts of a stand-in, which has none. */
+  private boolean isTakenApart(Node declaration) {
+    return declaration.children(Kind.DECLARATOR).stream().anyMatch(it -> it.has(Kind.BINDINGS) && it.items(Kind.INITIALIZER).stream().anyMatch(this::isStandIn));
   }
 
   /** What later code needs of a statement that does not compile: its variables, or its return. */
@@ -190,6 +202,16 @@ final class CodeWriter {
       }
     }
     return kept.isEmpty() ? "" : ": " + String.join(", ", kept);
+  }
+
+  /** A constructor's initialiser as a statement, for a function that has lost its class. */
+  String asStore(Node initializer) {
+    List<Node> values = initializer.last().children();
+    Node field = initializer.first();
+    Optional<String> target =
+        facts.typeOf(field).filter(type -> values.size() == 1 && !type.isObject() && !type.isIndirect()).flatMap(type -> boundary.variable(field, field.last().word(0), type));
+    String store = target.map(it -> it + " = " + write(values.get(0))).orElseGet(() -> opaque.call(CType.VOID, values));
+    return marks.around(initializer, repairs.broken().contains(initializer) ? "" : store + ";");
   }
 
   /** A lambda that captured something from beyond the boundary now captures all that it uses. */

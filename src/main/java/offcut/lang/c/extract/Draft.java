@@ -2,14 +2,19 @@ package offcut.lang.c.extract;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import offcut.core.Bundle;
 import offcut.lang.c.syntax.Node;
+import offcut.toolchain.message.Diagnostics;
 
 /**
  * A small program, which knows from which statement or declaration of the original each of its lines
@@ -53,9 +58,15 @@ public record Draft(String text, Map<Integer, Node> origins) {
     }
   }
 
-  /** Lines count from 1. A stand-in's has no node. */
-  Optional<Node> nodeOn(int line) {
-    return Optional.ofNullable(origins.get(line));
+  /** The nodes on whose lines a compiler has found errors. A stand-in's line has none. */
+  Set<Node> nodesWithErrors(String diagnostics, Bundle files) {
+    Set<Node> nodes = new HashSet<>();
+    List<String> lines = text.lines().toList();
+    for (String error : diagnostics.lines().toList()) {
+      int file = Iterables.indexOf(files.parts(), part -> error.startsWith(part.name()));
+      int start = lines.indexOf(Bundle.separatorOf(file)) + 1;
+      Diagnostics.errorLines(error).forEach(line -> Optional.ofNullable(origins.get(start + line)).ifPresent(nodes::add));
+    }
+    return nodes;
   }
-
 }

@@ -9,6 +9,9 @@ interface Excerpt {
   /** Nothing if none of it is left, or if it does not suit its harness. */
   Optional<Draft> write(Repairs repairs);
 
+  /** Whether its code is compiled for a device, which rejects some code that the host accepts. */
+  boolean isForDevice();
+
   /** The excerpts to try next, if this one holds more than a single suspect. */
   List<Excerpt> halves();
 

@@ -1,6 +1,12 @@
 package offcut.lang.c.extract;
 
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,9 +14,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.core.Verdict;
 import offcut.lang.c.names.FunctionDecl;
+import offcut.lang.c.syntax.Kind;
+import offcut.lang.c.syntax.Node;
 import offcut.search.Search;
 import offcut.toolchain.message.FaultClues;
 
@@ -31,12 +40,20 @@ final class ExcerptSearch {
 
   private final Search search;
   private final FaultClues clues;
+  private final Bundle files;
   private final Set<String> tried = new HashSet<>();
+
+  /** The failures of single suspects. A later tool that fails on any input fails on every half too. */
+  private final Set<String> unavoidable = new HashSet<>();
+
+  /** What did not compile in this run, by whether that was for a device. Other harnesses leave it out too. */
+  private final SetMultimap<Boolean, Node> brokenStatements = HashMultimap.create();
 
   /** Once one candidate has shown it, all later ones are written so that they link. */
   private boolean mustLink;
 
-  ExcerptSearch(Search search, FaultClues clues, boolean mustLink) {
+  ExcerptSearch(Search search, FaultClues clues, Bundle files, boolean mustLink) {
+    this.files = files;
     this.search = search;
     this.clues = clues;
     this.mustLink = mustLink;
@@ -44,6 +61,7 @@ final class ExcerptSearch {
 
   /** Leaves the narrowest excerpt that reproduces as the best source. */
   Optional<Found> run(List<Excerpt> excerpts, int mostTests) throws InterruptedException {
+    brokenStatements.clear();
     Deque<Pending> queue = new ArrayDeque<>();
     excerpts.forEach(excerpt -> queue.add(new Pending(excerpt, Repairs.none(mustLink))));
     Optional<Found> found = Optional.empty();
@@ -51,6 +69,7 @@ final class ExcerptSearch {
       List<Attempt> group = nextGroup(queue);
       List<Verdict> verdicts = search.tryEach(FunctionExtractor.PASS, group.stream().map(it -> Source.of(it.draft.text())).toList());
       tests += group.size();
+      for (int i = 0; i < group.size() && System.getenv("DUMP") != null; i++) { try { Files.writeString(Path.of(System.getenv("DUMP")), "-----\n" + group.get(i).draft.text() + ">>> " + verdicts.get(i) + "\n", java.nio.file.StandardOpenOption.CREATE, java.nio.file.StandardOpenOption.APPEND); } catch (IOException e) {} } // DEBUG
       int first = Iterables.indexOf(verdicts, Verdict::reproduces);
       if (first >= 0) {
         Attempt success = group.get(first);
@@ -70,7 +89,8 @@ final class ExcerptSearch {
     List<Attempt> group = new ArrayList<>();
     while (group.size() < search.tester().jobs() && !queue.isEmpty()) {
       Pending next = queue.remove();
-      Repairs repairs = new Repairs(next.repairs.broken(), mustLink, next.repairs.rounds());
+      Set<Node> broken = Sets.union(next.repairs.broken(), brokenStatements.get(next.excerpt.isForDevice())).immutableCopy();
+      Repairs repairs = new Repairs(broken, mustLink, next.repairs.rounds());
       next.excerpt.write(repairs).filter(draft -> tried.add(draft.text())).ifPresent(draft -> group.add(new Attempt(next.excerpt, repairs, draft)));
     }
     return group;
@@ -81,11 +101,14 @@ final class ExcerptSearch {
     if (!(verdict instanceof Verdict.Rejected rejected) || rejected.diagnostics().isEmpty()) {
       return;
     }
-    Optional<Repairs> repairs = attempt.repairs.after(attempt.draft, rejected.diagnostics(), clues).filter(it -> it.rounds() <= MOST_REPAIRS);
+    Optional<Repairs> repairs = attempt.repairs.after(attempt.draft, rejected.diagnostics(), clues, files).filter(it -> it.rounds() <= MOST_REPAIRS);
     if (repairs.isPresent()) {
+      repairs.get().broken().stream().filter(node -> node.enclosing(Kind.BLOCK).isPresent() && !node.is(Kind.DIRECTIVE)).forEach(node -> brokenStatements.put(attempt.excerpt.isForDevice(), node));
       mustLink |= repairs.get().mustLink();
       queue.push(new Pending(attempt.excerpt, repairs.get()));
-    } else {
+    } else if (attempt.excerpt.halves().isEmpty()) {
+      unavoidable.add(rejected.diagnostics());
+    } else if (!unavoidable.contains(rejected.diagnostics())) {
       attempt.excerpt.halves().forEach(half -> queue.add(new Pending(half, attempt.repairs)));
     }
   }

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import offcut.core.Bundle;
 import offcut.core.Edit;
 import offcut.core.Span;
 import offcut.lang.c.analysis.OffloadModel;
-import offcut.lang.c.names.Declaration;
 import offcut.lang.c.names.FunctionDecl;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.place.Places;
@@ -43,6 +43,9 @@ public final class FunctionExtractor {
   /** The compiler is asked about this many tokens at a time, the nearest to the fault first. */
   private static final int MOST_ASKED = 20_000;
 
+  /** Questions on so few tokens cost less than a second run of the front end would. */
+  private static final int ASKED_AT_ONCE = 4000;
+
   private static final int MOST_POINTED_TO = 3;
   private static final int MOST_ROOTS = 4;
   private static final int TESTS_FOR_A_STEP = 24;
@@ -55,19 +58,19 @@ public final class FunctionExtractor {
   private final ExcerptSearch excerpts;
 
   /** A test script has no front end to ask. */
-  public FunctionExtractor(Places places, Optional<Facts.FrontEnd> frontEnd, Search search) {
+  public FunctionExtractor(Places places, Optional<Facts.FrontEnd> frontEnd, Bundle files, Search search) {
     this.places = places;
     this.frontEnd = frontEnd;
     program = places.program();
-    facts = new Facts(program);
+    facts = Facts.of(program);
     models = OffloadModel.of(program);
-    excerpts = new ExcerptSearch(search, places.clues(), program.constraints().links());
+    excerpts = new ExcerptSearch(search, places.clues(), files, program.constraints().links());
   }
 
   /** Each of the user's functions alone, in place of the whole program. */
   public static Stream<Edit> edits(Program program) {
     Span all = Span.of(0, program.source().text().length());
-    return Suspect.of(program.ownCode().functions().filter(it -> it.body().isPresent()).toList(), new Facts(program)).stream()
+    return Suspect.of(program.ownCode().functions().filter(it -> it.body().isPresent()).toList(), Facts.of(program)).stream()
         .flatMap(suspect -> LoneFunctions.of(List.of(suspect), OffloadModel.of(program)).stream())
         .flatMap(excerpt -> excerpt.write(Repairs.none(program.constraints().links())).stream())
         .map(draft -> Edit.replace(all, draft.text()));
@@ -79,14 +82,20 @@ public final class FunctionExtractor {
 
   /** Returns the draft that is now the best source, if one fails. */
   public Optional<Draft> run() throws InterruptedException {
+    if (Bundle.SEPARATOR.matcher(program.source().text()).results().count() > 1) {
+      return runOnAllFiles();
+    }
     List<FunctionDecl> pointedTo = places.pointedTo().stream().limit(MOST_POINTED_TO).toList();
     List<FunctionDecl> own = withinBudget(Iterables.concat(pointedTo, places.ownByNearness()));
-    learn(Stream.concat(own.stream().map(it -> it.outermost().node()), DependencyGraph.of(program).declarations().stream().filter(this::isOwnAndNoFunction)).toList());
+    List<Node> declarations = ownDeclarations(own);
+    boolean asksAll = declarations.stream().mapToInt(Node::size).sum() <= ASKED_AT_ONCE;
+    learn(asksAll ? declarations : pointedTo.stream().map(it -> it.outermost().node()).toList());
 
     List<Excerpt> first = new ArrayList<>();
     pointedTo.forEach(function -> first.addAll(LoneFunctions.of(Suspect.of(List.of(function), facts), models)));
     Optional<ExcerptSearch.Found> found = excerpts.run(first, TESTS_FOR_A_STEP);
     if (found.isEmpty()) {
+      learn(declarations);
       List<FunctionDecl> others = own.stream().filter(it -> !pointedTo.contains(it)).toList();
       found = excerpts.run(LoneFunctions.of(Suspect.of(others, facts), models), TESTS_FOR_A_STEP);
     }
@@ -100,8 +109,19 @@ public final class FunctionExtractor {
     return found.map(ExcerptSearch.Found::draft);
   }
 
+  /** The same for a failure that needs several files, and so more than any one function. */
+  private Optional<Draft> runOnAllFiles() throws InterruptedException {
+    learn(ownDeclarations(withinBudget(places.ownByNearness())));
+    return excerpts.run(List.of(new OwnCode(facts, Optional.empty(), Harness.HOST)), TESTS_FOR_A_STEP).map(ExcerptSearch.Found::draft);
+  }
+
+  /** These functions, and all the user's classes, variables and aliases. */
+  private List<Node> ownDeclarations(List<FunctionDecl> functions) {
+    return Stream.concat(functions.stream().map(it -> it.outermost().node()), DependencyGraph.of(program).declarations().stream().filter(this::isOwnAndNoFunction)).toList();
+  }
+
   private boolean isOwnAndNoFunction(Node declaration) {
-    return !program.source().isLibrary(declaration) && !declaration.has(Kind.FUNCTION_BODY) && new Declaration(declaration).owner().isEmpty();
+    return !program.source().isLibrary(declaration) && !declaration.has(Kind.FUNCTION_BODY) && Facts.isAskedAlone(declaration);
   }
 
   private List<Excerpt> ownCode() {
@@ -125,7 +145,7 @@ public final class FunctionExtractor {
 
   private void learn(List<Node> declarations) throws InterruptedException {
     if (frontEnd.isPresent()) {
-      facts.learn(new LinkedHashSet<>(declarations), frontEnd.get());
+      facts.learn(declarations, frontEnd.get());
     }
   }
 

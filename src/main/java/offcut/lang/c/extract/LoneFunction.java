@@ -1,6 +1,7 @@
 package offcut.lang.c.extract;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.stream.Collectors.joining;
 
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,9 +11,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.core.Source;
 import offcut.core.Text;
 import offcut.lang.c.names.Entity;
-import offcut.lang.c.names.FunctionDecl;
 import offcut.lang.c.names.Symbol;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
@@ -62,21 +63,23 @@ final class LoneFunction implements Boundary {
     meanings = new Meanings(suspect.facts().program());
     hasClauses = body().find(Kind.CLAUSE).isPresent() || body().find(Kind.LAMBDA).isPresent();
     Stream<Node> localTypes = body().subtree().filter(it -> it.has(Kind.MEMBERS) || it.has(Kind.ENUMERATORS));
-    types = new TypeNames(standIns, localTypes.flatMap(type -> type.child(Kind.NAME).stream()).map(Node::text).collect(toImmutableSet()));
+    types = new TypeNames(standIns, localTypes.flatMap(type -> type.child(Kind.NAME).stream()).map(Node::text).collect(toImmutableSet()), suspect.facts().program());
   }
 
   private Node body() {
     return suspect.function().body().orElseThrow();
   }
 
-  /** A name for it. A lambda has that of the function around it. */
-  static String stemOf(FunctionDecl function) {
-    return function.outermost().name().map(name -> name.last().word(0).replaceFirst("^_+([A-Z]_)?", "")).filter(name -> name.matches("(?!(operator|main)$)[A-Za-z]\\w*")).orElse("body");
+  /** A name for it. A lambda has that of the function around it, and a library's could clash. */
+  static String stemOf(Suspect suspect) {
+    Source source = suspect.facts().program().source();
+    return suspect.function().outermost().name().filter(name -> !source.isLibrary(name)).map(name -> name.last().word(0).replaceFirst("^_+([A-Z]_)?", "")).filter(name -> name.matches("(?!(operator|main)$)[A-Za-z]\\w*")).orElse("body");
   }
 
   Written write(String name, Repairs repairs, Draft.Marks marks) {
     CodeWriter code = new CodeWriter(suspect.facts(), this, types, repairs, marks);
-    String body = code.write(body());
+    String stores = body().parent().items(Kind.MEMBER_INITIALIZERS).stream().map(code::asStore).collect(joining());
+    String body = "{" + stores + code.write(body()).substring(1);
     StringBuilder heading = new StringBuilder();
     for (Node child : function.children()) {
       if (child.is(Kind.DIRECTIVE)) {

@@ -55,7 +55,7 @@ record LoneFunctions(List<Suspect> suspects, Harness harness) implements Excerpt
     StringBuilder functions = new StringBuilder();
     for (Suspect suspect : suspects) {
       if (!repairs.broken().contains(suspect.function().node())) {
-        String stem = LoneFunction.stemOf(suspect.function());
+        String stem = LoneFunction.stemOf(suspect);
         int earlier = stems.add(stem, 1);
         LoneFunction.Written written = new LoneFunction(suspect, standIns).write(earlier == 0 ? stem : stem + "_" + earlier, repairs, marks);
         functions.append(marks.around(suspect.function().node(), harness.around(written)));
@@ -63,6 +63,11 @@ record LoneFunctions(List<Suspect> suspects, Harness harness) implements Excerpt
     }
     String text = standIns.declarations(harness.onDevice) + functions + (constraints.links() ? MAIN : "");
     return functions.isEmpty() ? Optional.empty() : Optional.of(marks.draftOf(text));
+  }
+
+  @Override
+  public boolean isForDevice() {
+    return harness != Harness.HOST;
   }
 
   @Override

@@ -9,6 +9,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import offcut.core.Bundle;
 import offcut.lang.c.analysis.OffloadModel;
 import offcut.lang.c.edit.ListSlots;
 import offcut.lang.c.names.Declaration;
@@ -61,13 +63,16 @@ record OwnCode(Facts facts, Optional<FunctionDecl> root, Harness harness) implem
     }
     Border border = new Border(kept, root, program);
     Set<String> classes = program.symbols(Role.CLASS, Role.ENUM).filter(border::keeps).map(it -> it.entity().isLocal() ? it.entity().name() : QualifiedNames.of(it.node())).collect(toImmutableSet());
-    TypeNames types = new TypeNames(new StandIns(program.constraints().cpp()), classes);
+    TypeNames types = new TypeNames(new StandIns(program.constraints().cpp()), classes, program);
     Draft.Marks marks = new Draft.Marks();
     CodeWriter code = new CodeWriter(facts, border, types, repairs, marks);
     String text = code.write(program.tree().root()) + root.map(function -> caller(function, code)).orElse("");
     boolean hasMain = kept.stream().flatMap(node -> FunctionDecl.of(node).stream()).anyMatch(FunctionDecl::isMain);
     String onDevice = OffloadModel.of(program).contains(OffloadModel.KERNELS) ? "__attribute__((host)) __attribute__((device)) " : harness.onDevice;
-    return Optional.of(marks.draftOf(types.standIns().declarations(onDevice) + text + (program.constraints().links() && !hasMain ? LoneFunctions.MAIN : "")));
+    String standIns = types.standIns().declarations(onDevice);
+    Matcher files = Bundle.SEPARATOR.matcher(text);
+    String declared = files.find() ? files.replaceAll("$0" + Matcher.quoteReplacement(standIns)) : standIns + text;
+    return Optional.of(marks.draftOf(declared + (program.constraints().links() && !hasMain ? LoneFunctions.MAIN : "")));
   }
 
   /** The root needs the classes that its template is instantiated with, although it names none. */
@@ -105,6 +110,12 @@ record OwnCode(Facts facts, Optional<FunctionDecl> root, Harness harness) implem
     Optional<CType> self = facts.typeOf(function.body().orElseThrow());
     self.ifPresent(type -> parameters.add(code.types.declare(type, "self")));
     String callee = self.isPresent() ? "self->" : function.declaration().owner().isPresent() ? classOf(function, code.types) : scope;
+    if (self.isPresent() && function.declaration().type().isEmpty() && !name.startsWith("operator")) {
+      // A constructor is called by its class's full name, and a destructor through the object.
+      boolean destroys = function.name().orElseThrow().last().startsWith("~");
+      callee = destroys ? "self->~" : "(void)" + code.types.spell(self.get().element().value());
+      name = destroys ? name : "";
+    }
     return harness.caller("caller", String.join(", ", parameters), callee + name + "(" + String.join(", ", arguments) + ");");
   }
 
@@ -130,6 +141,11 @@ record OwnCode(Facts facts, Optional<FunctionDecl> root, Harness harness) implem
       arguments.add(argument.get());
     }
     return arguments.isEmpty() ? "" : "<" + String.join(", ", arguments) + ">";
+  }
+
+  @Override
+  public boolean isForDevice() {
+    return harness != Harness.HOST;
   }
 
   @Override

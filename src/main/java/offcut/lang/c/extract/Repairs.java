@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import offcut.core.Bundle;
 import offcut.lang.c.syntax.Node;
 import offcut.toolchain.message.Diagnostics;
 import offcut.toolchain.message.FaultClues;
@@ -21,10 +22,10 @@ record Repairs(Set<Node> broken, boolean mustLink, int rounds) {
   }
 
   /** Nothing if the errors teach nothing new. The error that is looked for is not repaired. */
-  Optional<Repairs> after(Draft draft, String diagnostics, FaultClues clues) {
+  Optional<Repairs> after(Draft draft, String diagnostics, FaultClues clues, Bundle files) {
     String others = diagnostics.lines().filter(line -> !clues.isReportedBy(line)).collect(joining("\n"));
     Set<Node> more = new HashSet<>(broken);
-    Diagnostics.errorLines(others).forEach(line -> draft.nodeOn(line).ifPresent(more::add));
+    more.addAll(draft.nodesWithErrors(others, files));
     boolean links = mustLink || Diagnostics.missesSymbol(others);
     return Optional.of(new Repairs(more, links, rounds + 1)).filter(any -> links != mustLink || more.size() > broken.size());
   }

@@ -56,7 +56,7 @@ final class StandIns {
   private Struct structOf(CType type) {
     Struct struct = structs.get(type.core());
     if (struct == null) {
-      String stem = Text.find(LAST_NAME, TypeNames.withoutArguments(type.core())).map(it -> it.group(1)).orElse("Object");
+      String stem = Text.find(LAST_NAME, type.coreWithoutArguments()).map(it -> it.group(1)).orElse("Object");
       struct = new Struct(Ascii.toUpperCase(stem.charAt(0)) + stem.substring(1) + (structs.size() + 1), type);
       structs.put(type.core(), struct);
     }

@@ -1,9 +1,13 @@
 package offcut.lang.c.extract;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import offcut.lang.c.names.Program;
+import offcut.lang.c.names.Role;
 import offcut.lang.c.types.CType;
 
 /**
@@ -13,7 +17,14 @@ import offcut.lang.c.types.CType;
  *
  * @param kept the full names of the classes and enums that the program defines, with no arguments
  */
-record TypeNames(StandIns standIns, Set<String> kept) {
+record TypeNames(StandIns standIns, Set<String> kept, Program program) {
+  /** The names of all the program's classes, enums and typedefs. */
+  private record Declared(Set<String> names) {
+    Declared(Program program) {
+      this(program.symbols(Role.CLASS, Role.ENUM, Role.TYPEDEF).map(it -> it.entity().name()).collect(toImmutableSet()));
+    }
+  }
+
   private static final Pattern ANONYMOUS = Pattern.compile("(\\(anonymous namespace\\)|\\{anonymous})::");
   private static final Pattern CLOSURE = Pattern.compile("^\\(lambda at |::<lambda\\(.*>$");
 
@@ -24,25 +35,17 @@ record TypeNames(StandIns standIns, Set<String> kept) {
   private static final Pattern NEEDS_NO_DECLARATION =
       Pattern.compile("-?\\d.*|'.*|true|false|((un)?signed|char|short|int|long|float|double|bool|void|__int128| )+");
 
-  /** {@code a::B<int>::C} gives {@code a::B::C}. */
-  static String withoutArguments(String name) {
-    StringBuilder bare = new StringBuilder();
-    int depth = 0;
-    for (int i = 0; i < name.length(); i++) {
-      char c = name.charAt(i);
-      depth += c == '<' ? 1 : 0;
-      bare.append(depth == 0 ? c : "");
-      depth -= c == '>' && depth > 0 ? 1 : 0;
-    }
-    return bare.toString();
-  }
-
   static boolean isClosure(CType type) {
     return CLOSURE.matcher(type.core()).find();
   }
 
   boolean isKept(CType type) {
-    return type.sort() != CType.Sort.BUILT_IN && !isClosure(type) && kept.contains(plain(withoutArguments(type.core())));
+    return type.sort() != CType.Sort.BUILT_IN && !isClosure(type) && (kept.contains(plain(type.coreWithoutArguments())) || isCompilers(type));
+  }
+
+  /** Whether the compiler declares it in every source, as nvcc does {@code dim3}. */
+  private boolean isCompilers(CType type) {
+    return type.size() > 0 && type.core().matches("\\w+") && !program.analysis(Declared.class, Declared::new).names.contains(type.core());
   }
 
   private static String plain(String name) {

@@ -91,11 +91,6 @@ public final class Preprocessor {
     return files;
   }
 
-  /** Whether all of the command's sources but one have been emptied. */
-  public boolean hasOneText() {
-    return texts.stream().filter(text -> !text.isEmpty()).count() == 1;
-  }
-
   private Unit firstWithText() throws InterruptedException {
     return units().get(Math.max(0, Iterables.indexOf(texts, text -> !text.isEmpty())));
   }
@@ -111,8 +106,17 @@ public final class Preprocessor {
 
   /** The front end that has this view, to ask it for types. */
   public Facts.FrontEnd frontEnd(int index) throws InterruptedException {
-    Unit unit = firstWithText();
-    return new Facts.FrontEnd(source -> unit.compiler.warnings(unit.view(index), source), unit.view(index).isOfClang());
+    Facts.Check check =
+        (header, source) -> {
+          StringBuilder warnings = new StringBuilder();
+          List<String> parts = bundle.split(source.text());
+          for (int i = 0; i < parts.size(); i++) {
+            Unit unit = units().get(i);
+            warnings.append(parts.get(i).isEmpty() ? "" : unit.compiler.warnings(unit.view(index), Source.of(header + parts.get(i))));
+          }
+          return warnings.toString();
+        };
+    return new Facts.FrontEnd(check, firstWithText().view(index).isOfClang());
   }
 
   /** The device's code for the first source that has any text. */

@@ -27,6 +27,7 @@ import offcut.lang.c.passes.rewrite.DropParameter;
 import offcut.lang.c.passes.rewrite.EscapeVariable;
 import offcut.lang.c.passes.rewrite.InlineAlias;
 import offcut.lang.c.passes.rewrite.InlineCall;
+import offcut.lang.c.passes.rewrite.Instantiate;
 import offcut.lang.c.passes.rewrite.LiftLambda;
 import offcut.lang.c.passes.rewrite.ReduceConstants;
 import offcut.lang.c.passes.rewrite.ReduceEntryPoints;
@@ -34,6 +35,7 @@ import offcut.lang.c.passes.rewrite.ReduceFunctions;
 import offcut.lang.c.passes.rewrite.ReduceLibraryUses;
 import offcut.lang.c.passes.rewrite.ReduceMacros;
 import offcut.lang.c.passes.rewrite.ReduceMembers;
+import offcut.lang.c.passes.rewrite.ReduceOpaqueCalls;
 import offcut.lang.c.passes.rewrite.ReduceTemplateParameters;
 import offcut.lang.c.passes.rewrite.ReduceTypes;
 import offcut.lang.c.passes.rewrite.ReduceValues;
@@ -54,7 +56,7 @@ public final class PassTable {
           bulk("slice", 0.9, PassTable::slice)
               .describedAs("Delete all that emitted code does not reach."),
           new Row(FunctionExtractor.PASS, Tier.OWN_STAGE, 0.3, FunctionExtractor::edits)
-              .describedAs("Keep one function alone, with plain types."),
+              .describedAs("Keep the code at fault, with stand-ins for the rest."),
           bulk(LiftLambda.NAME, 0.5, new LiftLambda())
               .describedAs("Call a lambda from a bare region or kernel."),
           bulk(Regions.TO_HOST, 0.8, Regions::toHost)
@@ -65,6 +67,8 @@ public final class PassTable {
               .describedAs("Replace a call by the value that it gave."),
           new Row(Reducer.SELF_CHECK, Tier.OWN_STAGE, 1, SelfCheck::example)
               .describedAs("At the end, make a wrong value's program check itself."),
+          new Row(Instantiate.COLLAPSE, Tier.OWN_STAGE, 0.6, Instantiate::collapse).describedAs("Make a template that has one instance plain."),
+          new Row(Instantiate.RESOLVE, Tier.OWN_STAGE, 0.6, Instantiate::resolve).describedAs("Replace a trait by the type or number that it gives."),
           bulk("vector-to-array", 0.5, ReduceLibraryUses::vectorsToArrays)
               .describedAs("Replace each std::vector by an array."),
           bulk("store-to-print", 0.6, ReduceLibraryUses::storeToPrint)
@@ -128,8 +132,10 @@ public final class PassTable {
               .describedAs("Declare a function for the device, and drop its region."),
           fine("declare-target-to-region", 0.4, ReduceEntryPoints::declareTargetToRegion)
               .describedAs("Put a function's body in a region instead."),
+          fine("function-to-main", 0.6, ReduceEntryPoints::functionToMain).describedAs("Let a function take the place of an empty main."),
           fine("store-to-return", 0.4, ReduceEntryPoints::storeToReturn)
               .describedAs("Return a value that was stored through a pointer."),
+          fine("call-to-parameter", 0.5, new ReduceOpaqueCalls()).describedAs("Replace a function with no body by a parameter."),
           fine("drop-parameter", 0.3, new DropParameter())
               .describedAs("Drop a parameter with its arguments."),
           fine("return-void", 0.3, ReduceFunctions::returnVoid)

@@ -7,7 +7,6 @@ import com.google.common.collect.Multiset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.IntFunction;
 import offcut.core.Location;
 import offcut.core.Progress;
@@ -22,6 +21,9 @@ import offcut.toolchain.message.SourceLine;
  * of which the result has kept the most tokens.
  */
 public final class Locator {
+  /** A longer result has kept too much to tell anything. */
+  private static final int LONGEST_RESULT = 20_000;
+
   private final Progress progress;
   private Optional<Location> location = Optional.empty();
   private boolean isExact;
@@ -71,12 +73,14 @@ public final class Locator {
   /** Looks at what the result has kept of the text that is followed, and lets go of that text. */
   public void finish(Source result) {
     Multiset<Location> kept = LinkedHashMultiset.create();
-    Tokens tokens = new Tokens(isExact || base.isEmpty() ? "" : result.text());
+    Tokens tokens = new Tokens(isExact || base.isEmpty() || result.text().length() > LONGEST_RESULT ? "" : result.text());
     for (int i = 0; i < tokens.count(); i++) {
-      OptionalInt offset = result.originalOffset(tokens.start(i));
-      boolean isWord = !"{}();,\n".contains(tokens.spelling(i));
-      if (isWord && offset.isPresent() && base.startsWith(tokens.spelling(i), offset.getAsInt())) {
-        lineAt.apply(offset.getAsInt()).flatMap(this::inFunction).ifPresent(kept::add);
+      String word = tokens.spelling(i);
+      // An edit that moves code writes it anew, but a name that the text has only once tells its line.
+      int only = tokens.isIdentifier(i) && base.indexOf(word) == base.lastIndexOf(word) ? base.indexOf(word) : -1;
+      int offset = result.originalOffset(tokens.start(i)).orElse(only);
+      if (!"{}();,\n".contains(word) && base.startsWith(word, offset)) {
+        lineAt.apply(offset).flatMap(this::inFunction).ifPresent(kept::add);
       }
     }
     kept.elementSet().stream().max(comparingInt(kept::count)).ifPresent(this::move);

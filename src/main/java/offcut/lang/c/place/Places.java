@@ -87,7 +87,7 @@ public final class Places {
     }
     Optional<String> symbol = clues.missingSymbol();
     stack = symbol.isPresent() ? deviceCode().stackOfUse(symbol.get()) : clues.lines();
-    isExact = !stack.isEmpty() && !stack.get(0).file().isEmpty() && extentsAt(stack.get(0)).stream().findFirst().filter(it -> lineOf(it.function.body().orElseThrow()).line() < stack.get(0).line()).isPresent();
+    isExact = !stack.isEmpty() && !stack.get(0).file().isEmpty() && extentsAt(stack.get(0)).stream().findFirst().filter(it -> lineOf(it.function.outermost().body().orElseThrow()).line() < stack.get(0).line()).isPresent();
   }
 
   public Program program() {

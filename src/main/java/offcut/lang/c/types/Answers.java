@@ -33,6 +33,7 @@ final class Answers {
   /** The function or class that each question was about. */
   final Map<Node, Node> owners = new HashMap<>();
 
+  /** The declarations that the compiler has been asked about. */
   final Set<Node> asked = new HashSet<>();
 
   /** For each owner, the highest question that its latest instantiation has answered. */
@@ -40,7 +41,6 @@ final class Answers {
 
   void read(List<Questions.Question> questions, String output) {
     questions.forEach(question -> owners.put(question.node(), question.owner()));
-    questions.forEach(question -> asked.add(question.owner()));
     for (String line : output.lines().filter(it -> it.contains("offcut_data<")).toList()) {
       Matcher fact = FACT.matcher(line);
       if (fact.find()) {

@@ -34,6 +34,19 @@ public record CType(String core, Sort sort, long size, long alignment, List<Long
     return new CType(name, Sort.BUILT_IN, 0, 1, List.of());
   }
 
+  /** For the core {@code a::B<int>::C}, this is {@code a::B::C}. */
+  public String coreWithoutArguments() {
+    StringBuilder bare = new StringBuilder();
+    int depth = 0;
+    for (int i = 0; i < core.length(); i++) {
+      char c = core.charAt(i);
+      depth += c == '<' ? 1 : 0;
+      bare.append(depth == 0 ? String.valueOf(c) : "");
+      depth -= c == '>' && depth > 0 ? 1 : 0;
+    }
+    return bare.toString();
+  }
+
   public CType inside(long layer) {
     return withLayers(Stream.concat(Stream.of(layer), layers.stream()).toList());
   }

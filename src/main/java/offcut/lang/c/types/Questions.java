@@ -9,12 +9,12 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import offcut.core.Edit;
 import offcut.core.Source;
-import offcut.core.Text;
 import offcut.lang.c.edit.ListSlots;
 import offcut.lang.c.names.Declaration;
 import offcut.lang.c.names.Entity;
 import offcut.lang.c.names.FunctionDecl;
 import offcut.lang.c.names.Program;
+import offcut.lang.c.names.Role;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.search.Cancellation;
@@ -58,7 +58,6 @@ final class Questions {
     if (!keepsLaunches) {
       program.nodes(Kind.LAUNCH_CONFIGURATION).forEach(launch -> edits.add(Edit.delete(launch)));
     }
-    edits.add(0, Edit.insert(0, Text.resource(Questions.class, "probe.h")));
     return program.source().apply(Edit.all(edits.stream()));
   }
 
@@ -73,6 +72,7 @@ final class Questions {
       function(function.get(), node);
     } else if (declaration.definesType()) {
       for (Node members : declaration.type().orElseThrow().children(Kind.MEMBERS)) {
+        declaration.templateParameters().forEach(parameter -> templateParameter(parameter, members.start() + 1, node));
         members.parent().children(Kind.BASES).forEach(bases -> within(bases, members.start() + 1, node));
         members.children().stream().filter(member -> !member.has(Kind.FUNCTION_BODY)).forEach(this::declaration);
       }
@@ -155,7 +155,9 @@ final class Questions {
     if (node.is(Kind.BLOCK, Kind.MEMBERS, Kind.ATTRIBUTE, Kind.DIRECTIVE, Kind.CONSTRAINT, Kind.SPECIFIER)) {
       return;
     }
-    if (isAskable(node)) {
+    if (node.is(Kind.MEMBER_INITIALIZER) && new Meanings(program).of(node.first()).stream().anyMatch(it -> it.role() == Role.FIELD)) {
+      askType(node.first(), "decltype(this->" + node.first().text() + ")", offset, owner);
+    } else if (isAskable(node)) {
       about(node, offset, owner);
     }
     if (!Meanings.isSizeOperator(node)) {
@@ -170,6 +172,7 @@ final class Questions {
       if (isVariable && !new Declaration(node.parent()).isAnyOf("typedef")) {
         node.child(Kind.NAME).ifPresent(name -> askType(node, "decltype(" + name.text() + ")", offset, owner));
       }
+      node.items(Kind.BINDINGS).forEach(name -> askType(name, "decltype(" + name.text() + ")", offset, owner));
     } else if (meanings.isType(node)) {
       // Only a base class may be a dependent name with no typename before it.
       boolean lacksKeyword = node.parent().is(Kind.BASE) && node.first().children().size() > 1;

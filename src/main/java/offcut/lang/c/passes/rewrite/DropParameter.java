@@ -37,7 +37,7 @@ public final class DropParameter implements Pass<Program> {
         program
             .entities(Role.FUNCTION, Role.CONSTRUCTOR)
             .filter(entity -> !isOperator(entity) || entity.name().equals("operator()"))
-            .flatMap(entity -> ofOverloads(entity, program));
+            .flatMap(entity -> ofOverloads(List.of(entity), program));
     Stream<Edit> ofLambdas =
         program
             .nodes(Kind.LAMBDA)
@@ -46,7 +46,15 @@ public final class DropParameter implements Pass<Program> {
             .flatMap(
                 lambda ->
                     dropEach(lambda, Call.indirect(program), /* matchArity= */ true, program));
-    return Stream.concat(ofFunctions, ofLambdas);
+    return Streams.concat(ofFunctions, ofOverriders(program), ofLambdas);
+  }
+
+  /** A virtual function loses a parameter together with the functions that override it. */
+  private static Stream<Edit> ofOverriders(Program program) {
+    ListMultimap<String, Entity> byName = Multimaps.index(program.entities(Role.FUNCTION).filter(Entity::isMember).toList(), Entity::name);
+    return Multimaps.asMap(byName).values().stream()
+        .filter(family -> family.size() > 1 && family.get(0).first().declaration().isAnyOf("virtual"))
+        .flatMap(family -> ofOverloads(family, program));
   }
 
   private static boolean isOperator(Entity entity) {
@@ -54,14 +62,12 @@ public final class DropParameter implements Pass<Program> {
   }
 
   /** Overloads, and their calls, are told apart by the number of parameters. */
-  private static Stream<Edit> ofOverloads(Entity entity, Program program) {
-    ListMultimap<Integer, FunctionDecl> byArity =
-        Multimaps.index(CodeEdits.functionsOf(entity), function -> function.parameters().size());
-    List<Call> calls = Call.to(entity, program);
-    return Multimaps.asMap(byArity).values().stream()
-        .flatMap(
-            functions ->
-                dropEach(functions, calls, functions.size() != entity.symbols().size(), program));
+  private static Stream<Edit> ofOverloads(List<Entity> entities, Program program) {
+    List<FunctionDecl> all = entities.stream().flatMap(entity -> CodeEdits.functionsOf(entity).stream()).toList();
+    int symbols = entities.stream().mapToInt(entity -> entity.symbols().size()).sum();
+    List<Call> calls = entities.stream().flatMap(entity -> Call.to(entity, program).stream()).toList();
+    return Multimaps.asMap(Multimaps.index(all, function -> function.parameters().size())).values().stream()
+        .flatMap(functions -> dropEach(functions, calls, functions.size() != symbols, program));
   }
 
   /** With {@code matchArity}, calls that have another number of arguments are left alone. */
@@ -86,6 +92,10 @@ public final class DropParameter implements Pass<Program> {
         ListSlots.at(index, ListSlots.isPack(parameters.get(0)), argumentLists.stream());
     Stream<Node> undeducible = parameters.stream().flatMap(p -> deducedOnlyFrom(p, program));
     Edit drop = Removal.of(Streams.concat(parameters.stream(), arguments.stream(), undeducible));
+    // In C an empty list says nothing of the parameters, and a pedantic compiler rejects it.
+    if (!program.constraints().cpp() && functions.get(0).parameters().size() == 1 && parameters.stream().allMatch(it -> ListSlots.usesOf(it, program).isEmpty())) {
+      return Stream.of(drop, editEach(parameters, it -> Edit.replace(it, "void")).and(Removal.of(arguments)));
+    }
     Optional<Entity> used =
         ListSlots.entitiesOf(parameters, program).filter(p -> !p.uses().isEmpty()).findFirst();
     return used.isEmpty()

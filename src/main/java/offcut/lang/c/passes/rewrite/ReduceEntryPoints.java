@@ -1,5 +1,7 @@
 package offcut.lang.c.passes.rewrite;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -7,6 +9,7 @@ import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.core.Span;
 import offcut.lang.c.edit.CodeEdits;
+import offcut.lang.c.edit.ListSlots;
 import offcut.lang.c.edit.Removal;
 import offcut.lang.c.names.Entity;
 import offcut.lang.c.names.FunctionDecl;
@@ -96,6 +99,19 @@ public final class ReduceEntryPoints {
                             region ->
                                 inlining.and(
                                     Edit.replace(CodeEdits.token(region, 3), "target teams"))));
+  }
+
+  /** {@code void f(int n) { g(n); } int main() {}} becomes {@code int main() { int n; g(n); }}. */
+  public static Stream<Edit> functionToMain(Program program) {
+    Optional<FunctionDecl> main = program.functions().filter(it -> it.isMain() && it.body().filter(body -> body.children().isEmpty()).isPresent()).findFirst();
+    List<Edit> edits = new ArrayList<>();
+    for (FunctionDecl function : program.functions().filter(it -> it.node().parent().isRoot() && it.body().isPresent() && !it.isMain()).toList()) {
+      String variables =
+          ListSlots.entitiesOf(function.parameters(), program).map(it -> CodeEdits.bareDeclaration(it.first(), program) + ";").collect(joining());
+      Span head = Span.of(function.node().start(), function.body().orElseThrow().start() + 1);
+      main.ifPresent(empty -> edits.add(Edit.replace(head, "int main() {" + variables).and(Edit.delete(empty.node()))));
+    }
+    return edits.stream();
   }
 
   /** {@code void f(int *p) { *p = g(); }} becomes {@code int f() { return g(); }}. */
