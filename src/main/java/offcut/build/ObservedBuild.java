@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import offcut.core.OffcutException;
 import offcut.core.Text;
-import offcut.exec.Executables;
+import offcut.exec.local.HostCompiler;
 import offcut.exec.local.LocalSite;
 
 /**
@@ -61,30 +61,10 @@ record ObservedBuild(int status, List<BuildCommand> commands, List<BuildCommand>
     OffcutException.require(
         !library.toString().matches("(?s).*[\\s:].*"),
         "To watch a build, TMPDIR must have no blank or colon in it.");
-    for (Path compiler :
-        Stream.of("gcc", "cc", "clang")
-            .flatMap(name -> Executables.findAnyVersion(name).stream())
-            .toList()) {
-      ProcessBuilder compile =
-          new ProcessBuilder(
-              compiler.toString(),
-              "-shared",
-              "-fPIC",
-              "-O1",
-              source.toString(),
-              "-o",
-              library.toString());
-      if (compile
-              .redirectErrorStream(true)
-              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-              .start()
-              .waitFor()
-          == 0) {
-        return library;
-      }
-    }
-    throw OffcutException.badInput(
+    OffcutException.require(
+        HostCompiler.build(source, library, "-shared", "-fPIC", "-O1"),
         "To watch a build, offcut needs a working gcc, cc or clang on PATH. Or give it the failing command itself.");
+    return library;
   }
 
   private static ObservedBuild read(int status, Iterator<String> fields) {

@@ -56,6 +56,8 @@ public record Step(
           "OMP_WAIT_POLICY",
           "passive");
 
+  private static final Map<String, String> FORKED = Map.of("OFFCUT_FORKED", "1");
+
   public static Step of(List<String> arguments) {
     return of(arguments, Map.of());
   }
@@ -67,6 +69,15 @@ public record Step(
   /** A candidate program: its standard output is kept apart, and it counts for --run-jobs. */
   public static Step program(List<String> arguments, Map<String, String> environment) {
     return new Step(arguments, environment, Optional.empty(), Role.PROGRAM, Optional.empty());
+  }
+
+  /** Lets a job of clang's front end run in a fork of a loaded copy. The user's own test never does. */
+  public Step forked() {
+    return setting(FORKED);
+  }
+
+  public boolean mayBeForked() {
+    return environment.entrySet().containsAll(FORKED.entrySet()) && arguments.indexOf("-cc1") == 1;
   }
 
   public Step asLaterTool() {

@@ -15,9 +15,11 @@ import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.core.Verdict;
 import offcut.exec.Runner;
+import offcut.exec.Step;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.HostCheck;
 import offcut.toolchain.PrecompiledIncludes;
+import offcut.toolchain.family.DriverJobs;
 import offcut.toolchain.family.Precompilation;
 import offcut.toolchain.message.Diagnostics;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +58,7 @@ public final class SecondOpinion {
    * only once a candidate has an error. With no other compiler, or for a program that has guards, the
    * oracle stays as it is.
    */
-  public static UnaryOperator<Oracle> of(Compiler users, InterestingnessTest test, boolean isPedantic, Supplier<Source> earlier) {
+  public static UnaryOperator<Oracle> of(Compiler users, InterestingnessTest test, boolean isPedantic, Supplier<Source> earlier) throws InterruptedException {
     Optional<HostCheck> other = HostCheck.besides(users.running(test.command().orElseThrow())).filter(any -> !test.runsProgram());
     if (other.isEmpty()) {
       return UnaryOperator.identity();
@@ -65,10 +67,21 @@ public final class SecondOpinion {
     List<String> compile = Stream.concat(arguments.stream(), Stream.of(test.fileName())).toList();
     Runner precompiling = new PrecompiledIncludes(test.fileName(), Precompilation.besideHeader(arguments, users.command().isCpp(), compile), users.runner());
     // Only the passes, which are held to pedantic rules, test the same includes again and again.
-    Oracle opinion = new SecondOpinion(test, arguments, isPedantic ? precompiling : users.runner(), earlier)::judge;
+    Runner runner = isPedantic ? precompiling : users.runner();
+    Oracle opinion = new SecondOpinion(test, arguments, isPedantic && !other.get().startsQuickly() ? withoutDriver(compile, test, runner) : runner, earlier)::judge;
     // Where the check is the cheaper of the two, it spares the test of a candidate that does not compile.
     Predicate<Source> goesFirst = candidate -> isPedantic && other.get().startsQuickly() && candidate.text().length() < LONGEST_CHECKED_FIRST && !candidate.text().contains("#include");
     return oracle -> candidate -> (goesFirst.test(candidate) ? opinion.and(oracle) : oracle.and(opinion)).test(candidate);
+  }
+
+  /** Runs clang's front end in a fork in place of its driver, for a single file with no includes. */
+  private static Runner withoutDriver(List<String> compile, InterestingnessTest test, Runner runner) throws InterruptedException {
+    Step listing = Compiler.step(Stream.concat(compile.stream(), Stream.of("-###")).toList());
+    List<Step> jobs = DriverJobs.parse(runner.run(test.request(Source.of(""), List.of(listing))).output()).jobs().stream().map(job -> Compiler.step(job).forked()).toList();
+    return request -> {
+      boolean isPlain = jobs.size() == 1 && request.steps().get(0).arguments().equals(compile) && PrecompiledIncludes.prefixOf(request.files().getOrDefault(test.fileName(), "")).isEmpty();
+      return runner.run(isPlain ? request.running(request.files(), jobs) : request);
+    };
   }
 
   private Verdict judge(Source candidate) throws InterruptedException {

@@ -12,7 +12,9 @@ import offcut.exec.Step;
 import offcut.oracle.ReferenceCheck.Fails;
 import offcut.oracle.ReferenceCheck.Result;
 import offcut.oracle.ReferenceCheck.Works;
+import offcut.toolchain.Compiler;
 import offcut.toolchain.command.MapClauses;
+import offcut.toolchain.family.SmallPrelude;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,24 @@ public final class TestOracle implements Oracle {
     this.test = test;
     this.runner = runner;
     this.sparesGpu = sparesGpu;
+  }
+
+  /**
+   * For candidates of which few fail. One that compiles cleanly with the compiler's small prelude, and
+   * does not fail, is spared the large one.
+   */
+  public static Oracle screened(InterestingnessTest test, Compiler compiler) {
+    Oracle complete = new TestOracle(test, compiler.runner());
+    Optional<SmallPrelude> prelude = compiler.family().smallPrelude().filter(any -> !test.runsProgram());
+    if (prelude.isEmpty()) {
+      return complete;
+    }
+    Oracle cheap = new TestOracle(test, prelude.get().givenTo(compiler.command().program(), compiler.runner()));
+    return candidate -> {
+      Verdict verdict = cheap.test(candidate);
+      boolean isSettled = verdict instanceof Verdict.Rejected why && why.diagnostics().isEmpty();
+      return isSettled ? verdict : complete.test(candidate);
+    };
   }
 
   /** For a search, whose results are checked with the whole test now and then. */

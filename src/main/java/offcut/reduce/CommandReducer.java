@@ -61,7 +61,7 @@ public final class CommandReducer {
       variants = usual.on(cheaper.get());
       shorten(compiler);
       variants = usual;
-      if (tester.test(oracle(test), STAGE, source).reproduces()) {
+      if (tester.test(new TestOracle(test, usual.runner()).and(usual.passing(kept, test)), STAGE, source).reproduces()) {
         return test;
       }
       test = longest;

@@ -46,7 +46,7 @@ final class ExternalSymbols implements Oracle {
       return Optional.empty();
     }
     List<List<String>> jobs = compiler.jobs(assembly.get().without(Command.OUTPUT).plus("-o", FILE));
-    ExternalSymbols oracle = new ExternalSymbols(test, jobs.stream().map(test.steps().get(0)::running).toList(), runner);
+    ExternalSymbols oracle = new ExternalSymbols(test, jobs.stream().map(test.steps().get(0).forked()::running).toList(), runner);
     oracle.allowed = externalsIn(oracle.compile(best));
     return Optional.of(oracle);
   }

@@ -18,6 +18,7 @@ import offcut.search.Checkpoint;
 import offcut.search.Repetition;
 import offcut.search.Search;
 import offcut.search.Tester;
+import offcut.toolchain.PrecompiledIncludes;
 
 /**
  * The checkpoints of a reduction. Now and then it tests the best source with the user's own test,
@@ -120,10 +121,16 @@ public final class ResultVerifier implements Checkpoint {
   public void run() throws InterruptedException {
     testsPerJob = Math.min(MOST_TESTS_PER_JOB, 2 * testsPerJob);
     due = tester.tests() + testsPerJob * tester.jobs();
-    if (!verify(flakiness.forCheckpoint()) || isSmallEnough()) {
+    // Once the last include has gone, other shortcuts are faster than a precompiled header.
+    boolean lostIncludes = !test.runsProgram() && hasIncludes(lastChecked) && !hasIncludes(best.source());
+    if (!verify(flakiness.forCheckpoint()) || isSmallEnough() || lostIncludes) {
       throw new Restart();
     }
     lastChecked = best.source();
+  }
+
+  private static boolean hasIncludes(Source source) {
+    return !PrecompiledIncludes.prefixOf(source.text()).isEmpty();
   }
 
   /** Whether the user's own test has not seen the best source. */

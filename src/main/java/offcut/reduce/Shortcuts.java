@@ -9,7 +9,9 @@ import java.util.stream.Stream;
 import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.core.Verdict;
+import offcut.exec.IoSupplier;
 import offcut.exec.ObjectCache;
+import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Request;
 import offcut.exec.Runner;
@@ -46,14 +48,25 @@ final class Shortcuts {
     runner = test.runsProgram() ? sparingRuns(test, cached, isSteady) : cached;
   }
 
-  /** Those that suit the best source, the fastest first. */
+  /** Those that may suit the best source, the fastest first. */
   List<Oracle> suiting(Source best, int jobs) throws InterruptedException {
+    List<IoSupplier<List<Oracle>>> both = List.of(() -> tailoredTo(best, jobs).stream().toList(), this::general);
+    return new ParallelExecutor(jobs).map(both, IoSupplier::get).stream().flatMap(List::stream).toList();
+  }
+
+  private Optional<Oracle> tailoredTo(Source best, int jobs) throws InterruptedException {
+    Optional<Oracle> withoutLink = ExternalSymbols.of(test, compiler, strict(), best, runner);
+    boolean isLeanable = !test.runsProgram() && isSteady && quick.hasCSource() && !compiler.family().leanFlags(quick, compiler.driver()).isEmpty();
+    return withoutLink.isEmpty() && isLeanable ? lean(best, jobs) : withoutLink;
+  }
+
+  private Command strict() {
+    return quick.plus(compiler.family().strictFlags(quick));
+  }
+
+  /** The forms that may suit any source, the fastest first. */
+  private List<Oracle> general() throws InterruptedException {
     List<Oracle> oracles = new ArrayList<>();
-    Command strict = quick.plus(compiler.family().strictFlags(quick));
-    ExternalSymbols.of(test, compiler, strict, best, runner).ifPresent(oracles::add);
-    if (oracles.isEmpty() && !test.runsProgram() && isSteady && quick.hasCSource() && !compiler.family().leanFlags(quick, compiler.driver()).isEmpty()) {
-      oracles.add(lean(best, jobs));
-    }
     List<InterestingnessTest> tests = plainForms();
     Optional<SmallPrelude> prelude = compiler.family().smallPrelude();
     if (prelude.isPresent()) {
@@ -87,26 +100,35 @@ final class Shortcuts {
   private InterestingnessTest running(List<List<String>> jobs) {
     boolean endsEarly = test.failure().kind().isDecidedByCrashMessage();
     Step step = test.steps().get(0).decidedBy(endsEarly ? Optional.of(FamilyTable.decisiveLine()) : Optional.empty());
-    return test.withSteps(jobs.stream().map(step::running).toList(), test.run());
+    return test.withSteps(jobs.stream().map((test.runsProgram() ? step : step.forked())::running).toList(), test.run());
   }
 
   /**
    * The form with each set of lean flags under which the best source still fails, cut after the job
    * that fails. A source with includes takes too long to try them, and has those precompiled.
    */
-  private Oracle lean(Source best, int jobs) throws InterruptedException {
-    Command strict = quick.plus(compiler.family().strictFlags(quick));
+  private Optional<Oracle> lean(Source best, int jobs) throws InterruptedException {
+    Command strict = strict();
     if (!PrecompiledIncludes.prefixOf(best.text()).isEmpty() && quick.sources().size() == 1) {
       Optional<Precompilation.Recipe> recipe = compiler.family().precompilation(strict, compiler.jobs(strict));
       if (recipe.isPresent()) {
-        return new TestOracle(running(jobsOf(strict)), new PrecompiledIncludes(quick.fileName(), recipe.get(), runner));
+        return Optional.of(new TestOracle(running(List.of(strict.arguments())), new PrecompiledIncludes(quick.fileName(), recipe.get(), runner)));
       }
     }
-    List<List<String>> harmless =
-        new ParallelExecutor(jobs).filter(compiler.family().leanFlags(quick, compiler.driver()), flags -> new TestOracle(running(jobsOf(quick.plus(flags))), runner).test(best).reproduces());
-    List<List<String>> all = jobsOf(quick.plus(harmless.stream().flatMap(List::stream).toList()));
-    int needed = running(all).observe(best, runner).outcomes().size();
-    return new TestOracle(running(all.subList(0, Math.min(needed, all.size()))), runner);
+    List<List<String>> flags = compiler.family().leanFlags(quick, compiler.driver());
+    Optional<InterestingnessTest> form = cutAfterFailure(flags, best);
+    if (form.isEmpty()) {
+      flags = new ParallelExecutor(jobs).filter(flags, one -> cutAfterFailure(List.of(one), best).isPresent());
+      form = cutAfterFailure(flags, best);
+    }
+    return form.map(lean -> new TestOracle(lean, runner));
+  }
+
+  /** The jobs under more flags, up to the one that fails. Nothing if the source does not fail then. */
+  private Optional<InterestingnessTest> cutAfterFailure(List<List<String>> flags, Source source) throws InterruptedException {
+    List<List<String>> jobs = jobsOf(quick.plus(flags.stream().flatMap(List::stream).toList()));
+    Observation observed = running(jobs).observe(source, runner);
+    return running(jobs).judge(observed).reproduces() ? Optional.of(running(jobs.subList(0, Math.min(observed.outcomes().size(), jobs.size())))) : Optional.empty();
   }
 
   /** On the host a run costs less than the look at its code that might save it, unless it hangs. */

@@ -49,11 +49,6 @@ public final class Search {
     return new Search(tester, other, best);
   }
 
-  /** A search from the same source, whose results nobody is told of. */
-  public Search branch() {
-    return new Search(tester, oracle, best.branch(best()));
-  }
-
   public BestResult result() {
     return best;
   }

@@ -101,7 +101,7 @@ record Confirmation(
       throws IOException, InterruptedException {
     InterestingnessTest test = first.test();
     String file = test.fileName();
-    if (acceptsEmptyFile(first)) {
+    if (acceptsEmptyFile(first, TestOracle.screened(test, compiler))) {
       throw nothingToReduce(
           "The command fails in the same way on an empty file, so " + file + " is not the cause.");
     }
@@ -113,7 +113,7 @@ record Confirmation(
     boolean runs = test.runsProgram();
     Constraints constraints = new Constraints(command.isCpp(), true, command.links() || runs, runs);
     if (command.sources().size() > 1) {
-      new FileDropper(new Search(tester, new TestOracle(test, runner), best), constraints.links())
+      new FileDropper(new Search(tester, TestOracle.screened(test, compiler), best), constraints.links())
           .run();
     }
     Confirmed failure = new Confirmed(compiler, test, constraints, first.clues());
@@ -126,7 +126,7 @@ record Confirmation(
       throws IOException, InterruptedException {
     FirstFailure first = script.confirm(best.source(), runner, options);
     InterestingnessTest test = first.test();
-    if (acceptsEmptyFile(first)) {
+    if (acceptsEmptyFile(first, new TestOracle(test, runner))) {
       throw nothingToReduce(script.diagnostics().whyAlwaysTrue(test));
     }
     Source broken = Source.of(NOT_CODE + best.source().text());
@@ -135,13 +135,12 @@ record Confirmation(
   }
 
   /** Measures the flakiness first, so that the probe is repeated often enough. */
-  private boolean acceptsEmptyFile(FirstFailure first) throws InterruptedException {
+  private boolean acceptsEmptyFile(FirstFailure first, Oracle forEmptyFile) throws InterruptedException {
     progress.note("Failure: " + first.test().signature());
     onFailure.accept(first.test());
-    Oracle oracle = new TestOracle(first.test(), runner);
-    flakiness.probe(first, oracle, best.source());
+    flakiness.probe(first, new TestOracle(first.test(), runner), best.source());
     progress.stage("isolating");
-    return tester.test(oracle, PROBE, Source.of("")).reproduces();
+    return tester.test(forEmptyFile, PROBE, Source.of("")).reproduces();
   }
 
   private KnownFailure known(

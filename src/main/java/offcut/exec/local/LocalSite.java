@@ -51,6 +51,7 @@ public final class LocalSite implements Site {
   private final Set<Path> busy = ConcurrentHashMap.newKeySet();
   private final Watchdog watchdog;
   private final Sandbox sandbox;
+  private final ForkServers forkServers;
   private final PrivateFolders privateFolders;
   private final Semaphore programs;
   private final AtomicLong folders = new AtomicLong();
@@ -65,6 +66,7 @@ public final class LocalSite implements Site {
     root = WorkRoot.createIn(options.folder().orElse(fallback));
     watchdog = new Watchdog(root.path(), options.launcher().isPresent());
     sandbox = new Sandbox(options.sandbox(), root.path(), notes);
+    forkServers = new ForkServers(root.path().resolve("forks"));
     privateFolders = new PrivateFolders(notes);
     programs = new Semaphore(options.mostPrograms(), true);
   }
@@ -171,7 +173,7 @@ public final class LocalSite implements Site {
     }
     try {
       if (launcher.isEmpty()) {
-        return execute(step, folder, environment, timeout);
+        return execute(forkServers.wrap(step, environment), folder, environment, timeout);
       }
       Step launch = launcher.get().wrap(step, folder, environment, timeout);
       return launcher.get().unwrap(step, execute(launch, folder, environment, QUEUE_TIMEOUT));
@@ -253,6 +255,7 @@ public final class LocalSite implements Site {
     if (gpus != null) {
       gpus.close();
     }
+    forkServers.close();
     watchdog.close();
     root.close();
   }

@@ -8,8 +8,12 @@ import offcut.lang.c.passes.rewrite.LiftLambda;
 import offcut.lang.c.slice.Slicer;
 import offcut.search.Search;
 
-/** The first slice of a program that fails to compile, which removes most of its headers in one step. */
-record FirstSlice(Search search, PassOptions options) {
+/**
+ * The first slice of a program that fails to compile, which removes most of its headers in one step.
+ *
+ * @param mostTokens no larger slice is tried
+ */
+record FirstSlice(Search search, PassOptions options, int mostTokens) {
   /**
    * Returns whether the best source is now a slice of this program.
    *
@@ -23,7 +27,7 @@ record FirstSlice(Search search, PassOptions options) {
     }
     if (program.constraints().links()) {
       // A link must keep the body of all that is called.
-      return new Slicer(search, candidate -> true, Slicer.PASS).cutUnused(program, heading);
+      return slicer().cutUnused(program, heading);
     }
     return sliceWithoutDispatch(program, heading) || slice(program, heading) || (isOfScript && !heading.isEmpty() && slice(program, Edit.NONE));
   }
@@ -41,6 +45,10 @@ record FirstSlice(Search search, PassOptions options) {
   }
 
   private boolean slice(Program program, Edit heading) throws InterruptedException {
-    return new Slicer(search, candidate -> true, Slicer.PASS).cutBodies(program, heading);
+    return slicer().cutBodies(program, heading);
+  }
+
+  private Slicer slicer() {
+    return new Slicer(search, candidate -> mostTokens == Integer.MAX_VALUE || search.tester().size(candidate).tokens() <= mostTokens, Slicer.PASS);
   }
 }

@@ -1,5 +1,7 @@
 package offcut.lang.c;
 
+import static offcut.exec.ParallelExecutor.READERS;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
@@ -8,14 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
 import offcut.core.Bundle;
 import offcut.core.Location;
 import offcut.core.Oracle;
 import offcut.core.Progress;
 import offcut.core.Source;
-import offcut.core.Verdict;
-import offcut.exec.Runner;
 import offcut.lang.api.Confirmed;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.PassOptions;
@@ -41,7 +43,6 @@ import offcut.search.Search;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.ForcedIncludes;
 import offcut.toolchain.family.DeviceCode;
-import offcut.toolchain.message.Diagnostics;
 import offcut.toolchain.message.FaultClues;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +85,9 @@ final class Isolator {
 
   private boolean hasTriedCuts;
 
+  /** Whether all includes have been expanded, or that has been tried. */
+  private boolean hasExpanded;
+
   Isolator(PassOptions options, BackgroundParser parser, Progress progress) {
     this.options = options;
     this.parser = parser;
@@ -124,7 +128,8 @@ final class Isolator {
       if (mayCut && cutAgainstIncludes(failure, headers, search)) {
         return failure.test().withoutForcedIncludes();
       }
-      Optional<InterestingnessTest> expanded = expand(failure, failure.alone(), headers, search);
+      Optional<InterestingnessTest> expanded = expand(failure, failure.alone(), headers, Integer.MAX_VALUE, search);
+      hasExpanded = true;
       if (expanded.isPresent()) {
         return expanded.get();
       }
@@ -154,41 +159,37 @@ final class Isolator {
   private boolean extract(Confirmed failure, Preprocessor headers, Search search) throws InterruptedException {
     Source original = search.best();
     UnaryOperator<Oracle> valid = SecondOpinion.of(failure.compiler(), failure.test(), /* isPedantic= */ false, () -> original);
-    Search checked = search.under(valid.apply(forSmallPrograms(failure)));
-    Set<String> seen = new HashSet<>();
-    for (int view : headers.viewsToCut()) {
-      Optional<Source> text = headers.hasDirectives() ? headers.inView(view) : Optional.of(original);
-      if (text.isEmpty() || !seen.add(ownText(text.get()))) {
-        continue;
-      }
-      parser.start(text.get());
-      Optional<Program> program = parser.peek(text.get()).map(it -> it.under(failure.constraints()));
-      if (program.isPresent()) {
-        LineMap lines = new LineMap(text.get().text(), failure.compiler().command().fileName());
-        Places places = new Places(program.get(), lines, headers.files(), failure.clues(), headers::deviceCode);
-        locator.learnFrom(places);
-        locator.follow(text.get().text(), failure.compiler().command().fileName());
-        if (extract(places, Optional.of(headers.frontEnd(view)), failure.test().files(), checked)) {
-          return true;
+    Search checked = search.under(valid.apply(TestOracle.screened(failure.alone(), failure.compiler())));
+    // The other core is idle while the source is parsed and the front end is asked for types.
+    Future<DeviceCode> deviceCode =
+        failure.clues().isOfFrontEnd() || (!headers.hasIncludes() && failure.clues().missingSymbol().isEmpty())
+            ? CompletableFuture.completedFuture(DeviceCode.NONE)
+            : READERS.submit(headers.deviceCompile());
+    try {
+      Set<String> seen = new HashSet<>();
+      for (int view : headers.viewsToCut()) {
+        Optional<Source> text = headers.hasDirectives() ? headers.inView(view) : Optional.of(original);
+        Optional<Program> program = text.isPresent() && seen.add(ownText(text.get())) ? parse(text.get(), failure) : Optional.empty();
+        if (program.isPresent()) {
+          String file = failure.compiler().command().fileName();
+          Places places = new Places(program.get(), new LineMap(text.get().text(), file), headers.files(), failure.clues(), deviceCode);
+          locator.learnFrom(places);
+          locator.follow(text.get().text(), file);
+          if (extract(places, Optional.of(headers.frontEnd(view)), failure.test().files(), checked)) {
+            return true;
+          }
         }
       }
+      return false;
+    } finally {
+      deviceCode.cancel(true);
     }
-    return false;
   }
 
-  /** A candidate that compiles cleanly with the compiler's small prelude is spared its large one. */
-  private static Oracle forSmallPrograms(Confirmed failure) {
-    Compiler compiler = failure.compiler();
-    Oracle complete = new TestOracle(failure.alone(), compiler.runner());
-    Optional<Runner> cheaper = compiler.family().smallPrelude().map(prelude -> prelude.givenTo(compiler.command().program(), compiler.runner()));
-    if (cheaper.isEmpty()) {
-      return complete;
-    }
-    return candidate -> {
-      Verdict verdict = new TestOracle(failure.alone(), cheaper.get()).test(candidate);
-      boolean isSettled = verdict instanceof Verdict.Rejected why && Diagnostics.errorLines(why.diagnostics()).isEmpty();
-      return isSettled ? verdict : complete.test(candidate);
-    };
+  /** Nothing for a source that is too large to parse. */
+  private Optional<Program> parse(Source source, Confirmed failure) throws InterruptedException {
+    parser.start(source);
+    return parser.peek(source).map(program -> program.under(failure.constraints()));
   }
 
   private static String ownText(Source source) {
@@ -203,7 +204,7 @@ final class Isolator {
     Optional<Draft> draft = new FunctionExtractor(places, frontEnd, files, search).run();
     if (draft.isPresent() && frontEnd.isPresent()) {
       locator.learnFrom(places);
-      Map<Integer, Node> statements = Maps.filterValues(draft.get().origins(), node -> node.enclosing(Kind.BLOCK).isPresent());
+      Map<Integer, Node> statements = Maps.filterValues(draft.get().origins(), node -> !node.is(Kind.LAMBDA) && !node.has(Kind.FUNCTION_BODY));
       locator.follow(draft.get().text(), Map.copyOf(Maps.transformValues(statements, places::lineOf)));
     }
     return draft.isPresent() && took(search);
@@ -215,12 +216,11 @@ final class Isolator {
     return true;
   }
 
-  /** Leaves the user's code after the library's includes, if the compiler can precompile those. */
+  /** Leaves the user's code after the includes of a large library, which most compilers can precompile. */
   private boolean cutAgainstIncludes(Confirmed failure, Preprocessor headers, Search search) throws InterruptedException {
     Compiler compiler = failure.compiler();
     Optional<Source> expansion = headers.hasIncludes() && headers.isOfOneSource() ? headers.inView(headers.viewsToCut().get(0)) : Optional.empty();
-    if (expansion.filter(it -> search.tester().size(it).tokens() >= SMALLEST_PRECOMPILED).isEmpty()
-        || compiler.family().precompilation(compiler.command(), compiler.driver().jobs()).isEmpty()) {
+    if (expansion.filter(it -> search.tester().size(it).tokens() >= SMALLEST_PRECOMPILED).isEmpty()) {
       return false;
     }
     Search amongFiles = search.under(new TestOracle(failure.test().withoutForcedIncludes(), compiler.runner()));
@@ -240,7 +240,7 @@ final class Isolator {
    * Expands all includes, and slices the text before it tests all of it, which is the slowest test of
    * a run. Returns the test that holds, which may do without the driver's own headers.
    */
-  private Optional<InterestingnessTest> expand(Confirmed failure, InterestingnessTest alone, Preprocessor headers, Search search) throws InterruptedException {
+  private Optional<InterestingnessTest> expand(Confirmed failure, InterestingnessTest alone, Preprocessor headers, int mostTokens, Search search) throws InterruptedException {
     Compiler compiler = failure.compiler();
     Constraints constraints = failure.constraints();
     List<InterestingnessTest> tests = Lists.newArrayList(alone);
@@ -250,16 +250,15 @@ final class Isolator {
     Optional<Source> text = headers.hasIncludes() ? headers.inView(headers.viewsToCut().get(0)) : Optional.of(search.best());
     if (text.isPresent() && !constraints.runs() && headers.isOfOneSource()) {
       hasTriedCuts = true;
-      parser.start(text.get());
-      Optional<Program> program = parser.peek(text.get()).map(it -> it.under(constraints));
+      Optional<Program> program = parse(text.get(), failure);
       for (InterestingnessTest test : Lists.reverse(tests)) {
         Search trial = test.equals(alone) ? search : search.under(new TestOracle(test, compiler.runner()));
-        if (program.isPresent() && new FirstSlice(trial, options).run(program.get(), false) && took(search)) {
+        if (program.isPresent() && new FirstSlice(trial, options, mostTokens).run(program.get(), false) && took(search)) {
           return Optional.of(test);
         }
       }
     }
-    boolean isExpanded = !headers.hasIncludes() || new IncludeInliner(headers, search, constraints, parser::start).inlineAll();
+    boolean isExpanded = !headers.hasIncludes() || (text.filter(it -> search.tester().size(it).tokens() > mostTokens).isEmpty() && new IncludeInliner(headers, search, constraints, parser::start).inlineAll());
     return Optional.of(alone).filter(any -> isExpanded);
   }
 
@@ -274,14 +273,12 @@ final class Isolator {
       boolean isExpanded = hasOthers && new IncludeInliner(headers, search, failure.constraints(), source -> {}).inlineAll();
       return Optional.of(failure.test()).filter(any -> isExpanded);
     }
-    Search trial = search.branch();
-    Optional<InterestingnessTest> test = expand(failure, failure.test(), headers, trial);
     int most = options.thorough() ? Integer.MAX_VALUE : hasOthers ? MOST_OF_OTHER_HEADERS : MOST_OF_STANDARD_HEADERS;
-    if (test.isPresent() && trial.size().tokens() > most) {
+    Optional<InterestingnessTest> test = hasExpanded ? Optional.empty() : expand(failure, failure.test(), headers, most, search);
+    if (test.isEmpty() && !hasExpanded) {
       progress.note("The failure needs much of its headers, so the result keeps its includes; --thorough cuts those too.");
-      return Optional.empty();
     }
-    test.ifPresent(any -> search.result().replace(trial.best(), IncludeInliner.STAGE));
+    hasExpanded = true;
     return test;
   }
 
@@ -296,8 +293,8 @@ final class Isolator {
       return false;
     }
     Path here = Path.of("").toAbsolutePath();
-    Places places = new Places(program, new LineMap("", ""), new UsersFiles(here, here.resolve("source")), FaultClues.NONE, () -> DeviceCode.NONE);
-    return extract(places, Optional.empty(), Bundle.of(List.of()), search) || new FirstSlice(search, options).run(program, true);
+    Places places = new Places(program, new LineMap("", ""), new UsersFiles(here, here.resolve("source")), FaultClues.NONE, CompletableFuture.completedFuture(DeviceCode.NONE));
+    return extract(places, Optional.empty(), Bundle.of(List.of()), search) || new FirstSlice(search, options, Integer.MAX_VALUE).run(program, true);
   }
 
   Optional<Location> location() {

@@ -22,10 +22,11 @@ import offcut.core.Text;
 public record FaultClues(List<SourceLine> lines, String functions, Optional<String> firstError) {
   public static final FaultClues NONE = new FaultClues(List.of(), "", Optional.empty());
 
+  private static final Pattern FRONT_END_CRASH = Pattern.compile("Generating code for declaration|LLVM IR generation of declaration|instantiating function definition|parsing function body");
+
   private static final Pattern NAMES_FUNCTION =
       Pattern.compile(
-          "Generating code for declaration|LLVM IR generation of declaration|instantiating function definition|parsing function body|"
-              + "[iI]n (member |lambda )?function|on function|inlined from|[eE]ntry function");
+          FRONT_END_CRASH + "|[iI]n (member |lambda )?function|on function|inlined from|[eE]ntry function");
 
   /** An entry of LLVM's stack dump. The first has only the compiler's arguments. */
   private static final Pattern DUMP_ENTRY = Pattern.compile("^[1-9]\\d*\\.\\s+(.*)");
@@ -89,6 +90,11 @@ public record FaultClues(List<SourceLine> lines, String functions, Optional<Stri
         || Pattern.compile("[ '@:_]" + Pattern.quote(name) + "([(<'.:]|_l\\d|$)", Pattern.MULTILINE)
             .matcher(functions)
             .find();
+  }
+
+  /** Whether clang's front end has crashed, so that it would write no IR either. */
+  public boolean isOfFrontEnd() {
+    return FRONT_END_CRASH.matcher(functions).find();
   }
 
   /** The symbol that a link lacks, if that is the failure. */

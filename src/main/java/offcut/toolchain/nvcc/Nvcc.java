@@ -42,9 +42,12 @@ public final class Nvcc implements CompilerFamily {
     return Optional.of("https://forums.developer.nvidia.com/search?q=");
   }
 
+  /** A script around nvcc may sort its arguments one by one, so each folder is joined to its flag. */
   @Override
   public Command withSourceFolders(Command command) {
-    return NvccSpellings.withQuotedFolders(command.withSourceFolders("-I"));
+    Command moved = command.withSourceFolders("-I");
+    List<Flag> joined = moved.flags().stream().map(flag -> flag.name().equals("-I") ? Flag.of(String.join("", flag.words())) : flag).toList();
+    return NvccSpellings.withQuotedFolders(moved.withFlags(joined));
   }
 
   /** {@code -cubin} takes one architecture, where a build often names several. */
@@ -68,7 +71,7 @@ public final class Nvcc implements CompilerFamily {
   /** The include guard keeps out cuda_runtime.h, which takes most of a small compile's time. */
   @Override
   public Optional<SmallPrelude> smallPrelude() {
-    List<String> flags = List.of("-D__CUDA_RUNTIME_H__", "-Xcompiler=-D__COMMON_FUNCTIONS_H__");
+    List<String> flags = List.of("-D__CUDA_RUNTIME_H__", "-Xcompiler", "-D__COMMON_FUNCTIONS_H__");
     return Optional.of(new SmallPrelude(flags, Text.resource(Nvcc.class, "prelude.h")));
   }
 

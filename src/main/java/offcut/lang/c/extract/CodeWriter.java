@@ -154,8 +154,10 @@ final class CodeWriter {
 
   private String namedType(Node node) {
     Optional<CType> type = facts.typeOf(node);
-    boolean isOfLibrary = isForeign(node) || node.startsWith("typename") || (node.has(Kind.NAME) && node.first().last().has(Kind.PARENTHESES));
-    if (!isOfLibrary && (!meanings.of(node).isEmpty() || type.filter(it -> it.sort() == CType.Sort.BUILT_IN).isEmpty())) {
+    // A kept template may compute its type from a stand-in, which has no member types.
+    boolean isComputed = node.startsWith("typename") || (node.has(Kind.NAME) && node.first().last().has(Kind.PARENTHESES));
+    boolean isCompilersAlias = meanings.of(node).isEmpty() && type.filter(it -> it.sort() == CType.Sort.BUILT_IN).isPresent();
+    if (!isForeign(node) && !(isComputed && type.filter(it -> !TypeNames.isClosure(it)).isPresent()) && !isCompilersAlias) {
       return copy(node);
     }
     if (!meanings.isType(node) && node.is(Kind.NAMED_TYPE) && facts.valueOf(node).isPresent()) {

@@ -105,7 +105,10 @@ public final class FunctionExtractor {
     if (found.isEmpty() && program.source().hasLibrary()) {
       found = excerpts.run(libraryFunctions(), TESTS_FOR_A_STEP);
     }
-    found.flatMap(ExcerptSearch.Found::culprit).ifPresent(places::blame);
+    Optional<FunctionDecl> culprit = found.flatMap(ExcerptSearch.Found::culprit);
+    if (culprit.isPresent()) {
+      places.blame(culprit.get());
+    }
     return found.map(ExcerptSearch.Found::draft);
   }
 

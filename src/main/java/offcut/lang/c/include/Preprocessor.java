@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -119,10 +120,10 @@ public final class Preprocessor {
     return new Facts.FrontEnd(check, firstWithText().view(index).isOfClang());
   }
 
-  /** The device's code for the first source that has any text. */
-  public DeviceCode deviceCode() throws InterruptedException {
+  /** What compiles the first source that has any text for the device. Any thread may call it. */
+  public Callable<DeviceCode> deviceCompile() throws InterruptedException {
     Unit unit = firstWithText();
-    return unit.compiler.deviceCode(unit.source);
+    return () -> unit.compiler.deviceCode(unit.source);
   }
 
   /** The forms of the user's code, as a view has it, after the library's includes. */

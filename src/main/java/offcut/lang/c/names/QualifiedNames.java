@@ -10,10 +10,10 @@ import offcut.lang.c.syntax.Node;
 public final class QualifiedNames {
   private QualifiedNames() {}
 
-  /** Of a class, an enum or a function's declaration, with no template arguments: {@code md::Force::at}. */
+  /** Of a class, an enum or a function's declaration, with no template arguments: {@code md::Force::at}. A lambda has none. */
   public static String of(Node node) {
     Optional<Node> name = FunctionDecl.of(node).flatMap(FunctionDecl::name).or(() -> node.child(Kind.NAME));
-    return scopeOf(node) + name.map(QualifiedNames::spell).orElse("");
+    return name.map(it -> scopeOf(node) + spell(it)).orElse("");
   }
 
   /** What stands before that name: {@code md::Force::}. An unnamed namespace adds nothing. */

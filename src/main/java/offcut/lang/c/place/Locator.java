@@ -1,9 +1,10 @@
 package offcut.lang.c.place;
 
-import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.comparing;
 
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,8 +18,8 @@ import offcut.toolchain.message.SourceLine;
 /**
  * Keeps the best location of a failure that a run has found, and tells the user as soon as there is one.
  *
- * <p>Where the evidence names a function but no statement, the reduction finds the line: it is the one
- * of which the result has kept the most tokens.
+ * <p>Where the evidence names no statement, the reduction finds the line: it is the one of which the
+ * result has kept the most tokens, inside a function if it has kept any of one.
  */
 public final class Locator {
   /** A longer result has kept too much to tell anything. */
@@ -27,6 +28,7 @@ public final class Locator {
   private final Progress progress;
   private Optional<Location> location = Optional.empty();
   private boolean isExact;
+  private Optional<UsersFiles> files = Optional.empty();
   private List<Places.UsersFunction> functions = List.of();
 
   /** The text of which the best source is an edit, and the user's line for each offset in that. */
@@ -45,6 +47,7 @@ public final class Locator {
   /** Takes what these places show by now. */
   public void learnFrom(Places places) {
     functions = places.usersFunctions();
+    files = Optional.of(places.files());
     isExact = places.isExact();
     places.location().ifPresent(this::move);
   }
@@ -80,14 +83,15 @@ public final class Locator {
       int only = tokens.isIdentifier(i) && base.indexOf(word) == base.lastIndexOf(word) ? base.indexOf(word) : -1;
       int offset = result.originalOffset(tokens.start(i)).orElse(only);
       if (!"{}();,\n".contains(word) && base.startsWith(word, offset)) {
-        lineAt.apply(offset).flatMap(this::inFunction).ifPresent(kept::add);
+        lineAt.apply(offset).flatMap(this::locationOf).ifPresent(kept::add);
       }
     }
-    kept.elementSet().stream().max(comparingInt(kept::count)).ifPresent(this::move);
+    kept.elementSet().stream().max(Comparator.<Location, Boolean>comparing(it -> !it.function().isEmpty()).thenComparingInt(kept::count)).ifPresent(this::move);
     follow("", Map.of());
   }
 
-  private Optional<Location> inFunction(SourceLine line) {
-    return functions.stream().flatMap(function -> function.locationOf(line).stream()).findFirst();
+  private Optional<Location> locationOf(SourceLine line) {
+    String function = functions.stream().filter(it -> it.holds(line)).map(Places.UsersFunction::name).findFirst().orElse("");
+    return files.filter(it -> it.isUsers(line.file())).map(it -> new Location(it.nameOf(line.file()), line.line(), function));
   }
 }

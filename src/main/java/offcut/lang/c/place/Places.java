@@ -16,10 +16,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import offcut.core.Location;
+import offcut.exec.ParallelExecutor;
 import offcut.lang.c.edit.CodeEdits;
 import offcut.lang.c.names.FunctionDecl;
 import offcut.lang.c.names.Program;
@@ -30,7 +32,6 @@ import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.family.DeviceCode;
 import offcut.toolchain.message.FaultClues;
 import offcut.toolchain.message.SourceLine;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the place of a failure in a preprocessed program, and the functions around it.
@@ -39,20 +40,13 @@ import org.jspecify.annotations.Nullable;
  * missing symbol the device's code that uses it. Then a function may turn out to fail alone.
  */
 public final class Places {
-  /** The device's code for the user's source, which costs a compile. */
-  @FunctionalInterface
-  public interface DeviceCompile {
-    DeviceCode run() throws InterruptedException;
-  }
-
   /** A function, with the first and last line of its definition. */
   private record Extent(FunctionDecl function, String file, int first, int last) {}
 
-  /** A function of the user's, which starts at a location and ends on a later line of that file. */
-  record UsersFunction(String file, int last, Location start) {
-    Optional<Location> locationOf(SourceLine line) {
-      boolean isInside = line.file().equals(file) && start.line() <= line.line() && line.line() <= last;
-      return Optional.of(new Location(start.file(), line.line(), start.function())).filter(any -> isInside);
+  /** A function of the user's, with its first and last line. */
+  record UsersFunction(String name, String file, int first, int last) {
+    boolean holds(SourceLine line) {
+      return line.file().equals(file) && first <= line.line() && line.line() <= last;
     }
   }
 
@@ -60,12 +54,11 @@ public final class Places {
   private final LineMap lines;
   private final UsersFiles files;
   private final FaultClues clues;
-  private final DeviceCompile compile;
+  private final Future<DeviceCode> deviceCode;
 
   /** By the last name of their file, since tools spell a file's folder in different ways. */
   private final ListMultimap<String, Extent> extents = ArrayListMultimap.create();
 
-  private @Nullable DeviceCode deviceCode;
 
   /** The line at fault, and then those of its callers. */
   private List<SourceLine> stack;
@@ -74,12 +67,12 @@ public final class Places {
   private boolean isExact;
 
   /** The lines are those of the source of which the program's is an edit. */
-  public Places(Program program, LineMap lines, UsersFiles files, FaultClues clues, DeviceCompile compile) throws InterruptedException {
+  public Places(Program program, LineMap lines, UsersFiles files, FaultClues clues, Future<DeviceCode> deviceCode) throws InterruptedException {
     this.program = program;
     this.lines = lines;
     this.files = files;
     this.clues = clues;
-    this.compile = compile;
+    this.deviceCode = deviceCode;
     for (FunctionDecl function : program.functions().filter(it -> it.body().isPresent()).toList()) {
       SourceLine first = lineOf(function.node());
       int last = lineAt(function.node().end() - 1).line();
@@ -99,10 +92,7 @@ public final class Places {
   }
 
   public DeviceCode deviceCode() throws InterruptedException {
-    if (deviceCode == null) {
-      deviceCode = compile.run();
-    }
-    return deviceCode;
+    return ParallelExecutor.await(deviceCode);
   }
 
   public SourceLine lineOf(Node node) {
@@ -203,19 +193,24 @@ public final class Places {
   }
 
   /** Takes note that a function fails by itself. */
-  public void blame(FunctionDecl culprit) {
+  public void blame(FunctionDecl culprit) throws InterruptedException {
     Predicate<SourceLine> isInside = line -> extentsAt(line).stream().anyMatch(it -> it.function.equals(culprit));
     if (stack.stream().anyMatch(isInside) && (isExact || !files.isUsers(lineOf(culprit.node()).file()))) {
       return;
     }
-    List<SourceLine> callers = deviceCode == null ? List.of() : deviceCode.stackOfFirst(it -> it.lines().stream().limit(1).anyMatch(isInside));
     boolean isUsers = files.isUsers(lineOf(culprit.node()).file());
+    List<SourceLine> callers = isUsers ? List.of() : deviceCode().stackOfFirst(it -> it.lines().stream().limit(1).anyMatch(isInside));
     isExact = !isUsers && !callers.isEmpty();
     stack = isExact ? callers : Stream.concat(Stream.of(lineOf(culprit.name().orElse(culprit.node()))), stack.stream()).toList();
   }
 
-  boolean isExact() {
-    return isExact;
+  UsersFiles files() {
+    return files;
+  }
+
+  /** Whether the location is a statement of the user's, and not just a function or a library's line. */
+  public boolean isExact() {
+    return isExact && stack.stream().anyMatch(line -> lines.fileNamed(line.file()).filter(files::isUsers).isPresent());
   }
 
   /** The named functions in the user's files, which outlive the program's tree. */
@@ -223,7 +218,7 @@ public final class Places {
     Map<String, Boolean> isUsers = new HashMap<>();
     return extents.values().stream()
         .filter(it -> isUsers.computeIfAbsent(it.file, files::isUsers) && it.function.outermost().equals(it.function))
-        .map(it -> new UsersFunction(it.file, it.last, new Location(files.nameOf(it.file), it.first, QualifiedNames.of(it.function.node()))))
+        .map(it -> new UsersFunction(QualifiedNames.of(it.function.node()), it.file, it.first, it.last))
         .toList();
   }
 

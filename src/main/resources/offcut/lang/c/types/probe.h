@@ -34,12 +34,13 @@ struct offcut_type<Q, const T[N], L...> : offcut_type<Q, const T, L..., N> {};
 
 // A constant is of kind 3. Its "size" is its value, and its "alignment" says whether it has one.
 // Only an integer or an enumerator has one, since any other value would not survive the cast.
-template <class T> T offcut_copy(T);
+// In CUDA, device code can name only the functions that are constexpr, even in a decltype.
+template <class T> constexpr T offcut_copy(T value) { return value; }
 template <class T> constexpr auto offcut_is_integer(int) -> decltype(T() % 2, true) { return !__is_class(T); }
 template <class T> constexpr bool offcut_is_integer(long) { return __is_enum(T); }
 template <class T, bool = offcut_is_integer<T>(0)> struct offcut_number {
   static constexpr long long of(T value) { return (long long)value; }
 };
-template <class T> struct offcut_number<T, false> { static long long of(const T &); };
+template <class T> struct offcut_number<T, false> { static constexpr long long of(const T &); };
 template <long long Question, bool IsConstant, long long Value>
 using offcut_value = offcut_fact<offcut_data<Question, 3, Value, IsConstant>, void, offcut_end>;
