@@ -24,19 +24,37 @@ public final class CdsTrainingRun {
   private static final String TEST =
       "#!/bin/sh\ngrep -q 'return k' \"$1\" && grep -q typedef \"$1\" && ! grep -q compile \"$1\"\n";
 
+  /** Stands in for a compiler that fails on one line, and that preprocesses by copying. */
+  private static final String COMPILER =
+      """
+      #!/bin/sh
+      case " $* " in *" -E "*) exec cp program.cpp offcut-preprocessed ;; esac
+      ! grep -q 'return k' program.cpp || { echo 'program.cpp:5:1: error: training' >&2; exit 1; }
+      """;
+
+  /** Makes a program large enough for the code at fault to be extracted. */
+  private static final String PADDING = "int table[] = {" + "1, ".repeat(150) + "};\n";
+
   private CdsTrainingRun() {}
 
   public static void main(String[] arguments) throws IOException {
     Path folder = Files.createTempDirectory("offcut-training");
     try {
       String file = Files.writeString(folder.resolve("sample.cpp"), CODE).toString();
-      Path test = Files.writeString(folder.resolve("test.sh"), TEST);
-      Files.setPosixFilePermissions(test, PosixFilePermissions.fromString("rwx------"));
+      String program = Files.writeString(folder.resolve("program.cpp"), CODE + PADDING).toString();
+      String test = script(folder.resolve("test.sh"), TEST);
+      String compiler = script(folder.resolve("c++"), COMPILER);
       Main.run(List.of("--help"));
       Main.run(List.of("parse", "--stats", file));
-      Main.run(List.of("--out", folder.resolve("out").toString(), test.toString(), file));
+      Main.run(List.of("--out", folder.resolve("out").toString(), test, file));
+      Main.run(List.of("--out", folder.resolve("again").toString(), "--no-report", "--", compiler, "-c", program));
     } finally {
       Folders.delete(folder);
     }
+  }
+
+  private static String script(Path file, String text) throws IOException {
+    Files.writeString(file, text);
+    return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------")).toString();
   }
 }

@@ -69,8 +69,9 @@ public final class SecondOpinion {
     // Only the passes, which are held to pedantic rules, test the same includes again and again.
     Runner runner = isPedantic ? precompiling : users.runner();
     Oracle opinion = new SecondOpinion(test, arguments, isPedantic && !other.get().startsQuickly() ? withoutDriver(compile, test, runner) : runner, earlier)::judge;
+    boolean isSlow = users.command().links() || users.family().smallPrelude().isPresent();
     // Where the check is the cheaper of the two, it spares the test of a candidate that does not compile.
-    Predicate<Source> goesFirst = candidate -> isPedantic && other.get().startsQuickly() && candidate.text().length() < LONGEST_CHECKED_FIRST && !candidate.text().contains("#include");
+    Predicate<Source> goesFirst = candidate -> isPedantic && other.get().startsQuickly() && isSlow && candidate.text().length() < LONGEST_CHECKED_FIRST && !candidate.text().contains("#include");
     return oracle -> candidate -> (goesFirst.test(candidate) ? opinion.and(oracle) : oracle.and(opinion)).test(candidate);
   }
 

@@ -13,6 +13,7 @@ import offcut.oracle.ReferenceCheck.Fails;
 import offcut.oracle.ReferenceCheck.Result;
 import offcut.oracle.ReferenceCheck.Works;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.command.Command;
 import offcut.toolchain.command.MapClauses;
 import offcut.toolchain.family.SmallPrelude;
 import org.jspecify.annotations.Nullable;
@@ -45,19 +46,25 @@ public final class TestOracle implements Oracle {
   }
 
   /**
-   * For candidates of which few fail. One that compiles cleanly with the compiler's small prelude, and
-   * does not fail, is spared the large one.
+   * For candidates of which few fail. Each is first compiled in a cheaper way, with the compiler's small
+   * prelude or by forks of its front end, and the user's command sees only those that then go wrong.
    */
-  public static Oracle screened(InterestingnessTest test, Compiler compiler) {
+  public static Oracle screened(InterestingnessTest test, Compiler compiler) throws InterruptedException {
     Oracle complete = new TestOracle(test, compiler.runner());
-    Optional<SmallPrelude> prelude = compiler.family().smallPrelude().filter(any -> !test.runsProgram());
-    if (prelude.isEmpty()) {
+    Command command = test.command().orElseThrow();
+    Optional<SmallPrelude> prelude = compiler.family().smallPrelude();
+    List<Step> jobs = command.links() || test.run().isPresent() ? List.of() : compiler.jobs(command).stream().map(test.steps().get(0).forked()::running).toList();
+    if (test.run().isPresent() || (prelude.isEmpty() && jobs.stream().noneMatch(Step::mayBeForked))) {
       return complete;
     }
-    Oracle cheap = new TestOracle(test, prelude.get().givenTo(compiler.command().program(), compiler.runner()));
+    Oracle cheap =
+        prelude.isPresent()
+            ? new TestOracle(test, prelude.get().givenTo(command.program(), compiler.runner()))
+            : new TestOracle(test.withSteps(jobs, test.run()), compiler.runner());
     return candidate -> {
       Verdict verdict = cheap.test(candidate);
-      boolean isSettled = verdict instanceof Verdict.Rejected why && why.diagnostics().isEmpty();
+      // An error may be the small prelude's fault.
+      boolean isSettled = verdict instanceof Verdict.Rejected why && (why.diagnostics().isEmpty() || (why.doesNotCompile() && prelude.isEmpty()));
       return isSettled ? verdict : complete.test(candidate);
     };
   }

@@ -68,19 +68,24 @@ final class CPassSchedule {
   private static final int DETOUR_PATIENCE = 30;
   private static final int LAST_RESORT_PATIENCE = 150;
 
+  /** Finds the front end to ask for types, which costs runs of the driver. A test script has none. */
+  @FunctionalInterface
+  interface FrontEndFinder {
+    Optional<Facts.FrontEnd> find() throws InterruptedException;
+  }
+
   private final Search search;
   private final Constraints constraints;
   private final PassOptions options;
   private final Progress progress;
-  private final Optional<Facts.FrontEnd> frontEnd;
+  private final FrontEndFinder frontEnd;
   private final Slicer slicer;
   private final Set<Long> triedDetours = new HashSet<>();
   private @Nullable Program latest;
   private @Nullable Source instantiated;
   private int strictBelow = HUGE;
 
-  /** A test script has no front end to ask for types. */
-  CPassSchedule(Search search, Constraints constraints, PassOptions options, Optional<Facts.FrontEnd> frontEnd, Progress progress) {
+  CPassSchedule(Search search, Constraints constraints, PassOptions options, FrontEndFinder frontEnd, Progress progress) {
     this.frontEnd = frontEnd;
     this.search = search;
     this.constraints = constraints;
@@ -132,9 +137,7 @@ final class CPassSchedule {
       return false;
     }
     instantiated = program.source();
-    if (frontEnd.isPresent()) {
-      Facts.of(program).learnAll(frontEnd.get());
-    }
+    Facts.of(program).learnAll(frontEnd.find());
     Plan plan = plan(program, Set.of(Tier.OWN_STAGE), passes::contains);
     return search.minimise(source -> source.equals(program.source()) ? plan : Plan.NOTHING);
   }

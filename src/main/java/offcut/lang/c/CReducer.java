@@ -52,6 +52,8 @@ final class CReducer implements Reducer {
   /** The failing command, unless a test script decides. */
   private Optional<Command> command = Optional.empty();
 
+  private Optional<Facts.FrontEnd> frontEnd = Optional.empty();
+
   CReducer(PassOptions options, Runner runner, Progress progress) {
     this.options = options;
     this.runner = runner;
@@ -62,6 +64,7 @@ final class CReducer implements Reducer {
   @Override
   public void prepareFor(Command failing) {
     command = Optional.of(failing);
+    frontEnd = Optional.empty();
   }
 
   @Override
@@ -119,7 +122,7 @@ final class CReducer implements Reducer {
     }
     wasReplayed = true;
     progress.stage("replaying");
-    new CPassSchedule(search, constraints, options, Optional.empty(), progress).runAlone(Regions.TO_HOST);
+    new CPassSchedule(search, constraints, options, Optional::empty, progress).runAlone(Regions.TO_HOST);
     boolean isReplayed =
         options.selects(RegionReplay.PASS)
             && new RegionReplay(search, runs).run(new Program(search.best(), constraints));
@@ -153,16 +156,19 @@ final class CReducer implements Reducer {
     if (constraints.links() && !constraints.runs()) {
       settleMain(search, command.filter(Command::linksOnlyForDevice).isEmpty());
     }
-    Optional<Facts.FrontEnd> frontEnd = Optional.empty();
-    if (command.isPresent() && constraints.cpp() && !command.get().hasFortranSource()) {
-      Preprocessor views = new Preprocessor(Compiler.ask(command.get(), runner, LONGEST_CHECK), search.best());
-      frontEnd = Optional.of(views.frontEnd(0));
-    }
-    new CPassSchedule(search, constraints, options, frontEnd, progress).run();
+    new CPassSchedule(search, constraints, options, () -> frontEnd(search.best()), progress).run();
     isolator.noteSurvivors(search.best());
     progress.stage("formatting");
     new ResultFormatter(search, constraints, options.renameAll(), command.map(it -> FamilyTable.byName(it).attributesWithMacros()).orElse(List.of()), runner)
         .run();
+  }
+
+  /** Nothing under a test script. */
+  private Optional<Facts.FrontEnd> frontEnd(Source source) throws InterruptedException {
+    if (frontEnd.isEmpty() && command.filter(it -> !it.hasFortranSource()).isPresent()) {
+      frontEnd = Optional.of(new Preprocessor(Compiler.ask(command.orElseThrow(), runner, LONGEST_CHECK), source).frontEnd(0));
+    }
+    return frontEnd;
   }
 
   /**

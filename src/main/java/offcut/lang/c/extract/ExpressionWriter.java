@@ -61,7 +61,14 @@ record ExpressionWriter(CodeWriter code) {
 
   private CType typeOf(Node node) {
     boolean isDiscarded = node.parent().is(Kind.EXPRESSION_STATEMENT);
-    return isDiscarded ? CType.VOID : code.facts.typeOf(node).orElse(CType.INT);
+    return isDiscarded ? CType.VOID : code.facts.typeOf(node).or(() -> wantedOf(node)).orElse(CType.INT);
+  }
+
+  /** The type of the variable that a value goes into, for a value whose own type is not known. */
+  private Optional<CType> wantedOf(Node value) {
+    Node outer = value.parent();
+    boolean isStored = outer.is(Kind.ASSIGNMENT) && outer.last().equals(value);
+    return isStored || outer.is(Kind.INITIALIZER) ? code.facts.typeOf(isStored ? outer.first() : outer.parent()).map(CType::decayed) : Optional.empty();
   }
 
   private String opaque(Node node, List<Node> operands) {

@@ -48,6 +48,7 @@ public final class FunctionExtractor {
 
   private static final int MOST_POINTED_TO = 3;
   private static final int MOST_ROOTS = 4;
+  private static final int TESTS_WHILE_ASKING = 6;
   private static final int TESTS_FOR_A_STEP = 24;
 
   private final Program program;
@@ -56,6 +57,7 @@ public final class FunctionExtractor {
   private final Facts facts;
   private final Set<OffloadModel> models;
   private final ExcerptSearch excerpts;
+  private final List<Facts.Inquiry> inquiries = new ArrayList<>();
 
   /** A test script has no front end to ask. */
   public FunctionExtractor(Places places, Optional<Facts.FrontEnd> frontEnd, Bundle files, Search search) {
@@ -85,42 +87,71 @@ public final class FunctionExtractor {
     if (Bundle.SEPARATOR.matcher(program.source().text()).results().count() > 1) {
       return runOnAllFiles();
     }
-    List<FunctionDecl> pointedTo = places.pointedTo().stream().limit(MOST_POINTED_TO).toList();
+    try {
+      Optional<ExcerptSearch.Found> found = widen();
+      Optional<FunctionDecl> culprit = found.flatMap(ExcerptSearch.Found::culprit);
+      if (culprit.isPresent()) {
+        places.blame(culprit.get());
+      }
+      return found.map(ExcerptSearch.Found::draft);
+    } finally {
+      inquiries.forEach(Facts.Inquiry::close);
+    }
+  }
+
+  private Optional<ExcerptSearch.Found> widen() throws InterruptedException {
+    List<FunctionDecl> pointedTo = places.pointsIntoFunction() ? places.pointedTo().stream().limit(MOST_POINTED_TO).toList() : List.of();
     List<FunctionDecl> own = withinBudget(Iterables.concat(pointedTo, places.ownByNearness()));
     List<Node> declarations = ownDeclarations(own);
-    boolean asksAll = declarations.stream().mapToInt(Node::size).sum() <= ASKED_AT_ONCE;
-    learn(asksAll ? declarations : pointedTo.stream().map(it -> it.outermost().node()).toList());
-
-    List<Excerpt> first = new ArrayList<>();
-    pointedTo.forEach(function -> first.addAll(LoneFunctions.of(Suspect.of(List.of(function), facts), models)));
-    Optional<ExcerptSearch.Found> found = excerpts.run(first, TESTS_FOR_A_STEP);
-    if (found.isEmpty()) {
-      learn(declarations);
-      List<FunctionDecl> others = own.stream().filter(it -> !pointedTo.contains(it)).toList();
-      found = excerpts.run(LoneFunctions.of(Suspect.of(others, facts), models), TESTS_FOR_A_STEP);
+    boolean asksAll = pointedTo.isEmpty() || (!places.isExact() && declarations.stream().mapToInt(Node::size).sum() <= ASKED_AT_ONCE);
+    Facts.Inquiry first = ask(asksAll ? declarations : outermost(pointedTo));
+    Optional<ExcerptSearch.Found> found = Optional.empty();
+    if (first.isAsking() && program.source().hasLibrary()) {
+      // The declarations often show all the types that matter, and the front end takes as long as a few tests.
+      found = excerpts.run(lone(pointedTo.isEmpty() ? own : pointedTo, facts.declaredOnly()), TESTS_WHILE_ASKING);
     }
+    if (found.isEmpty()) {
+      first.await();
+      found = excerpts.run(pointedTo.stream().flatMap(function -> lone(List.of(function), facts).stream()).toList(), TESTS_FOR_A_STEP);
+    }
+    if (found.isPresent()) {
+      return found;
+    }
+    ask(declarations).await();
+    // The answers on the library can come in while the user's code is tried.
+    Optional<Facts.Inquiry> onLibrary = places.hasDeviceCode() ? Optional.of(ask(outermost(libraryFunctions()))) : Optional.empty();
+    found = excerpts.run(lone(own.stream().filter(it -> !pointedTo.contains(it)).toList(), facts), TESTS_FOR_A_STEP);
     if (found.isEmpty() && program.source().hasLibrary()) {
       found = excerpts.run(ownCode(), TESTS_FOR_A_STEP);
     }
-    if (found.isEmpty() && program.source().hasLibrary()) {
-      found = excerpts.run(libraryFunctions(), TESTS_FOR_A_STEP);
+    if (found.isPresent() || !program.source().hasLibrary()) {
+      return found;
     }
-    Optional<FunctionDecl> culprit = found.flatMap(ExcerptSearch.Found::culprit);
-    if (culprit.isPresent()) {
-      places.blame(culprit.get());
+    (onLibrary.isPresent() ? onLibrary.get() : ask(outermost(libraryFunctions()))).await();
+    List<Suspect> suspects = new ArrayList<>();
+    for (Suspect suspect : Suspect.of(libraryFunctions(), facts)) {
+      suspects.addAll(suspect.withConstants(places.deviceCode(), places));
     }
-    return found.map(ExcerptSearch.Found::draft);
+    return excerpts.run(LoneFunctions.of(suspects, models), TESTS_FOR_A_STEP);
+  }
+
+  private List<Excerpt> lone(List<FunctionDecl> functions, Facts known) {
+    return LoneFunctions.of(Suspect.of(functions, known), models);
+  }
+
+  private static List<Node> outermost(List<FunctionDecl> functions) {
+    return functions.stream().map(it -> it.outermost().node()).toList();
   }
 
   /** The same for a failure that needs several files, and so more than any one function. */
   private Optional<Draft> runOnAllFiles() throws InterruptedException {
-    learn(ownDeclarations(withinBudget(places.ownByNearness())));
+    ask(ownDeclarations(withinBudget(places.ownByNearness()))).await();
     return excerpts.run(List.of(new OwnCode(facts, Optional.empty(), Harness.HOST)), TESTS_FOR_A_STEP).map(ExcerptSearch.Found::draft);
   }
 
   /** These functions, and all the user's classes, variables and aliases. */
   private List<Node> ownDeclarations(List<FunctionDecl> functions) {
-    return Stream.concat(functions.stream().map(it -> it.outermost().node()), DependencyGraph.of(program).declarations().stream().filter(this::isOwnAndNoFunction)).toList();
+    return Stream.concat(outermost(functions).stream(), DependencyGraph.of(program).declarations().stream().filter(this::isOwnAndNoFunction)).toList();
   }
 
   private boolean isOwnAndNoFunction(Node declaration) {
@@ -136,20 +167,13 @@ public final class FunctionExtractor {
     return all;
   }
 
-  private List<Excerpt> libraryFunctions() throws InterruptedException {
-    List<FunctionDecl> emitted = withinBudget(places.emittedFromLibrary());
-    learn(emitted.stream().map(it -> it.outermost().node()).toList());
-    List<Suspect> suspects = new ArrayList<>();
-    for (Suspect suspect : Suspect.of(emitted, facts)) {
-      suspects.addAll(suspect.withConstants(places.deviceCode(), places));
-    }
-    return LoneFunctions.of(suspects, models);
+  private List<FunctionDecl> libraryFunctions() throws InterruptedException {
+    return withinBudget(places.emittedFromLibrary());
   }
 
-  private void learn(List<Node> declarations) throws InterruptedException {
-    if (frontEnd.isPresent()) {
-      facts.learn(declarations, frontEnd.get());
-    }
+  private Facts.Inquiry ask(List<Node> declarations) {
+    inquiries.add(facts.ask(declarations, frontEnd));
+    return Iterables.getLast(inquiries);
   }
 
   private static List<FunctionDecl> withinBudget(Iterable<FunctionDecl> functions) {

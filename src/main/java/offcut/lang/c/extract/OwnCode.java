@@ -85,7 +85,7 @@ record OwnCode(Facts facts, Optional<FunctionDecl> root, Harness harness) implem
     for (Node asked : Iterables.concat(Facts.templateParametersAround(root.get().node()), root.get().body().stream().toList())) {
       facts.typeOf(asked).ifPresent(type -> Splitter.onPattern("\\W+").split(type.core()).forEach(arguments::add));
     }
-    return graph.slice(SliceCriterion.from(root.get().node(), facts.program().source()).naming(arguments)).kept();
+    return graph.slice(SliceCriterion.from(List.of(root.get().node()), facts.program().source()).naming(arguments)).kept();
   }
 
   /** Calls the root on unknown arguments, which also instantiates it. */

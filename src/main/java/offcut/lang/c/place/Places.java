@@ -95,6 +95,11 @@ public final class Places {
     return ParallelExecutor.await(deviceCode);
   }
 
+  /** Whether {@link #deviceCode} would return at once. */
+  public boolean hasDeviceCode() {
+    return deviceCode.isDone();
+  }
+
   public SourceLine lineOf(Node node) {
     return lineAt(node.start());
   }
@@ -202,6 +207,11 @@ public final class Places {
     List<SourceLine> callers = isUsers ? List.of() : deviceCode().stackOfFirst(it -> it.lines().stream().limit(1).anyMatch(isInside));
     isExact = !isUsers && !callers.isEmpty();
     stack = isExact ? callers : Stream.concat(Stream.of(lineOf(culprit.name().orElse(culprit.node()))), stack.stream()).toList();
+  }
+
+  /** Whether the evidence has a line of a function, and not just the name of a kernel or region. */
+  public boolean pointsIntoFunction() {
+    return stack.stream().limit(1).anyMatch(line -> !line.file().isEmpty() && !extentsAt(line).isEmpty());
   }
 
   UsersFiles files() {

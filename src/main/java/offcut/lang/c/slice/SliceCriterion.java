@@ -28,9 +28,9 @@ public record SliceCriterion(
   public static final SliceCriterion PLAIN =
       new SliceCriterion(ALL_BODIES, true, ImmutableSet.of(), ImmutableSet.of(), true);
 
-  /** What one declaration needs, with no function body from a header. */
-  public static SliceCriterion from(Node root, Source source) {
-    return new SliceCriterion(NO_BODIES, true, ImmutableSet.of(), ImmutableSet.of(source.origin(root.start())), false);
+  /** What these declarations need, with no function body from a header. */
+  public static SliceCriterion from(List<Node> roots, Source source) {
+    return new SliceCriterion(NO_BODIES, true, ImmutableSet.of(), roots.stream().map(root -> source.origin(root.start())).collect(toImmutableSet()), false);
   }
 
   public SliceCriterion withDepth(int newDepth) {

@@ -70,10 +70,10 @@ record DeclaredTypes(Program program, Facts facts) {
       return Optional.of(classNamed(declarator.spelling()).inside(CType.POINTER));
     }
     Optional<CType> specified = specified(declarator.parent());
-    if (specified.isEmpty()) {
+    if (specified.isEmpty() && !declarator.has(Kind.DIMENSION) && declarator.children(Kind.POINTER).stream().noneMatch(it -> it.startsWith("*"))) {
       return declarator.items(Kind.INITIALIZER).stream().findFirst().flatMap(facts::typeOf).map(CType::decayed);
     }
-    CType type = specified.get();
+    CType type = specified.orElse(CType.INT);
     for (Node pointer : declarator.children(Kind.POINTER)) {
       type = type.inside(pointer.word(0).startsWith("&") ? CType.REFERENCE : CType.POINTER);
     }

@@ -1,18 +1,27 @@
 package offcut.lang.c.types;
 
+import static offcut.exec.ParallelExecutor.READERS;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import offcut.core.Edit;
 import offcut.core.Source;
 import offcut.core.Text;
+import offcut.exec.ParallelExecutor;
 import offcut.lang.c.names.Declaration;
 import offcut.lang.c.names.FunctionDecl;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.names.Symbol;
+import offcut.lang.c.slice.DependencyGraph;
+import offcut.lang.c.slice.SliceCriterion;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 
@@ -47,20 +56,78 @@ public final class Facts {
     this.chosen = chosen;
   }
 
-  /** Asks the compiler about these declarations, in one run of its front end. C needs no asking. */
-  public void learn(Collection<Node> declarations, FrontEnd frontEnd) throws InterruptedException {
-    List<Node> unknown = declarations.stream().distinct().filter(node -> program.constraints().cpp() && answers.asked.add(node)).toList();
+  /** Facts of the same program that have no answers of a compiler, and never get any. */
+  public Facts declaredOnly() {
+    return new Facts(program, new Answers(), Map.of());
+  }
+
+  /**
+   * Starts to ask the compiler about these declarations, in one run of its front end. C needs no asking,
+   * and a test script has no front end.
+   */
+  public Inquiry ask(Collection<Node> declarations, Optional<FrontEnd> asked) {
+    List<Node> unknown = declarations.stream().distinct().filter(node -> asked.isPresent() && program.constraints().cpp() && answers.asked.add(node)).toList();
     Questions questions = new Questions(program, unknown);
-    if (!questions.all.isEmpty()) {
-      answers.read(questions.all, frontEnd.check.warningsOn(Text.resource(Facts.class, "probe.h"), questions.instrumented(frontEnd.knowsLaunches())));
+    if (questions.all.isEmpty()) {
+      return new Inquiry(questions, CompletableFuture.completedFuture(""));
+    }
+    FrontEnd frontEnd = asked.orElseThrow();
+    Edit asking = questions.edit(frontEnd.knowsLaunches());
+    Source source = program.source();
+    Optional<Edit> slice = sliceFor(unknown);
+    String header = Text.resource(Facts.class, "probe.h");
+    Callable<String> check =
+        () -> {
+          String warnings = slice.isPresent() ? frontEnd.check.warningsOn(header, source.apply(asking.and(slice.get()))) : "";
+          return slice.isPresent() && !warnings.contains("error: ") ? warnings : frontEnd.check.warningsOn(header, source.apply(asking));
+        };
+    return new Inquiry(questions, READERS.submit(check));
+  }
+
+  /**
+   * Deletes all that these declarations do not need, if none is a template. A template is instantiated
+   * only by callers, which may be anywhere in a library. The slice is a guess, and may not compile.
+   */
+  private Optional<Edit> sliceFor(List<Node> declarations) {
+    boolean hasTemplate =
+        declarations.stream().anyMatch(node -> !templateParametersAround(node).isEmpty() || node.subtree(Kind.PARAMETER).anyMatch(it -> new Declaration(it).hasType("auto")));
+    return hasTemplate || !program.source().hasLibrary()
+        ? Optional.empty()
+        : Optional.of(DependencyGraph.of(program).slice(SliceCriterion.from(declarations, program.source()).withDepth(0)).edit());
+  }
+
+  /** A run of the front end that is under way. To close it ends that run. */
+  public final class Inquiry implements AutoCloseable {
+    private final Questions questions;
+    private final Future<String> warnings;
+
+    private Inquiry(Questions questions, Future<String> warnings) {
+      this.questions = questions;
+      this.warnings = warnings;
+    }
+
+    public boolean isAsking() {
+      return !questions.all.isEmpty();
+    }
+
+    /** Adds its answers to the facts. */
+    public void await() throws InterruptedException {
+      try (Inquiry ending = this) {
+        answers.read(ending.questions.all, ParallelExecutor.await(warnings));
+      }
+    }
+
+    @Override
+    public void close() {
+      warnings.cancel(true);
     }
   }
 
-  public void learnAll(FrontEnd frontEnd) throws InterruptedException {
-    learn(program.nodes(Kind.DECLARATION, Kind.ALIAS).filter(Facts::isAskedAlone).toList(), frontEnd);
+  public void learnAll(Optional<FrontEnd> frontEnd) throws InterruptedException {
+    ask(program.nodes(Kind.DECLARATION, Kind.ALIAS).filter(Facts::isAskedAlone).toList(), frontEnd).await();
   }
 
-  /** Whether a declaration is a subject for {@link #learn}. A class answers for its other members. */
+  /** Whether a declaration is a subject for {@link #ask}. A class answers for its other members. */
   public static boolean isAskedAlone(Node node) {
     return node.is(Kind.DECLARATION, Kind.ALIAS) && node.parent().is(Kind.FILE, Kind.MEMBERS) && node.enclosing(Kind.BLOCK).isEmpty()
         && (node.has(Kind.FUNCTION_BODY) || new Declaration(node).owner().isEmpty());

@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import offcut.core.Edit;
-import offcut.core.Source;
 import offcut.lang.c.edit.ListSlots;
 import offcut.lang.c.names.Declaration;
 import offcut.lang.c.names.Entity;
@@ -50,15 +49,15 @@ final class Questions {
     declarations.forEach(this::declaration);
   }
 
-  /** The program with its questions. Its kernel launches may have to become plain calls. */
-  Source instrumented(boolean keepsLaunches) {
+  /** Adds the questions to the program. Its kernel launches may have to become plain calls. */
+  Edit edit(boolean keepsLaunches) {
     List<Edit> edits = new ArrayList<>(deletions);
     insertions.forEach((offset, text) -> edits.add(Edit.insert(offset, text.toString())));
     program.nodes(Kind.DIRECTIVE).filter(line -> SILENCING.matcher(line.spelling()).matches()).forEach(line -> edits.add(Edit.delete(line)));
     if (!keepsLaunches) {
       program.nodes(Kind.LAUNCH_CONFIGURATION).forEach(launch -> edits.add(Edit.delete(launch)));
     }
-    return program.source().apply(Edit.all(edits.stream()));
+    return Edit.all(edits.stream());
   }
 
   private void insert(int offset, String text) {
