@@ -38,13 +38,18 @@ public final class SecondOpinion {
 
   private static final int LONGEST_CHECKED_FIRST = 20_000;
 
-  private record Known(Source source, List<String> errors) {}
+  private record Known(Source source, List<String> errors) {
+    /** The other compiler lacks a header, and so has no opinion. */
+    boolean isUnreadable() {
+      return errors.stream().anyMatch(line -> line.contains("fatal error"));
+    }
+  }
 
   private final InterestingnessTest test;
   private final List<String> arguments;
   private final Runner runner;
   private final Supplier<Source> earlier;
-  private @Nullable Known known;
+  private volatile @Nullable Known known;
 
   private SecondOpinion(InterestingnessTest test, List<String> arguments, Runner runner, Supplier<Source> earlier) {
     this.test = test;
@@ -86,23 +91,23 @@ public final class SecondOpinion {
   }
 
   private Verdict judge(Source candidate) throws InterruptedException {
-    List<String> errors = errorsIn(candidate);
+    Known checked = known;
+    List<String> errors = checked != null && checked.isUnreadable() && checked.source.equals(earlier.get()) ? List.of() : errorsIn(candidate);
     if (errors.isEmpty()) {
       return new Verdict.Reproduces();
     }
-    List<String> before = earlierErrors();
-    Set<String> allowed = before.stream().map(SecondOpinion::kindOf).collect(toImmutableSet());
-    boolean wasUnreadable = before.stream().anyMatch(line -> line.contains("fatal error"));
+    Known before = checkEarlier();
+    Set<String> allowed = before.errors.stream().map(SecondOpinion::kindOf).collect(toImmutableSet());
     String added = errors.stream().filter(line -> !allowed.contains(kindOf(line))).collect(joining("\n"));
-    return added.isEmpty() || wasUnreadable ? new Verdict.Reproduces() : new Verdict.Rejected(added);
+    return added.isEmpty() || before.isUnreadable() ? new Verdict.Reproduces() : new Verdict.Rejected(added);
   }
 
-  private synchronized List<String> earlierErrors() throws InterruptedException {
+  private synchronized Known checkEarlier() throws InterruptedException {
     Source source = earlier.get();
     if (known == null || !known.source.equals(source)) {
       known = new Known(source, errorsIn(source));
     }
-    return known.errors;
+    return known;
   }
 
   private List<String> errorsIn(Source source) throws InterruptedException {

@@ -31,6 +31,9 @@ public final class CommandReducer {
   /** Flags that seldom matter to a self-contained source, and that a real build has many of. */
   private static final Pattern UNLIKELY = Pattern.compile("-[DUIW].*|-i(quote|system).*");
 
+  /** Flags whose loss cannot keep a program from linking. */
+  private static final Pattern FOR_THE_SOURCE = Pattern.compile("-[DUIg].*|-W(?!l).*|-i(quote|system).*|-std=.*|-o( .*)?");
+
   private final Tester tester;
   private final List<Variant> kept;
   private final Source source;
@@ -169,8 +172,10 @@ public final class CommandReducer {
   private Oracle oracle(InterestingnessTest candidate) {
     Oracle strict =
         new TestOracle(candidate, variants.runner()).and(variants.passing(kept, candidate));
+    List<Flag> left = candidate.command().orElseThrow().flags();
+    boolean mayBreakLink = mustStillLink && !(command().flags().containsAll(left) && command().flags().stream().allMatch(flag -> left.contains(flag) || flag.is(FOR_THE_SOURCE)));
     return text ->
-        strict.test(text).reproduces() && (!mustStillLink || variants.obstacle(candidate).isEmpty())
+        strict.test(text).reproduces() && (!mayBreakLink || variants.obstacle(candidate).isEmpty())
             ? new Verdict.Reproduces()
             : new Verdict.Rejected();
   }

@@ -143,6 +143,10 @@ public record Compiler(
 
   /** The jobs of a command, to be run without their driver in any work folder. */
   public List<List<String>> jobs(Command other) throws InterruptedException {
+    if (family.dryRunFlag().isPresent()) {
+      // A script around such a driver may hand -### to the host's compiler, whose jobs these are not.
+      return List.of();
+    }
     return ask(other, runner, timeout).driver.jobs().stream()
         .map(job -> job.stream().map(word -> JOB_FOLDER.matcher(word).replaceAll(".")).toList())
         .map(other::inEnvironment)

@@ -39,7 +39,7 @@ public record HostCheck(List<String> arguments, boolean startsQuickly) {
     }
     List<String> arguments = Lists.newArrayList(other.get().toString(), "-fsyntax-only");
     command.flags().stream().filter(flag -> flag.is(SHARED_FLAG)).forEach(flag -> arguments.addAll(flag.words()));
-    arguments.addAll(Targets.hasKernels(command) ? KERNEL_MACROS : List.of());
+    arguments.addAll(Targets.hasKernels(command) || !users.family().attributesWithMacros().isEmpty() ? KERNEL_MACROS : List.of());
     arguments.addAll(Targets.model(command).equals(Optional.of("OpenMP")) ? List.of("-fopenmp") : List.of());
     arguments.addAll(List.of("-Wno-strict-prototypes", isGcc ? "-ferror-limit=0" : "-fmax-errors=0", "-x", command.isCpp() ? "c++" : "c"));
     return Optional.of(new HostCheck(arguments, !isGcc));

@@ -2,6 +2,7 @@ package offcut.toolchain.family;
 
 import com.google.common.collect.Streams;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import offcut.exec.Runner;
@@ -12,8 +13,9 @@ import offcut.exec.Step;
  * of a test's time. It declares only what nearly every source needs.
  *
  * @param flags keep the usual header out
+ * @param text gives the prelude for the arguments of a compile and the text of its sources
  */
-public record SmallPrelude(List<String> flags, String text) {
+public record SmallPrelude(List<String> flags, BiFunction<List<String>, String, String> text) {
   private static final String FILE = "offcut-prelude.h";
 
   /** A runner under which each step that runs this compiler has the prelude. */
@@ -26,6 +28,6 @@ public record SmallPrelude(List<String> flags, String text) {
                             step.arguments().stream(), flags.stream(), Stream.of("-include", FILE))
                         .toList())
                 : step;
-    return request -> runner.run(request.withFile(FILE, text).withSteps(using));
+    return request -> runner.run(request.withFile(FILE, text.apply(request.steps().get(0).arguments(), String.join("", request.files().values()))).withSteps(using));
   }
 }

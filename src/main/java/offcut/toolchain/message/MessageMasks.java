@@ -43,6 +43,7 @@ public final class MessageMasks {
   private static final Pattern NUMBER = Pattern.compile("(?<![\\w.]|signal |status |code )\\d+(?:[uUlL]+|B)?(?![\\w-]|\\.\\d)");
 
   private static final Pattern MANGLED = Pattern.compile("\\b_Z[A-Z]*(\\d\\w*)");
+  private static final Pattern DEMANGLED = Pattern.compile("^(undefined symbol: |)(?:[\\w:]*::)?(\\w+)\\([^()]*\\)(?: const)?$");
   private static final Pattern LENGTH = Pattern.compile("\\d{1,4}");
 
   private MessageMasks() {}
@@ -54,6 +55,7 @@ public final class MessageMasks {
   /** What must stay the same of a masked message. The message itself is kept for people to read. */
   static String general(String message) {
     String named = MANGLED.matcher(withoutHashes(message)).replaceAll(symbol -> Matcher.quoteReplacement(lastName(symbol.group(1))));
+    named = DEMANGLED.matcher(named).replaceFirst("$1$2");
     return NUMBER.matcher(named).replaceAll("N");
   }
 

@@ -27,6 +27,8 @@ import offcut.toolchain.message.Diagnostics;
 /** NVIDIA's CUDA compiler. It has no {@code -###}, so it is known by its name. */
 public final class Nvcc implements CompilerFamily {
 
+  private static final Pattern USES_RUNTIME = Pattern.compile("<<<|\\bcuda|#\\s*include");
+
   @Override
   public boolean recognises(Command command, String driverOutput) {
     return NvccSpellings.isNvcc(command.program());
@@ -72,12 +74,14 @@ public final class Nvcc implements CompilerFamily {
   @Override
   public Optional<SmallPrelude> smallPrelude() {
     List<String> flags = List.of("-D__CUDA_RUNTIME_H__", "-Xcompiler", "-D__COMMON_FUNCTIONS_H__");
-    return Optional.of(new SmallPrelude(flags, Text.resource(Nvcc.class, "prelude.h")));
+    String prelude = Text.resource(Nvcc.class, "prelude.h");
+    return Optional.of(
+        new SmallPrelude(flags, (arguments, source) -> (arguments.contains("-cubin") && !USES_RUNTIME.matcher(source).find() ? "" : "#define OFFCUT_RUNTIME\n") + prelude));
   }
 
   @Override
   public List<String> attributesWithMacros() {
-    return List.of("global", "device", "host", "shared", "constant", "managed");
+    return List.of("global", "device", "host", "shared", "constant", "managed", "launch_bounds", "maxnreg", "cluster_dims");
   }
 
   /** Device code is optimised at every -O level, and only -G stops that. */
@@ -154,8 +158,6 @@ public final class Nvcc implements CompilerFamily {
 
   @Override
   public Optional<DeviceCode.Query> deviceCode(Command command, DriverJobs driver) {
-    return deviceStagesOnly(command)
-        .map(cubin -> cubin.without(Command.ACTION).without(Command.OUTPUT).without(Command.FOR_THE_LINKER))
-        .map(bare -> new DeviceCode.Query(bare.plus("-ptx", "-lineinfo"), "*.ptx", PtxLines::read));
+    return Optional.of(new DeviceCode.Query(command.plus("--keep", "-lineinfo"), "*.ptx", PtxLines::read));
   }
 }

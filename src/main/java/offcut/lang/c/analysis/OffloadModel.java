@@ -16,6 +16,12 @@ public enum OffloadModel {
 
   /** Those that the program or its headers use. */
   public static Set<OffloadModel> of(Program program) {
+    return program.analysis(InUse.class, whole -> new InUse(search(whole))).models;
+  }
+
+  private record InUse(Set<OffloadModel> models) {}
+
+  private static Set<OffloadModel> search(Program program) {
     Set<OffloadModel> models = EnumSet.noneOf(OffloadModel.class);
     for (Node construct : program.tree().nodes(Kind.CONSTRUCT)) {
       if (construct.word(-1).equals("acc")) {

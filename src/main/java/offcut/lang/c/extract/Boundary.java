@@ -29,6 +29,16 @@ interface Boundary {
   /** Declares a pointer to a function and returns its name, where there is a place for one. */
   Optional<String> functionPointer(String result, String parameters);
 
+  /** Whether members may stay private, as they can unless a harness must call one. */
+  default boolean keepsAccess() {
+    return false;
+  }
+
+  /** How a library's call from host code runs the lambda or functor that it is given. */
+  default Harness dispatch() {
+    return Harness.HOST;
+  }
+
   /** Whether a function has become one that returns nothing, such as a kernel. */
   boolean storesResultOf(Node function);
 }

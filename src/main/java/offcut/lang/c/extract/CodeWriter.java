@@ -68,7 +68,7 @@ final class CodeWriter {
       case SPECIFIER -> isDropped(node) ? "" : node.spelling();
       case STATIC_ASSERT, CONSTRAINT, CONCEPT -> "";
       case USING -> inheritsFromKept(node) || !isForeign(node.first()) ? copy(node) : "";
-      case LABEL -> node.parent().is(Kind.MEMBERS) ? "" : copy(node);
+      case LABEL -> node.parent().is(Kind.MEMBERS) && !boundary.keepsAccess() ? "" : copy(node);
       case CAPTURES -> captures(node);
       case DIRECTIVE -> node.has(Kind.CONSTRUCT) ? copy(node).replaceFirst("^# ", "#") : node.text();
       case ATTRIBUTE -> node.subtree(Kind.NAME).anyMatch(this::isForeign) ? copy(node) : node.text().replace('\n', ' ');
@@ -167,15 +167,15 @@ final class CodeWriter {
     return known.isArray() && !known.isReference() ? types.standIns().typedefFor(known) : types.spell(known);
   }
 
-  /** Every class is a struct with no private part, so that any member can be called from outside. */
   private String typeDefinition(Node node) {
-    return copy(node).replaceFirst("^class", "struct");
+    return boundary.keepsAccess() ? copy(node) : copy(node).replaceFirst("^class", "struct");
   }
 
   private boolean isDropped(Node specifier) {
     Node owner = specifier.parent();
     return switch (specifier.word(0)) {
-      case "override", "final", "public", "protected", "private" -> true;
+      case "override", "final" -> true;
+      case "public", "protected", "private" -> !boundary.keepsAccess();
       case "constexpr" ->
           owner.items(Kind.DECLARATOR).stream().filter(part -> part.is(Kind.INITIALIZER) && owner.parent().is(Kind.BLOCK) && !part.children().isEmpty())
               .anyMatch(part -> facts.valueOf(part.last()).isEmpty() && part.subtree(Kind.NAME).anyMatch(this::isForeign));

@@ -4,9 +4,6 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -63,13 +60,12 @@ final class ExcerptSearch {
   Optional<Found> run(List<Excerpt> excerpts, int mostTests) throws InterruptedException {
     brokenStatements.clear();
     Deque<Pending> queue = new ArrayDeque<>();
-    excerpts.forEach(excerpt -> queue.add(new Pending(excerpt, Repairs.none(mustLink))));
+    excerpts.forEach(excerpt -> queue.add(new Pending(excerpt, Repairs.none(mustLink, clues))));
     Optional<Found> found = Optional.empty();
     for (int tests = 0; !queue.isEmpty() && (tests < mostTests || found.isPresent()); ) {
       List<Attempt> group = nextGroup(queue);
       List<Verdict> verdicts = search.tryEach(FunctionExtractor.PASS, group.stream().map(it -> Source.of(it.draft.text())).toList());
       tests += group.size();
-      for (int i = 0; i < group.size() && System.getenv("DUMP") != null; i++) { try { Files.writeString(Path.of(System.getenv("DUMP")), "-----\n" + group.get(i).draft.text() + ">>> " + verdicts.get(i) + "\n", java.nio.file.StandardOpenOption.CREATE, java.nio.file.StandardOpenOption.APPEND); } catch (IOException e) {} } // DEBUG
       int first = Iterables.indexOf(verdicts, Verdict::reproduces);
       if (first >= 0) {
         Attempt success = group.get(first);
@@ -90,7 +86,7 @@ final class ExcerptSearch {
     while (group.size() < search.tester().jobs() && !queue.isEmpty()) {
       Pending next = queue.remove();
       Set<Node> broken = Sets.union(next.repairs.broken(), brokenStatements.get(next.excerpt.isForDevice())).immutableCopy();
-      Repairs repairs = new Repairs(broken, mustLink, next.repairs.rounds());
+      Repairs repairs = new Repairs(broken, mustLink || next.repairs.mustLink(), next.repairs.missing(), next.repairs.rounds());
       next.excerpt.write(repairs).filter(draft -> tried.add(draft.text())).ifPresent(draft -> group.add(new Attempt(next.excerpt, repairs, draft)));
     }
     return group;

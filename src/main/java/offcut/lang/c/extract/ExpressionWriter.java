@@ -168,7 +168,7 @@ record ExpressionWriter(CodeWriter code) {
     if (!isOfStandIn && !isLost && !(isCompilers && arguments.stream().anyMatch(code::isStandIn))) {
       return isMethod ? CodeWriter.copy(node, part -> part.equals(callee) ? code.copy(part) : code.write(part)) : code.copy(node);
     }
-    Optional<String> ofLibrary = isMethod || isOfStandIn ? Optional.empty() : new CLibrary(code).functionFor(node);
+    Optional<String> ofLibrary = new NamedCallees(code).functionFor(node);
     if (ofLibrary.isPresent()) {
       return ofLibrary.get() + code.copy(node.last());
     }

@@ -19,6 +19,7 @@ import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.lang.c.types.Facts;
 import offcut.search.Search;
+import offcut.toolchain.message.FaultClues;
 
 /**
  * Tries the code at fault in a small program, as an expert would. A candidate has no header, so its
@@ -74,7 +75,7 @@ public final class FunctionExtractor {
     Span all = Span.of(0, program.source().text().length());
     return Suspect.of(program.ownCode().functions().filter(it -> it.body().isPresent()).toList(), Facts.of(program)).stream()
         .flatMap(suspect -> LoneFunctions.of(List.of(suspect), OffloadModel.of(program)).stream())
-        .flatMap(excerpt -> excerpt.write(Repairs.none(program.constraints().links())).stream())
+        .flatMap(excerpt -> excerpt.write(Repairs.none(program.constraints().links(), FaultClues.NONE)).stream())
         .map(draft -> Edit.replace(all, draft.text()));
   }
 
@@ -120,9 +121,12 @@ public final class FunctionExtractor {
     ask(declarations).await();
     // The answers on the library can come in while the user's code is tried.
     Optional<Facts.Inquiry> onLibrary = places.hasDeviceCode() ? Optional.of(ask(outermost(libraryFunctions()))) : Optional.empty();
-    found = excerpts.run(lone(own.stream().filter(it -> !pointedTo.contains(it)).toList(), facts), TESTS_FOR_A_STEP);
-    if (found.isEmpty() && program.source().hasLibrary()) {
-      found = excerpts.run(ownCode(), TESTS_FOR_A_STEP);
+    List<Excerpt> others = lone(own.stream().filter(it -> !pointedTo.contains(it)).toList(), facts);
+    List<Excerpt> wider = program.source().hasLibrary() ? ownCode() : List.of();
+    // Where the function at fault is known, it needs more around it, and no other is likely to fail alone.
+    found = excerpts.run(pointedTo.isEmpty() ? others : wider, TESTS_FOR_A_STEP);
+    if (found.isEmpty()) {
+      found = excerpts.run(pointedTo.isEmpty() ? wider : others, TESTS_FOR_A_STEP);
     }
     if (found.isPresent() || !program.source().hasLibrary()) {
       return found;
@@ -146,7 +150,7 @@ public final class FunctionExtractor {
   /** The same for a failure that needs several files, and so more than any one function. */
   private Optional<Draft> runOnAllFiles() throws InterruptedException {
     ask(ownDeclarations(withinBudget(places.ownByNearness()))).await();
-    return excerpts.run(List.of(new OwnCode(facts, Optional.empty(), Harness.HOST)), TESTS_FOR_A_STEP).map(ExcerptSearch.Found::draft);
+    return excerpts.run(OwnCode.whole(facts, models), TESTS_FOR_A_STEP).map(ExcerptSearch.Found::draft);
   }
 
   /** These functions, and all the user's classes, variables and aliases. */
@@ -163,7 +167,7 @@ public final class FunctionExtractor {
     for (FunctionDecl root : Iterables.limit(places.pointedToAndCallers(), MOST_ROOTS)) {
       Suspect.of(List.of(root), facts).stream().limit(1).forEach(suspect -> all.addAll(OwnCode.from(suspect, models)));
     }
-    all.add(new OwnCode(facts, Optional.empty(), Harness.HOST));
+    all.addAll(OwnCode.whole(facts, models));
     return all;
   }
 

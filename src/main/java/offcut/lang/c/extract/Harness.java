@@ -1,9 +1,12 @@
 package offcut.lang.c.extract;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import offcut.lang.c.analysis.OffloadModel;
 import offcut.lang.c.names.FunctionDecl;
 import offcut.lang.c.syntax.Kind;
@@ -25,7 +28,7 @@ enum Harness {
   private static final Pattern REGION = Pattern.compile("(omp target(?! (data|enter|exit|update))|acc (parallel|kernels|serial))\\b");
 
   /** What a function needs before it to be callable on the device. */
-  final String onDevice;
+  private final String onDevice;
 
   private final String region;
 
@@ -49,6 +52,11 @@ enum Harness {
     return all;
   }
 
+  /** What a function with no body needs before it. Under CUDA and HIP, the host may call it too. */
+  String beforePrototype(Set<OffloadModel> models, boolean isAlsoForHost) {
+    return isAlsoForHost && models.contains(OffloadModel.KERNELS) ? "__attribute__((host)) " + KERNEL.onDevice : onDevice;
+  }
+
   /** Whether it leaves the function as it is, and calls it. */
   boolean calls() {
     return this == HOST || this == OPENMP_CALLED || this == OPENACC_ROUTINE || this == CALLED_FROM_KERNEL;
@@ -62,6 +70,19 @@ enum Harness {
   /** A function that runs a statement on the device. */
   String caller(String name, String parameters, String statement) {
     return (this == CALLED_FROM_KERNEL ? GLOBAL : "") + "void " + name + "(" + parameters + ") {\n" + region + statement + "\n}\n";
+  }
+
+  /** A template that calls any function object on the device, with the values behind some pointers. */
+  String dispatcher(String name, int arity) {
+    List<Integer> slots = IntStream.range(0, arity).boxed().toList();
+    String types = slots.stream().map(i -> ", A" + i).collect(joining());
+    String head = "template <class F" + types.replace("A", "class A") + "> ";
+    String parameters = "F f" + slots.stream().map(i -> ", A" + i + " *a" + i).collect(joining());
+    String call = slots.stream().map(i -> "*a" + i).collect(joining(", ", "f(", ");"));
+    // To take its address instantiates a kernel, and needs nothing of the runtime's.
+    return this == CALLED_FROM_KERNEL
+        ? head + caller(name + "_kernel", parameters, call) + head + HOST.caller(name, parameters, "(void)&" + name + "_kernel<F" + types + ">;")
+        : head + caller(name, parameters, call);
   }
 
   String around(LoneFunction.Written function) {

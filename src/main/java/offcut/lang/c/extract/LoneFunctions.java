@@ -10,6 +10,8 @@ import java.util.Set;
 import offcut.lang.api.Constraints;
 import offcut.lang.c.analysis.OffloadModel;
 import offcut.lang.c.names.FunctionDecl;
+import offcut.lang.c.names.Program;
+import offcut.lang.c.syntax.Kind;
 
 /**
  * Suspects side by side in one program, each alone and in the same harness. One test then clears
@@ -48,7 +50,9 @@ record LoneFunctions(List<Suspect> suspects, Harness harness) implements Excerpt
     if (suspects.isEmpty()) {
       return Optional.empty();
     }
-    Constraints constraints = suspects.get(0).facts().program().constraints();
+    Program program = suspects.get(0).facts().program();
+    Constraints constraints = program.constraints();
+    boolean hasLambda = suspects.stream().anyMatch(it -> it.function().body().orElseThrow().find(Kind.LAMBDA).isPresent());
     StandIns standIns = new StandIns(constraints.cpp());
     Draft.Marks marks = new Draft.Marks();
     Multiset<String> stems = HashMultiset.create();
@@ -61,7 +65,7 @@ record LoneFunctions(List<Suspect> suspects, Harness harness) implements Excerpt
         functions.append(marks.around(suspect.function().node(), harness.around(written)));
       }
     }
-    String text = standIns.declarations(harness.onDevice) + functions + (constraints.links() ? MAIN : "");
+    String text = standIns.declarations(harness.beforePrototype(OffloadModel.of(program), hasLambda)) + functions + (constraints.links() ? MAIN : "");
     return functions.isEmpty() ? Optional.empty() : Optional.of(marks.draftOf(text));
   }
 

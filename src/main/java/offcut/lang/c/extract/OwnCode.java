@@ -33,7 +33,7 @@ import offcut.lang.c.types.Meanings;
  * with stand-ins only for the library.
  *
  * @param root the function that a harness calls, of which all that it needs is kept. With none, all
- *     the user's code is kept.
+ *     the user's code is kept, and the harness runs what that hands to the library.
  */
 record OwnCode(Facts facts, Optional<FunctionDecl> root, Harness harness) implements Excerpt {
   private static final int LARGEST = 20_000;
@@ -46,6 +46,11 @@ record OwnCode(Facts facts, Optional<FunctionDecl> root, Harness harness) implem
         .filter(Harness::calls)
         .<Excerpt>map(harness -> new OwnCode(suspect.facts(), Optional.of(function), harness))
         .toList();
+  }
+
+  /** All the user's code, with each way in which a library may run its lambdas. */
+  static List<Excerpt> whole(Facts facts, Set<OffloadModel> models) {
+    return Harness.forLone(models).stream().filter(Harness::calls).<Excerpt>map(harness -> new OwnCode(facts, Optional.empty(), harness)).toList();
   }
 
   private static boolean isKernel(FunctionDecl function) {
@@ -61,15 +66,14 @@ record OwnCode(Facts facts, Optional<FunctionDecl> root, Harness harness) implem
         || root.filter(it -> !kept.contains(it.node()) || repairs.broken().contains(it.node())).isPresent()) {
       return Optional.empty();
     }
-    Border border = new Border(kept, root, program);
+    Border border = new Border(kept, root, root.isPresent() ? Harness.HOST : harness, program);
     Set<String> classes = program.symbols(Role.CLASS, Role.ENUM).filter(border::keeps).map(it -> it.entity().isLocal() ? it.entity().name() : QualifiedNames.of(it.node())).collect(toImmutableSet());
     TypeNames types = new TypeNames(new StandIns(program.constraints().cpp()), classes, program);
     Draft.Marks marks = new Draft.Marks();
     CodeWriter code = new CodeWriter(facts, border, types, repairs, marks);
     String text = code.write(program.tree().root()) + root.map(function -> caller(function, code)).orElse("");
     boolean hasMain = kept.stream().flatMap(node -> FunctionDecl.of(node).stream()).anyMatch(FunctionDecl::isMain);
-    String onDevice = OffloadModel.of(program).contains(OffloadModel.KERNELS) ? "__attribute__((host)) __attribute__((device)) " : harness.onDevice;
-    String standIns = types.standIns().declarations(onDevice);
+    String standIns = types.standIns().declarations(harness.beforePrototype(OffloadModel.of(program), /* isAlsoForHost= */ true));
     Matcher files = Bundle.SEPARATOR.matcher(text);
     String declared = files.find() ? files.replaceAll("$0" + Matcher.quoteReplacement(standIns)) : standIns + text;
     return Optional.of(marks.draftOf(declared + (program.constraints().links() && !hasMain ? LoneFunctions.MAIN : "")));
@@ -159,7 +163,12 @@ record OwnCode(Facts facts, Optional<FunctionDecl> root, Harness harness) implem
   }
 
   /** Keeps these declarations, and all that is local to them. */
-  private record Border(Set<Node> kept, Optional<FunctionDecl> root, Program program) implements Boundary {
+  private record Border(Set<Node> kept, Optional<FunctionDecl> root, Harness dispatch, Program program) implements Boundary {
+    @Override
+    public boolean keepsAccess() {
+      return root.isEmpty();
+    }
+
     @Override
     public boolean keeps(Node declaration) {
       return kept.contains(declaration) || declaration.enclosing(Kind.BLOCK).isPresent();

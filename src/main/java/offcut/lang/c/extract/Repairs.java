@@ -15,10 +15,11 @@ import offcut.toolchain.message.FaultClues;
  *
  * @param broken the statements, directives and declarations that did not compile, and are left out
  * @param mustLink whether a later tool rejects a call of a function that has no body
+ * @param missing the symbol that the original lacks, if that is its failure
  */
-record Repairs(Set<Node> broken, boolean mustLink, int rounds) {
-  static Repairs none(boolean mustLink) {
-    return new Repairs(Set.of(), mustLink, 0);
+record Repairs(Set<Node> broken, boolean mustLink, Optional<String> missing, int rounds) {
+  static Repairs none(boolean mustLink, FaultClues clues) {
+    return new Repairs(Set.of(), mustLink || clues.missingSymbol().isPresent(), clues.missingSymbol(), 0);
   }
 
   /** Nothing if the errors teach nothing new. The error that is looked for is not repaired. */
@@ -27,6 +28,6 @@ record Repairs(Set<Node> broken, boolean mustLink, int rounds) {
     Set<Node> more = new HashSet<>(broken);
     more.addAll(draft.nodesWithErrors(others, files));
     boolean links = mustLink || Diagnostics.missesSymbol(others);
-    return Optional.of(new Repairs(more, links, rounds + 1)).filter(any -> links != mustLink || more.size() > broken.size());
+    return Optional.of(new Repairs(more, links, missing, rounds + 1)).filter(any -> links != mustLink || more.size() > broken.size());
   }
 }

@@ -3,10 +3,10 @@ package offcut.lang.c.extract;
 import com.google.common.base.Ascii;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.lang.c.types.CType;
@@ -38,7 +38,10 @@ final class StandIns {
   private final Map<String, Struct> structs = new LinkedHashMap<>();
   private final Map<String, String> functions = new LinkedHashMap<>();
   private final Map<String, String> typedefs = new LinkedHashMap<>();
-  private final Set<String> libraryPrototypes = new LinkedHashSet<>();
+  private final Map<Integer, String> dispatchers = new TreeMap<>();
+
+  /** Each with whether it needs C linkage. */
+  private final Map<String, Boolean> namedPrototypes = new LinkedHashMap<>();
 
   StandIns(boolean isCpp) {
     this.isCpp = isCpp;
@@ -79,9 +82,15 @@ final class StandIns {
     return functions.computeIfAbsent(result + " %s(" + parameters + ");", any -> functions.isEmpty() ? "use" : "use" + (functions.size() + 1));
   }
 
-  /** Declares a function of the C library, which the compiler knows by its name. */
-  void libraryFunction(String prototype) {
-    libraryPrototypes.add(prototype);
+  /** Defines what stands for a library's launch of a function object, and returns its name. */
+  String dispatcher(Harness harness, int arity) {
+    dispatchers.putIfAbsent(arity, harness.dispatcher("launch" + arity, arity));
+    return "launch" + arity;
+  }
+
+  /** Declares a function whose name matters to the compiler or the linker. */
+  void namedFunction(String prototype, boolean isOfC) {
+    namedPrototypes.put(prototype, isOfC && isCpp);
   }
 
   /** All the declarations. Each function gets the prefix that makes it callable on the device. */
@@ -90,8 +99,11 @@ final class StandIns {
     Set<Struct> defined = new HashSet<>();
     List.copyOf(structs.values()).forEach(struct -> define(struct, defined, out));
     typedefs.forEach((form, name) -> out.append("typedef ").append(form.replace("%s", name)).append(";\n"));
-    libraryPrototypes.forEach(it -> out.append(isCpp && !onDevice.startsWith("#") ? "extern \"C\" " + onDevice : isCpp ? "extern \"C\" " : onDevice).append(it).append('\n'));
+    // A directive goes before the linkage, and an attribute after it.
+    String before = onDevice.startsWith("#") ? onDevice : "";
+    namedPrototypes.forEach((prototype, isOfC) -> out.append(before).append(isOfC ? "extern \"C\" " : "").append(onDevice.substring(before.length())).append(prototype).append('\n'));
     functions.forEach((form, name) -> out.append(onDevice).append(form.replace("%s", name)).append('\n'));
+    dispatchers.values().forEach(out::append);
     return out.toString();
   }
 

@@ -102,7 +102,7 @@ public final class Preprocessor {
    */
   public List<Integer> viewsToCut() throws InterruptedException {
     int device = Iterables.indexOf(firstWithText().views, View::isDevice);
-    return device <= 0 ? List.of(0) : Targets.hasKernels(compiler.command()) ? List.of(device, 0) : List.of(0, device);
+    return device <= 0 ? List.of(0) : Targets.model(compiler.command()).equals(Optional.of("OpenMP")) ? List.of(0, device) : List.of(device, 0);
   }
 
   /** The front end that has this view, to ask it for types. */

@@ -113,7 +113,7 @@ public final class DropParameter implements Pass<Program> {
 
   /**
    * Ways to keep the body valid: declare a global or a local variable of the parameter's name,
-   * substitute the first call's argument, or delete the statements that use the parameter.
+   * substitute the first call's argument or another pointer, or delete the statements that use the parameter.
    */
   private static List<Edit> repairsOfUses(Entity parameter, List<Node> arguments, Program program) {
     Node declarator = parameter.first().node();
@@ -126,6 +126,11 @@ public final class DropParameter implements Pass<Program> {
     if (!arguments.isEmpty() && !CodeEdits.mentions(arguments.get(0), program, Entity::isLocal)) {
       repairs.add(editEach(parameter.uses(), use -> CodeEdits.replaceUse(use, arguments.get(0))));
     }
+    FunctionDecl.around(declarator).stream()
+        .flatMap(function -> ListSlots.entitiesOf(function.parameters(), program))
+        .filter(other -> !other.equals(parameter) && other.first().node().has(Kind.POINTER) && declarator.has(Kind.POINTER))
+        .findFirst()
+        .ifPresent(other -> repairs.add(CodeEdits.replaceUses(parameter, other.name())));
     repairs.add(Removal.of(parameter.uses().stream().map(CodeEdits::removableAround)));
     return repairs;
   }

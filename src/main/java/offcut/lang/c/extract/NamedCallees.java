@@ -14,12 +14,13 @@ import offcut.lang.c.names.Symbol;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.lang.c.types.CType;
+import offcut.toolchain.message.Diagnostics;
 
 /**
- * Finds the C function behind a call. A compiler knows {@code pow} and the like by name and type, and
- * a link may lack them, so such a call must not become an opaque one.
+ * Finds the calls that must keep their callee's name, and not become opaque ones. A compiler knows
+ * {@code pow} and the like by name and type, and a link's error names the function that it lacks.
  */
-record CLibrary(CodeWriter code) {
+record NamedCallees(CodeWriter code) {
   /** The functions with C linkage and no body, by name. */
   private record Prototypes(Map<String, Symbol> byName) {
     Prototypes(Program program) {
@@ -41,18 +42,36 @@ record CLibrary(CodeWriter code) {
    * std::sqrt} of a {@code float} is {@code sqrtf}.
    */
   Optional<String> functionFor(Node call) {
+    Optional<String> missing = missingFunction(call);
+    if (missing.isPresent() || !call.first().is(Kind.NAME) || code.isStandIn(call.first())) {
+      return missing;
+    }
     Map<String, Symbol> prototypes = code.facts.program().analysis(Prototypes.class, Prototypes::new).byName;
     Optional<String> result = code.facts.typeOf(call).map(CType::core);
     for (String suffix : List.of("", "f", "l")) {
-      String name = call.first().is(Kind.NAME) ? call.first().last().word(0) + suffix : "";
+      String name = call.first().last().word(0) + suffix;
       Symbol function = prototypes.get(name);
       Optional<CType> returned = Optional.ofNullable(function).flatMap(it -> code.facts.typeOf(it.node()));
-      boolean fits = returned.filter(it -> suffix.isEmpty() ? !result.filter(type -> type.matches("float|long double") && !type.equals(it.core())).isPresent() : result.equals(Optional.of(it.core()))).isPresent();
+      boolean isOverloaded = !suffix.isEmpty() || result.filter(type -> type.matches("float|long double")).isPresent();
+      boolean fits = returned.filter(it -> !isOverloaded || result.equals(Optional.of(it.core()))).isPresent();
       if (function != null && fits && declare(function, returned.orElseThrow(), call.last().children())) {
         return Optional.of(name);
       }
     }
     return Optional.empty();
+  }
+
+  /** A function of C++ that the link lacks takes any arguments, since its signature ignores them. */
+  private Optional<String> missingFunction(Node call) {
+    Optional<String> name = Optional.of(call.first()).filter(it -> it.is(Kind.NAME, Kind.MEMBER)).map(it -> it.word(it.size() - 1));
+    Optional<String> missing = code.repairs.missing().filter(symbol -> symbol.startsWith("_Z") || symbol.contains("("));
+    if (name.isEmpty() || missing.filter(symbol -> Diagnostics.isSameError(symbol, name.get())).isEmpty()) {
+      return Optional.empty();
+    }
+    CType result = code.facts.typeOf(call).filter(it -> it.sort() == CType.Sort.BUILT_IN).orElse(CType.INT);
+    String parameters = call.last().children().stream().map(it -> code.types.spell(code.facts.typeOf(it).orElse(CType.INT).decayed())).collect(joining(", "));
+    code.types.standIns().namedFunction(code.types.declare(result, name.get() + "(" + parameters + ");"), false);
+    return name;
   }
 
   private boolean declare(Symbol function, CType result, List<Node> arguments) {
@@ -66,7 +85,7 @@ record CLibrary(CodeWriter code) {
       return false;
     }
     String parameters = types.stream().skip(1).map(code.types::spell).collect(joining(", "));
-    code.types.standIns().libraryFunction(code.types.declare(result, function.entity().name() + "(" + parameters + ");"));
+    code.types.standIns().namedFunction(code.types.declare(result, function.entity().name() + "(" + parameters + ");"), true);
     return true;
   }
 }
