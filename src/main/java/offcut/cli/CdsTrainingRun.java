@@ -47,7 +47,15 @@ public final class CdsTrainingRun {
       Main.run(List.of("--help"));
       Main.run(List.of("parse", "--stats", file));
       Main.run(List.of("--out", folder.resolve("out").toString(), test, file));
-      Main.run(List.of("--out", folder.resolve("again").toString(), "--no-report", "--", compiler, "-c", program));
+      Main.run(
+          List.of(
+              "--out",
+              folder.resolve("again").toString(),
+              "--no-report",
+              "--",
+              compiler,
+              "-c",
+              program));
     } finally {
       Folders.delete(folder);
     }
@@ -55,6 +63,7 @@ public final class CdsTrainingRun {
 
   private static String script(Path file, String text) throws IOException {
     Files.writeString(file, text);
-    return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------")).toString();
+    return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"))
+        .toString();
   }
 }

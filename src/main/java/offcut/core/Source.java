@@ -86,7 +86,8 @@ public final class Source {
     StringBuilder own = new StringBuilder();
     for (int piece = 0; piece < starts.length; piece++) {
       if ((origins[piece] & LIBRARY) == 0) {
-        own.append(text, starts[piece], piece + 1 < starts.length ? starts[piece + 1] : text.length());
+        own.append(
+            text, starts[piece], piece + 1 < starts.length ? starts[piece + 1] : text.length());
       }
     }
     return own.toString();

@@ -71,7 +71,9 @@ public record Step(
     return new Step(arguments, environment, Optional.empty(), Role.PROGRAM, Optional.empty());
   }
 
-  /** Lets a job of clang's front end run in a fork of a loaded copy. The user's own test never does. */
+  /**
+   * Lets a job of clang's front end run in a fork of a loaded copy. The user's own test never does.
+   */
   public Step forked() {
     return setting(FORKED);
   }

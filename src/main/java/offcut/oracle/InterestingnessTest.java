@@ -130,6 +130,8 @@ public record InterestingnessTest(
     boolean ranProgram = runsProgram() && !failedBeforeRun(observed);
     String errors = ranProgram ? "" : Diagnostics.essentials(observed.output());
     boolean crashes = errors.isEmpty() && !ranProgram && FamilyTable.showsCrash(observed.output());
-    return crashes ? new Verdict.Rejected(Diagnosis.describe(observed), false) : new Verdict.Rejected(errors);
+    return crashes
+        ? new Verdict.Rejected(Diagnosis.describe(observed), false)
+        : new Verdict.Rejected(errors);
   }
 }

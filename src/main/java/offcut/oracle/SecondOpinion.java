@@ -25,13 +25,14 @@ import offcut.toolchain.message.Diagnostics;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has another compiler check each candidate. The user's compiler cannot vouch for code that
- * it crashes on or rejects, and it accepts extensions that make a maintainer doubt a report. So a
+ * Has another compiler check each candidate. The user's compiler cannot vouch for code that it
+ * crashes on or rejects, and it accepts extensions that make a maintainer doubt a report. So a
  * candidate may have only the kinds of error under the other compiler that an earlier source has.
  */
 public final class SecondOpinion {
   /** One compiler's built-in functions and types are unknown to the other. */
-  private static final Pattern ABOUT_A_BUILT_IN = Pattern.compile("'__(builtin|atomic|c11|nv|hip|sync)_\\w*'");
+  private static final Pattern ABOUT_A_BUILT_IN =
+      Pattern.compile("'__(builtin|atomic|c11|nv|hip|sync)_\\w*'");
 
   /** Line markers would silence what is said of the lines that they put in a system header. */
   private static final Pattern LINE_MARKER = Pattern.compile("(?m)^# \\d+ \".*");
@@ -51,7 +52,8 @@ public final class SecondOpinion {
   private final Supplier<Source> earlier;
   private volatile @Nullable Known known;
 
-  private SecondOpinion(InterestingnessTest test, List<String> arguments, Runner runner, Supplier<Source> earlier) {
+  private SecondOpinion(
+      InterestingnessTest test, List<String> arguments, Runner runner, Supplier<Source> earlier) {
     this.test = test;
     this.arguments = arguments;
     this.runner = runner;
@@ -59,47 +61,95 @@ public final class SecondOpinion {
   }
 
   /**
-   * Makes an oracle accept only the candidates that are as valid as the earlier source, which is checked
-   * only once a candidate has an error. With no other compiler, or for a program that has guards, the
-   * oracle stays as it is.
+   * Makes an oracle accept only the candidates that are as valid as the earlier source, which is
+   * checked only once a candidate has an error. With no other compiler, or for a program that has
+   * guards, the oracle stays as it is.
    */
-  public static UnaryOperator<Oracle> of(Compiler users, InterestingnessTest test, boolean isPedantic, Supplier<Source> earlier) throws InterruptedException {
-    Optional<HostCheck> other = HostCheck.besides(users.running(test.command().orElseThrow())).filter(any -> !test.runsProgram());
+  public static UnaryOperator<Oracle> of(
+      Compiler users, InterestingnessTest test, boolean isPedantic, Supplier<Source> earlier)
+      throws InterruptedException {
+    Optional<HostCheck> other =
+        HostCheck.besides(users.running(test.command().orElseThrow()))
+            .filter(any -> !test.runsProgram());
     if (other.isEmpty()) {
       return UnaryOperator.identity();
     }
-    List<String> arguments = Stream.concat(other.get().arguments().stream(), Stream.of("-pedantic-errors").filter(any -> isPedantic)).toList();
+    List<String> arguments =
+        Stream.concat(
+                other.get().arguments().stream(),
+                Stream.of("-pedantic-errors").filter(any -> isPedantic))
+            .toList();
     List<String> compile = Stream.concat(arguments.stream(), Stream.of(test.fileName())).toList();
-    Runner precompiling = new PrecompiledIncludes(test.fileName(), Precompilation.besideHeader(arguments, users.command().isCpp(), compile), users.runner());
+    Runner precompiling =
+        new PrecompiledIncludes(
+            test.fileName(),
+            Precompilation.besideHeader(arguments, users.command().isCpp(), compile),
+            users.runner());
     // Only the passes, which are held to pedantic rules, test the same includes again and again.
     Runner runner = isPedantic ? precompiling : users.runner();
-    Oracle opinion = new SecondOpinion(test, arguments, isPedantic && !other.get().startsQuickly() ? withoutDriver(compile, test, runner) : runner, earlier)::judge;
+    Oracle opinion =
+        new SecondOpinion(
+                test,
+                arguments,
+                isPedantic && !other.get().startsQuickly()
+                    ? withoutDriver(compile, test, runner)
+                    : runner,
+                earlier)
+            ::judge;
     boolean isSlow = users.command().links() || users.family().smallPrelude().isPresent();
-    // Where the check is the cheaper of the two, it spares the test of a candidate that does not compile.
-    Predicate<Source> goesFirst = candidate -> isPedantic && other.get().startsQuickly() && isSlow && candidate.text().length() < LONGEST_CHECKED_FIRST && !candidate.text().contains("#include");
-    return oracle -> candidate -> (goesFirst.test(candidate) ? opinion.and(oracle) : oracle.and(opinion)).test(candidate);
+    // Where the check is the cheaper of the two, it spares the test of a candidate that does not
+    // compile.
+    Predicate<Source> goesFirst =
+        candidate ->
+            isPedantic
+                && other.get().startsQuickly()
+                && isSlow
+                && candidate.text().length() < LONGEST_CHECKED_FIRST
+                && !candidate.text().contains("#include");
+    return oracle ->
+        candidate ->
+            (goesFirst.test(candidate) ? opinion.and(oracle) : oracle.and(opinion)).test(candidate);
   }
 
-  /** Runs clang's front end in a fork in place of its driver, for a single file with no includes. */
-  private static Runner withoutDriver(List<String> compile, InterestingnessTest test, Runner runner) throws InterruptedException {
+  /**
+   * Runs clang's front end in a fork in place of its driver, for a single file with no includes.
+   */
+  private static Runner withoutDriver(List<String> compile, InterestingnessTest test, Runner runner)
+      throws InterruptedException {
     Step listing = Compiler.step(Stream.concat(compile.stream(), Stream.of("-###")).toList());
-    List<Step> jobs = DriverJobs.parse(runner.run(test.request(Source.of(""), List.of(listing))).output()).jobs().stream().map(job -> Compiler.step(job).forked()).toList();
+    List<Step> jobs =
+        DriverJobs.parse(runner.run(test.request(Source.of(""), List.of(listing))).output())
+            .jobs()
+            .stream()
+            .map(job -> Compiler.step(job).forked())
+            .toList();
     return request -> {
-      boolean isPlain = jobs.size() == 1 && request.steps().get(0).arguments().equals(compile) && PrecompiledIncludes.prefixOf(request.files().getOrDefault(test.fileName(), "")).isEmpty();
+      boolean isPlain =
+          jobs.size() == 1
+              && request.steps().get(0).arguments().equals(compile)
+              && PrecompiledIncludes.prefixOf(request.files().getOrDefault(test.fileName(), ""))
+                  .isEmpty();
       return runner.run(isPlain ? request.running(request.files(), jobs) : request);
     };
   }
 
   private Verdict judge(Source candidate) throws InterruptedException {
     Known checked = known;
-    List<String> errors = checked != null && checked.isUnreadable() && checked.source.equals(earlier.get()) ? List.of() : errorsIn(candidate);
+    List<String> errors =
+        checked != null && checked.isUnreadable() && checked.source.equals(earlier.get())
+            ? List.of()
+            : errorsIn(candidate);
     if (errors.isEmpty()) {
       return new Verdict.Reproduces();
     }
     Known before = checkEarlier();
-    Set<String> allowed = before.errors.stream().map(SecondOpinion::kindOf).collect(toImmutableSet());
-    String added = errors.stream().filter(line -> !allowed.contains(kindOf(line))).collect(joining("\n"));
-    return added.isEmpty() || before.isUnreadable() ? new Verdict.Reproduces() : new Verdict.Rejected(added);
+    Set<String> allowed =
+        before.errors.stream().map(SecondOpinion::kindOf).collect(toImmutableSet());
+    String added =
+        errors.stream().filter(line -> !allowed.contains(kindOf(line))).collect(joining("\n"));
+    return added.isEmpty() || before.isUnreadable()
+        ? new Verdict.Reproduces()
+        : new Verdict.Rejected(added);
   }
 
   private synchronized Known checkEarlier() throws InterruptedException {
@@ -112,13 +162,20 @@ public final class SecondOpinion {
 
   private List<String> errorsIn(Source source) throws InterruptedException {
     Source plain = Source.of(LINE_MARKER.matcher(source.text()).replaceAll(""));
-    List<String> line = Stream.concat(arguments.stream(), test.files().files(plain.text()).keySet().stream()).toList();
-    return Diagnostics.lines(runner.run(test.request(plain, List.of(Compiler.step(line)))).output()).stream()
-        .filter(said -> !Diagnostics.errors(List.of(said)).isEmpty() && !ABOUT_A_BUILT_IN.matcher(said).find())
+    List<String> line =
+        Stream.concat(arguments.stream(), test.files().files(plain.text()).keySet().stream())
+            .toList();
+    return Diagnostics.lines(runner.run(test.request(plain, List.of(Compiler.step(line)))).output())
+        .stream()
+        .filter(
+            said ->
+                !Diagnostics.errors(List.of(said)).isEmpty()
+                    && !ABOUT_A_BUILT_IN.matcher(said).find())
         .toList();
   }
 
   private static String kindOf(String error) {
-    return Diagnostics.kindOf(Diagnostics.errors(List.of(error)).get(0)).replaceFirst("; did you mean.*", "");
+    return Diagnostics.kindOf(Diagnostics.errors(List.of(error)).get(0))
+        .replaceFirst("; did you mean.*", "");
   }
 }

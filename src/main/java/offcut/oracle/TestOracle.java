@@ -46,15 +46,21 @@ public final class TestOracle implements Oracle {
   }
 
   /**
-   * For candidates of which few fail. Each is first compiled in a cheaper way, with the compiler's small
-   * prelude or by forks of its front end, and the user's command sees only those that then go wrong.
+   * For candidates of which few fail. Each is first compiled in a cheaper way, with the compiler's
+   * small prelude or by forks of its front end, and the user's command sees only those that then go
+   * wrong.
    */
-  public static Oracle screened(InterestingnessTest test, Compiler compiler) throws InterruptedException {
+  public static Oracle screened(InterestingnessTest test, Compiler compiler)
+      throws InterruptedException {
     Oracle complete = new TestOracle(test, compiler.runner());
     Command command = test.command().orElseThrow();
     Optional<SmallPrelude> prelude = compiler.family().smallPrelude();
-    List<Step> jobs = command.links() || test.run().isPresent() ? List.of() : compiler.jobs(command).stream().map(test.steps().get(0).forked()::running).toList();
-    if (test.run().isPresent() || (prelude.isEmpty() && jobs.stream().noneMatch(Step::mayBeForked))) {
+    List<Step> jobs =
+        command.links() || test.run().isPresent()
+            ? List.of()
+            : compiler.jobs(command).stream().map(test.steps().get(0).forked()::running).toList();
+    if (test.run().isPresent()
+        || (prelude.isEmpty() && jobs.stream().noneMatch(Step::mayBeForked))) {
       return complete;
     }
     Oracle cheap =
@@ -64,7 +70,9 @@ public final class TestOracle implements Oracle {
     return candidate -> {
       Verdict verdict = cheap.test(candidate);
       // An error may be the small prelude's fault.
-      boolean isSettled = verdict instanceof Verdict.Rejected why && (why.diagnostics().isEmpty() || (why.doesNotCompile() && prelude.isEmpty()));
+      boolean isSettled =
+          verdict instanceof Verdict.Rejected why
+              && (why.diagnostics().isEmpty() || (why.doesNotCompile() && prelude.isEmpty()));
       return isSettled ? verdict : complete.test(candidate);
     };
   }

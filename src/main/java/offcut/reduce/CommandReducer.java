@@ -32,7 +32,8 @@ public final class CommandReducer {
   private static final Pattern UNLIKELY = Pattern.compile("-[DUIW].*|-i(quote|system).*");
 
   /** Flags whose loss cannot keep a program from linking. */
-  private static final Pattern FOR_THE_SOURCE = Pattern.compile("-[DUIg].*|-W(?!l).*|-i(quote|system).*|-std=.*|-o( .*)?");
+  private static final Pattern FOR_THE_SOURCE =
+      Pattern.compile("-[DUIg].*|-W(?!l).*|-i(quote|system).*|-std=.*|-o( .*)?");
 
   private final Tester tester;
   private final List<Variant> kept;
@@ -57,14 +58,22 @@ public final class CommandReducer {
     }
     Compiler compiler = variants.compiler(command(), test);
     InterestingnessTest longest = test;
-    Optional<Runner> cheaper = compiler.family().smallPrelude().map(prelude -> prelude.givenTo(command().program(), variants.runner()));
-    if (cheaper.isPresent() && !test.runsProgram() && tester.test(new TestOracle(test, cheaper.get()), STAGE, source).reproduces()) {
+    Optional<Runner> cheaper =
+        compiler
+            .family()
+            .smallPrelude()
+            .map(prelude -> prelude.givenTo(command().program(), variants.runner()));
+    if (cheaper.isPresent()
+        && !test.runsProgram()
+        && tester.test(new TestOracle(test, cheaper.get()), STAGE, source).reproduces()) {
       // A flag that can go with the compiler's small prelude can as a rule go without it too.
       VariantRunner usual = variants;
       variants = usual.on(cheaper.get());
       shorten(compiler);
       variants = usual;
-      if (tester.test(new TestOracle(test, usual.runner()).and(usual.passing(kept, test)), STAGE, source).reproduces()) {
+      if (tester
+          .test(new TestOracle(test, usual.runner()).and(usual.passing(kept, test)), STAGE, source)
+          .reproduces()) {
         return test;
       }
       test = longest;
@@ -173,7 +182,11 @@ public final class CommandReducer {
     Oracle strict =
         new TestOracle(candidate, variants.runner()).and(variants.passing(kept, candidate));
     List<Flag> left = candidate.command().orElseThrow().flags();
-    boolean mayBreakLink = mustStillLink && !(command().flags().containsAll(left) && command().flags().stream().allMatch(flag -> left.contains(flag) || flag.is(FOR_THE_SOURCE)));
+    boolean mayBreakLink =
+        mustStillLink
+            && !(command().flags().containsAll(left)
+                && command().flags().stream()
+                    .allMatch(flag -> left.contains(flag) || flag.is(FOR_THE_SOURCE)));
     return text ->
         strict.test(text).reproduces() && (!mayBreakLink || variants.obstacle(candidate).isEmpty())
             ? new Verdict.Reproduces()

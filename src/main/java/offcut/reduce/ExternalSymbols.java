@@ -18,12 +18,14 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.message.Diagnostics;
 
 /**
- * Stands in for a device link that lacks a symbol. It only writes the device's assembly, and accepts a
- * source whose PTX declares that symbol as external. Linking the device's runtime would take seconds.
+ * Stands in for a device link that lacks a symbol. It only writes the device's assembly, and
+ * accepts a source whose PTX declares that symbol as external. Linking the device's runtime would
+ * take seconds.
  */
 final class ExternalSymbols implements Oracle {
   private static final String FILE = "offcut-device.s";
-  private static final Pattern EXTERNAL = Pattern.compile("\\.extern\\s+\\.func\\s+(?:\\([^)]*\\)\\s*)?([\\w$]+)");
+  private static final Pattern EXTERNAL =
+      Pattern.compile("\\.extern\\s+\\.func\\s+(?:\\([^)]*\\)\\s*)?([\\w$]+)");
 
   /** The link finds these in OpenMP's runtime. */
   private static final Pattern OF_THE_RUNTIME = Pattern.compile("(__kmpc|omp)_.*");
@@ -39,14 +41,26 @@ final class ExternalSymbols implements Oracle {
     this.runner = runner;
   }
 
-  /** Nothing unless the failure is such a link's. A candidate may lack only what the best source does. */
-  static Optional<Oracle> of(InterestingnessTest test, Compiler compiler, Command quick, Source best, Runner runner) throws InterruptedException {
+  /**
+   * Nothing unless the failure is such a link's. A candidate may lack only what the best source
+   * does.
+   */
+  static Optional<Oracle> of(
+      InterestingnessTest test, Compiler compiler, Command quick, Source best, Runner runner)
+      throws InterruptedException {
     Optional<Command> assembly = compiler.family().deviceAssembly(quick, compiler.driver());
-    if (assembly.isEmpty() || !quick.links() || quick.sources().size() > 1 || test.run().isPresent() || !test.signature().startsWith(Diagnostics.UNDEFINED_SYMBOL)) {
+    if (assembly.isEmpty()
+        || !quick.links()
+        || quick.sources().size() > 1
+        || test.run().isPresent()
+        || !test.signature().startsWith(Diagnostics.UNDEFINED_SYMBOL)) {
       return Optional.empty();
     }
-    List<List<String>> jobs = compiler.jobs(assembly.get().without(Command.OUTPUT).plus("-o", FILE));
-    ExternalSymbols oracle = new ExternalSymbols(test, jobs.stream().map(test.steps().get(0).forked()::running).toList(), runner);
+    List<List<String>> jobs =
+        compiler.jobs(assembly.get().without(Command.OUTPUT).plus("-o", FILE));
+    ExternalSymbols oracle =
+        new ExternalSymbols(
+            test, jobs.stream().map(test.steps().get(0).forked()::running).toList(), runner);
     oracle.allowed = externalsIn(oracle.compile(best));
     return Optional.of(oracle);
   }
@@ -55,8 +69,14 @@ final class ExternalSymbols implements Oracle {
   public Verdict test(Source candidate) throws InterruptedException {
     Observation observed = compile(candidate);
     Set<String> externals = externalsIn(observed);
-    boolean lacksIt = externals.stream().anyMatch(name -> Diagnostics.isSameError(Diagnostics.UNDEFINED_SYMBOL + name, test.signature()));
-    return lacksIt && allowed.containsAll(externals) ? new Verdict.Reproduces() : new Verdict.Rejected(Diagnostics.essentials(observed.output()));
+    boolean lacksIt =
+        externals.stream()
+            .anyMatch(
+                name ->
+                    Diagnostics.isSameError(Diagnostics.UNDEFINED_SYMBOL + name, test.signature()));
+    return lacksIt && allowed.containsAll(externals)
+        ? new Verdict.Reproduces()
+        : new Verdict.Rejected(Diagnostics.essentials(observed.output()));
   }
 
   private Observation compile(Source source) throws InterruptedException {
@@ -64,7 +84,9 @@ final class ExternalSymbols implements Oracle {
   }
 
   private static Set<String> externalsIn(Observation observed) {
-    return EXTERNAL.matcher(observed.file().orElse("")).results()
+    return EXTERNAL
+        .matcher(observed.file().orElse(""))
+        .results()
         .map(found -> found.group(1))
         .filter(OF_THE_RUNTIME.asMatchPredicate().negate())
         .collect(toImmutableSet());

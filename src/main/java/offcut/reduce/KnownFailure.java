@@ -33,7 +33,7 @@ public record KnownFailure(
     List<Variant> kept,
     List<String> variables,
     Map<String, String> fingerprints,
- Optional<Location> location) {
+    Optional<Location> location) {
 
   /** Accepts a source that fails under both the user's command and the shortest. */
   public Oracle oracle(Runner runner) {
@@ -63,12 +63,22 @@ public record KnownFailure(
 
   /** With a better location, if there is one. */
   public KnownFailure locatedAt(Optional<Location> better) {
-    return new KnownFailure(original, isolated, shortest, constraints, rate, kept, variables, fingerprints, better.or(() -> location));
+    return new KnownFailure(
+        original,
+        isolated,
+        shortest,
+        constraints,
+        rate,
+        kept,
+        variables,
+        fingerprints,
+        better.or(() -> location));
   }
 
   /** For a source that needs another command, and so has no shorter one yet. */
   public KnownFailure isolatedBy(InterestingnessTest other) {
-    return new KnownFailure(original, other, other, constraints, rate, kept, variables, fingerprints, location);
+    return new KnownFailure(
+        original, other, other, constraints, rate, kept, variables, fingerprints, location);
   }
 
   /** A flag that was dropped may be what let those variants pass, so all flags come back. */

@@ -122,7 +122,8 @@ public final class ResultVerifier implements Checkpoint {
     testsPerJob = Math.min(MOST_TESTS_PER_JOB, 2 * testsPerJob);
     due = tester.tests() + testsPerJob * tester.jobs();
     // Once the last include has gone, other shortcuts are faster than a precompiled header.
-    boolean lostIncludes = !test.runsProgram() && hasIncludes(lastChecked) && !hasIncludes(best.source());
+    boolean lostIncludes =
+        !test.runsProgram() && hasIncludes(lastChecked) && !hasIncludes(best.source());
     if (!verify(flakiness.forCheckpoint()) || isSmallEnough() || lostIncludes) {
       throw new Restart();
     }

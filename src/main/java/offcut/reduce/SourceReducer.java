@@ -57,7 +57,9 @@ public record SourceReducer(
     List<Oracle> shortcuts = new ArrayList<>();
     UnaryOperator<Oracle> valid = UnaryOperator.identity();
     if (compiler.isPresent()) {
-      new Shortcuts(test, compiler.get(), runner, verifier.isSteady()).suiting(verifier.best(), verifier.jobs()).forEach(shortcut -> shortcuts.add(shortcut.and(alsoRequired)));
+      new Shortcuts(test, compiler.get(), runner, verifier.isSteady())
+          .suiting(verifier.best(), verifier.jobs())
+          .forEach(shortcut -> shortcuts.add(shortcut.and(alsoRequired)));
       valid = SecondOpinion.of(compiler.get(), test, /* isPedantic= */ true, verifier::lastChecked);
     }
     Search search = verifier.search(shortcuts, valid);

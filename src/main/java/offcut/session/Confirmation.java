@@ -113,7 +113,8 @@ record Confirmation(
     boolean runs = test.runsProgram();
     Constraints constraints = new Constraints(command.isCpp(), true, command.links() || runs, runs);
     if (command.sources().size() > 1) {
-      new FileDropper(new Search(tester, TestOracle.screened(test, compiler), best), constraints.links())
+      new FileDropper(
+              new Search(tester, TestOracle.screened(test, compiler), best), constraints.links())
           .run();
     }
     Confirmed failure = new Confirmed(compiler, test, constraints, first.clues());
@@ -135,7 +136,8 @@ record Confirmation(
   }
 
   /** Measures the flakiness first, so that the probe is repeated often enough. */
-  private boolean acceptsEmptyFile(FirstFailure first, Oracle forEmptyFile) throws InterruptedException {
+  private boolean acceptsEmptyFile(FirstFailure first, Oracle forEmptyFile)
+      throws InterruptedException {
     progress.note("Failure: " + first.test().signature());
     onFailure.accept(first.test());
     flakiness.probe(first, new TestOracle(first.test(), runner), best.source());
@@ -154,7 +156,8 @@ record Confirmation(
         flakiness.rate(),
         List.of(),
         List.of(),
-        fingerprints(test), reducer.location());
+        fingerprints(test),
+        reducer.location());
   }
 
   /** Makes sure that the result of an earlier invocation, which is in this file, still fails. */

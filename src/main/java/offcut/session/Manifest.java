@@ -118,7 +118,8 @@ record Manifest(
         known.rate(),
         Lists.transform(known.kept(), ManifestJson.VariantJson::of),
         Optional.of(known.variables()),
-        known.fingerprints(), known.location().map(LocationJson::of));
+        known.fingerprints(),
+        known.location().map(LocationJson::of));
   }
 
   private static Manifest fromJson(ManifestJson json, Path dependencies) {
@@ -152,6 +153,7 @@ record Manifest(
         json.rate(),
         json.kept().stream().map(ManifestJson.VariantJson::toVariant).toList(),
         json.variables().orElse(List.of()),
-        json.fingerprints(), json.location().map(LocationJson::toLocation));
+        json.fingerprints(),
+        json.location().map(LocationJson::toLocation));
   }
 }

@@ -139,9 +139,17 @@ final class PhaseTable {
     if (test.command().isEmpty()) {
       return Next.goOn(known);
     }
-    Confirmed failure = new Confirmed(variants.compiler(test.command().get(), test), test, known.constraints(), FaultClues.NONE);
-    Optional<InterestingnessTest> expanded = reducer.expandLibraries(failure, new Search(tester, known.oracle(runner), best));
-    return expanded.map(other -> Next.reduceAgain(other.equals(test) ? known : known.isolatedBy(other))).orElse(Next.goOn(known));
+    Confirmed failure =
+        new Confirmed(
+            variants.compiler(test.command().get(), test),
+            test,
+            known.constraints(),
+            FaultClues.NONE);
+    Optional<InterestingnessTest> expanded =
+        reducer.expandLibraries(failure, new Search(tester, known.oracle(runner), best));
+    return expanded
+        .map(other -> Next.reduceAgain(other.equals(test) ? known : known.isolatedBy(other)))
+        .orElse(Next.goOn(known));
   }
 
   private Next addSelfCheck(KnownFailure known) throws InterruptedException {

@@ -85,7 +85,10 @@ public record Compiler(
     if (query.isEmpty()) {
       return DeviceCode.NONE;
     }
-    return run(query.get().command().arguments(), source, Optional.of(query.get().file())).file().map(query.get().reader()).orElse(DeviceCode.NONE);
+    return run(query.get().command().arguments(), source, Optional.of(query.get().file()))
+        .file()
+        .map(query.get().reader())
+        .orElse(DeviceCode.NONE);
   }
 
   /** The views of the command's source, the host's first. A driver that shows none has one. */
@@ -94,9 +97,14 @@ public record Compiler(
     Command plain = other.without(DEPENDENCIES);
     Optional<String> dryRun = family.dryRunFlag();
     if (dryRun.isPresent()) {
-      views.addAll(family.viewsIn(run(plain.plus(dryRun.get()).arguments(), Source.of(""), Optional.empty()).output()));
+      views.addAll(
+          family.viewsIn(
+              run(plain.plus(dryRun.get()).arguments(), Source.of(""), Optional.empty()).output()));
     } else {
-      jobs(other.plus(family.briefFlags())).stream().filter(job -> View.readsSource(job, other)).map(View::of).forEach(views::add);
+      jobs(other.plus(family.briefFlags())).stream()
+          .filter(job -> View.readsSource(job, other))
+          .map(View::of)
+          .forEach(views::add);
     }
     views.sort(comparing(View::isDevice));
     return views.isEmpty() ? List.of(View.of(plain.arguments())) : views;
@@ -104,7 +112,11 @@ public record Compiler(
 
   /** The warnings of a front end on a source, of which there may be more than a test may print. */
   public String warnings(View view, Source source) throws InterruptedException {
-    List<String> redirected = Stream.concat(Stream.of("sh", "-c", "exec \"$@\" 2>" + WARNINGS, "sh"), view.warningBriefly().stream()).toList();
+    List<String> redirected =
+        Stream.concat(
+                Stream.of("sh", "-c", "exec \"$@\" 2>" + WARNINGS, "sh"),
+                view.warningBriefly().stream())
+            .toList();
     return run(redirected, source, Optional.of(WARNINGS)).file().orElse("");
   }
 
@@ -144,7 +156,8 @@ public record Compiler(
   /** The jobs of a command, to be run without their driver in any work folder. */
   public List<List<String>> jobs(Command other) throws InterruptedException {
     if (family.dryRunFlag().isPresent()) {
-      // A script around such a driver may hand -### to the host's compiler, whose jobs these are not.
+      // A script around such a driver may hand -### to the host's compiler, whose jobs these are
+      // not.
       return List.of();
     }
     return ask(other, runner, timeout).driver.jobs().stream()

@@ -95,7 +95,10 @@ public record Diagnosis(Signature signature, Set<String> errors, boolean follows
   }
 
   public boolean addsNoErrorsTo(Diagnosis original) {
-    return errors.stream().allMatch(kind -> original.errors.stream().anyMatch(known -> Diagnostics.isSameError(kind, known)));
+    return errors.stream()
+        .allMatch(
+            kind ->
+                original.errors.stream().anyMatch(known -> Diagnostics.isSameError(kind, known)));
   }
 
   public boolean isSameAs(Diagnosis original) {
@@ -103,7 +106,9 @@ public record Diagnosis(Signature signature, Set<String> errors, boolean follows
   }
 
   private static boolean isSame(Signature one, Signature other) {
-    return one instanceof Message first && other instanceof Message second ? Diagnostics.isSameError(first.message(), second.message()) : one.equals(other);
+    return (one instanceof Message first && other instanceof Message second)
+        ? Diagnostics.isSameError(first.message(), second.message())
+        : one.equals(other);
   }
 
   /** Like {@link #isSameAs}, for two builds of a compiler, which inline and export differently. */

@@ -22,14 +22,15 @@ import offcut.exec.Runner;
 import offcut.toolchain.family.Precompilation;
 
 /**
- * Compiles a source with the includes at its top precompiled, so that a test costs what the user's own
- * code does, and not what the library does.
+ * Compiles a source with the includes at its top precompiled, so that a test costs what the user's
+ * own code does, and not what the library does.
  *
- * <p>A candidate that has lost an include is compiled plainly. Its other includes are precompiled once
- * they have come up a few times, as they do when that candidate has become the best.
+ * <p>A candidate that has lost an include is compiled plainly. Its other includes are precompiled
+ * once they have come up a few times, as they do when that candidate has become the best.
  */
 public final class PrecompiledIncludes implements Runner {
-  private static final Pattern PREFIX = Pattern.compile("(?:(?:#(?:define|undef) .*\\n)*+#include .*\\n)++");
+  private static final Pattern PREFIX =
+      Pattern.compile("(?:(?:#(?:define|undef) .*\\n)*+#include .*\\n)++");
   private static final int SIGHTINGS_BEFORE_PRECOMPILING = 3;
 
   private final String file;
@@ -57,25 +58,36 @@ public final class PrecompiledIncludes implements Runner {
   public Observation run(Request request) throws InterruptedException {
     String text = request.files().getOrDefault(file, "");
     String prefix = prefixOf(text);
-    List<List<String>> steps = prefix.isEmpty() || request.files().size() > 1 ? List.of() : stepsFor(prefix, request);
+    List<List<String>> steps =
+        prefix.isEmpty() || request.files().size() > 1 ? List.of() : stepsFor(prefix, request);
     if (steps.isEmpty()) {
       return runner.run(request);
     }
     // Blank lines keep the numbers in the compiler's errors true.
     String rest = CharMatcher.is('\n').retainFrom(prefix) + text.substring(prefix.length());
-    return runner.run(request.running(Map.of(file, rest), Lists.transform(steps, request.steps().get(0)::running).stream().toList()));
+    return runner.run(
+        request.running(
+            Map.of(file, rest),
+            Lists.transform(steps, request.steps().get(0)::running).stream().toList()));
   }
 
-  private synchronized List<List<String>> stepsFor(String prefix, Request request) throws InterruptedException {
+  private synchronized List<List<String>> stepsFor(String prefix, Request request)
+      throws InterruptedException {
     sightings.add(prefix);
-    if (!stepsByPrefix.containsKey(prefix) && (stepsByPrefix.isEmpty() || sightings.count(prefix) >= SIGHTINGS_BEFORE_PRECOMPILING)) {
+    if (!stepsByPrefix.containsKey(prefix)
+        && (stepsByPrefix.isEmpty() || sightings.count(prefix) >= SIGHTINGS_BEFORE_PRECOMPILING)) {
       Optional<Path> folder = runner.scratchFolder();
-      stepsByPrefix.put(prefix, folder.isPresent() ? precompile(prefix, folder.get().resolve("includes.h"), request) : List.of());
+      stepsByPrefix.put(
+          prefix,
+          folder.isPresent()
+              ? precompile(prefix, folder.get().resolve("includes.h"), request)
+              : List.of());
     }
     return stepsByPrefix.getOrDefault(prefix, List.of());
   }
 
-  private List<List<String>> precompile(String prefix, Path header, Request request) throws InterruptedException {
+  private List<List<String>> precompile(String prefix, Path header, Request request)
+      throws InterruptedException {
     try {
       Files.writeString(header, prefix, ISO_8859_1);
     } catch (IOException diskIsFull) {
@@ -83,7 +95,10 @@ public final class PrecompiledIncludes implements Runner {
     }
     Precompilation commands = recipe.of(header.toString());
     List<Observation> builds =
-        new ParallelExecutor(commands.builds().size()).map(commands.builds(), build -> runner.run(request.running(Map.of(), List.of(Compiler.step(build)))));
+        new ParallelExecutor(commands.builds().size())
+            .map(
+                commands.builds(),
+                build -> runner.run(request.running(Map.of(), List.of(Compiler.step(build)))));
     return builds.stream().allMatch(Observation::succeeded) ? commands.steps() : List.of();
   }
 }

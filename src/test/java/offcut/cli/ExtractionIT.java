@@ -5,10 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import offcut.exec.Executables;
+import offcut.exec.Folders;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +53,182 @@ class ExtractionIT {
             "\"acquire\"",
             "--only slice,lift-lambda,extract-function -- clang++-22 " + Offcut.NVPTX + " a.cpp");
     assertFalse(result.matches("(?s).*(template|View|Level).*"), result);
+  }
+
+  private static String location(Offcut offcut) throws IOException {
+    JsonNode place = offcut.json("out/report.json").get("location");
+    return place.get("file").asText()
+        + ":"
+        + place.get("line")
+        + " "
+        + place.get("function").asText();
+  }
+
+  @Test
+  void aMemberThatTheStackDumpNamesIsTriedWithItsTrueTypes() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.write("lib.h", LIBRARY);
+    offcut.write(
+        "series.h",
+        """
+        template <class Real> struct Series {
+          int order;
+          Real at(View<Real> x) const {
+            Real terms[order + 2];
+            return terms[0] = x(0);
+          }
+        };
+        """);
+    offcut.write(
+        "a.cpp",
+        "#include \"lib.h\"\n#include \"series.h\"\nvoid f(Series<double> s, View<double> v) { forall(1, [=](int i) { v(i) = s.at(v); }); }\n");
+    String result = offcut.reduce("Stack dump", "-- clang++-16 " + Offcut.NVPTX + " a.cpp");
+    assertFalse(result.matches("(?s).*(template|struct).*"), result);
+    assertEquals("series.h:4 Series::at", location(offcut));
+
+    // A later invocation knows the place without the program that it was found in.
+    assertEquals(0, offcut.run("resume --no-report --back-to 1 out").status());
+    assertEquals("series.h:4 Series::at", location(offcut));
+  }
+
+  @Test
+  void aMissingSymbolIsTracedToTheUsersLine() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.write(
+        "a.cpp",
+        """
+        #include <cmath>
+        #include <vector>
+        float onHost(float x) { return std::sqrt(x); }
+        template <int N> struct Model {
+          static float norm(float x) { return std::sqrt(x * N); }
+        };
+        int main(int count, char **) {
+          std::vector<float> v(count);
+          float *p = v.data();
+        #pragma omp target map(p[:count])
+          *p = Model<2>::norm(*p);
+        }
+        """);
+    String result =
+        offcut.reduce(
+            "sqrtf",
+            "-- g++-12 -O2 -fopenmp -foffload=nvptx-none -foffload-options=-misa=sm_75 a.cpp");
+    assertFalse(result.matches("(?s).*(template|#include).*"), result);
+    assertEquals("a.cpp:5 Model::norm", location(offcut));
+  }
+
+  @Test
+  void wronglyRejectedCodeStaysValidForAnotherCompiler() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.write(
+        "a.cpp",
+        """
+        #include <variant>
+        void blur(const std::variant<int, long> &rule, float *out, float weight) {
+          std::visit([&](auto edge) {
+        #pragma omp target map(out[:1])
+            *out = [&] { return weight * edge; }();
+          }, rule);
+        }
+        """);
+    String result =
+        offcut.reduce(
+            "declared in enclosing", "-- clang++-19 -std=c++17 " + Offcut.NVPTX + " a.cpp");
+    assertFalse(result.matches("(?s).*(template|#include).*"), result);
+    Offcut.Run other =
+        offcut.execute("g++-12 -fopenmp -pedantic-errors -fsyntax-only out/reduced.cpp");
+    assertEquals(0, other.status(), other.err());
+  }
+
+  @Test
+  void aStandInHasTheSizeOfItsClass() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.write(
+        "a.cu",
+        """
+        #include <array>
+        #include <tuple>
+        template <class T> struct Block { using Storage = std::tuple_element_t<1, std::tuple<T, std::array<T, 7000>>>; };
+        template <class T> __global__ void sort(T *out, int n) {
+          __shared__ typename Block<T>::Storage scratch;
+          scratch[n] = 1;
+          *out = scratch[threadIdx.x];
+        }
+        template __global__ void sort(double *, int);
+        """);
+    String result =
+        offcut.reduce(
+            "too much shared data",
+            "--only extract-function -- nvcc -std=c++17 --expt-relaxed-constexpr -c a.cu");
+    assertTrue(result.contains("long rest[7000]") && !result.contains("tuple"), result);
+  }
+
+  /** Only the library's own template has the directive, so no stand-in for it can fail. */
+  @Test
+  void aFailureThatNeedsALargeLibraryIsCutAgainstItsIncludes() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.write(
+        "src/a.cpp",
+        """
+        #define WANTS_CHECK 1
+        #include <map>
+        #include <string>
+        #include <lib.h>
+        #define GLUE(a, b) a##b
+        int spare(std::map<int, std::string> &names) { return names.size(); }
+        struct Odd {};
+        int GLUE(ca, ller)(int n) {
+          n *= 2;
+          return check(Odd{}) + n;
+        }
+        """);
+    offcut.write(
+        "elsewhere/lib.h",
+        "#if WANTS_CHECK\ntemplate <class T> int check(T t) { return t.missing; }\n#endif\n");
+    String result =
+        offcut.reduce("missing", "--skip extract-function -- clang++-19 -Ielsewhere -c src/a.cpp");
+    assertFalse(result.matches("(?s).*(spare|#include|GLUE).*"), result);
+    List<Integer> sizes =
+        Folders.namesIn(folder.resolve("out/history")).stream()
+            .map(name -> Integer.valueOf(name.replaceAll("\\d+-(\\d+)-.*", "$1")))
+            .toList();
+    assertTrue(Collections.max(sizes) < 200, sizes::toString);
+    assertEquals("src/a.cpp:10 caller", location(offcut));
+  }
+
+  @Test
+  void anExpansionDoesWithoutTheDriversOwnHeaders() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.write(
+        "a.cpp",
+        "#include <math.h>\n#include <stdlib.h>\nvoid at(int n) { double t[n]; *t = sin(abs(n)); }\n#pragma omp declare target(at)\n");
+    String result =
+        offcut.reduce(
+            "Stack dump",
+            "--skip extract-function -- clang++-16 "
+                + Offcut.NVPTX.replace(" -nogpuinc", "")
+                + " a.cpp");
+    assertFalse(result.contains("#include"), result);
+  }
+
+  @Test
+  void aTemplateWithOneInstanceAndATraitAreCollapsed() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.write(
+        "a.hip",
+        """
+        template <class T> struct Wider { typedef T type; };
+        template <> struct Wider<long> { typedef __int128 type; };
+        template <class T> struct Box { typename Wider<T>::type value; };
+        template <class T> __attribute__((device)) T divide(Box<T> *box, T by) { return box->value / by; }
+        __attribute__((global)) void k(Box<long> *box, long *out) { *out = divide(box, *out); }
+        """);
+    String result =
+        offcut.reduce(
+            "libcall",
+            "--only collapse-template,resolve-type,delete-unused,delete-spare -- clang++-16 -O1 --offload-arch=gfx906 --cuda-device-only -nogpulib -nogpuinc -S a.hip");
+    assertFalse(result.matches("(?s).*(template|Wider).*"), result);
   }
 
   @Test

@@ -75,6 +75,14 @@ public final class Fakes {
             Optional.empty(),
             Duration.ofSeconds(1));
     return new KnownFailure(
-        test, test, test, new Constraints(false, true, false), 1, List.of(), List.of(), Map.of(), Optional.empty());
+        test,
+        test,
+        test,
+        new Constraints(false, true, false),
+        1,
+        List.of(),
+        List.of(),
+        Map.of(),
+        Optional.empty());
   }
 }

@@ -5,9 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.core.Verdict;
@@ -21,6 +23,7 @@ import offcut.oracle.InterestingnessTest;
 import offcut.oracle.TestOracle;
 import offcut.search.BestResult;
 import offcut.search.Tester;
+import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Flag;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -52,7 +55,11 @@ class StagesTest {
         verifier(Fakes.crashing((arguments, text) -> text.contains("needle")));
     List<Oracle> acceptsAll = List.of(candidate -> new Verdict.Reproduces());
     Source wrong = Source.of("two\n");
-    assertTrue(verifier.search(acceptsAll).tryCandidate("lines", wrong).reproduces());
+    assertTrue(
+        verifier
+            .search(acceptsAll, UnaryOperator.identity())
+            .tryCandidate("lines", wrong)
+            .reproduces());
 
     assertTrue(verifier.restsOnShortcut());
     assertFalse(verifier.verifyResult());
@@ -60,7 +67,11 @@ class StagesTest {
     assertEquals(ORIGINAL.text(), best.source().text());
     assertFalse(verifier.restsOnShortcut());
     assertTrue(notes.all().get(0).contains("faster form"), notes::toString);
-    assertFalse(verifier.search(acceptsAll).tryCandidate("lines", wrong).reproduces());
+    assertFalse(
+        verifier
+            .search(acceptsAll, UnaryOperator.identity())
+            .tryCandidate("lines", wrong)
+            .reproduces());
   }
 
   @Test
@@ -70,10 +81,18 @@ class StagesTest {
     List<Oracle> shortcuts =
         List.of(candidate -> new Verdict.Reproduces(), candidate -> new Verdict.Reproduces());
     for (String wrong : List.of("two\n", "one\n")) {
-      assertTrue(verifier.search(shortcuts).tryCandidate("lines", Source.of(wrong)).reproduces());
+      assertTrue(
+          verifier
+              .search(shortcuts, UnaryOperator.identity())
+              .tryCandidate("lines", Source.of(wrong))
+              .reproduces());
       assertFalse(verifier.verifyResult());
     }
-    assertFalse(verifier.search(shortcuts).tryCandidate("lines", Source.of("3\n")).reproduces());
+    assertFalse(
+        verifier
+            .search(shortcuts, UnaryOperator.identity())
+            .tryCandidate("lines", Source.of("3\n"))
+            .reproduces());
   }
 
   @Test
@@ -95,7 +114,10 @@ class StagesTest {
     Reducer reducer = LanguageTable.TEXT.newReducer(options, real, notes);
     Oracle nothingElse = candidate -> new Verdict.Reproduces();
 
-    new SourceReducer(reducer, Optional.empty(), verifier(real), shortcut, nothingElse)
+    Compiler compiler =
+        Compiler.ask(known.isolated().command().orElseThrow(), shortcut, Duration.ZERO);
+    new SourceReducer(
+            reducer, Optional.empty(), verifier(real), shortcut, nothingElse, Optional.of(compiler))
         .run(known.isolated(), known.constraints());
 
     assertEquals("needle\nthread", best.source().text().strip());

@@ -34,7 +34,7 @@ class AddedFlagsTest {
           flang-new-19 a.F90     | flang-new-19 -I /s a.F90
           gfortran a.f           | gfortran -I /s a.f
           pgc++ a.cpp            | pgc++ -I /s a.cpp
-          env A=1 nvcc a.cu      | env A=1 nvcc -I /s a.cu
+          env A=1 nvcc a.cu      | env A=1 nvcc -I/s a.cu
           g++-12 a.C             | g++-12 -iquote /s a.C
           amdclang -x hip a.ll   | amdclang -x hip -iquote /s a.ll
           """)

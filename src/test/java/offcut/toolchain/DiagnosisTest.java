@@ -9,6 +9,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import offcut.toolchain.message.Diagnostics;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Signatures, from text in the compilers' formats. */
 class DiagnosisTest {
@@ -132,5 +134,24 @@ class DiagnosisTest {
         a.cpp:3:4: error: function 'n::Box<n::A<int>>::run<char>' is used but not defined
         a.cpp:5:6: warning: unused 'other'
         """));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "nvlink error : max regcount of 64 calls function '_Z1fv' with regcount of 254 | nvlink error : max regcount of 64 calls function '_Z1gv' with regcount of 70 | true",
+        "a.c:1:1: error: reference to '_GLOBAL__N__d7cf0fa9_4_a_cu_b172915f_5873' is ambiguous | a.c:1:1: error: reference to '_GLOBAL__N__0a1b2c3d_4_a_cu_ffe00912_77' is ambiguous | true",
+        "ptxas fatal : Unresolved extern function '_ZN4pool8giveBackEPvm' | ptxas fatal : Unresolved extern function '_Z8giveBackv' | true",
+        "a.o: undefined reference to `pool::give(void*)' | a.o: undefined reference to `give()' | true",
+        "ptxas fatal : Unresolved extern function '_ZN4pool8giveBackEPvm' | ptxas fatal : Unresolved extern function '_ZN4pool4takeEm' | false",
+        "unresolved symbol __atomic_load_16 | unresolved symbol __atomic_load_8 | false",
+        "fatal error: error in backend: Cannot select: t3: i64 = fpow t1 | fatal error: error in backend: Cannot select: t3: i32 = fpow t1 | false",
+        "a.c:1:1: error: 80-bit floats are unsupported | a.c:1:1: error: 128-bit floats are unsupported | false",
+        "ptxas error : needs .target sm_70 | ptxas error : needs .target sm_90 | false"
+      })
+  void onlyWhatASmallerProgramChangesIsIgnored(String original, String candidate, boolean isSame) {
+    assertEquals(isSame, of(candidate).isSameAs(of(original)));
   }
 }

@@ -17,8 +17,9 @@ import offcut.exec.Step;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a loaded copy of each of clang's front ends, and runs a job in a fork of it. Loading takes two
- * thirds of a small compile. fork-server.c has both the server and the client that a step becomes.
+ * Keeps a loaded copy of each of clang's front ends, and runs a job in a fork of it. Loading takes
+ * two thirds of a small compile. fork-server.c has both the server and the client that a step
+ * becomes.
  *
  * <p>A step runs plainly until its server is up, and for good where there can be none, as for a
  * compiler that is linked statically. So no test waits for a server.
@@ -36,7 +37,8 @@ final class ForkServers implements AutoCloseable {
   }
 
   /** The step as a client of its compiler's server, if it may be one. */
-  synchronized Step wrap(Step step, Map<String, String> environment) throws IOException, InterruptedException {
+  synchronized Step wrap(Step step, Map<String, String> environment)
+      throws IOException, InterruptedException {
     if (!step.mayBeForked()) {
       return step;
     }
@@ -50,14 +52,18 @@ final class ForkServers implements AutoCloseable {
     if (!serverFolders.containsKey(compiler)) {
       serverFolders.put(compiler, start(compiler, environment));
     }
-    Stream<String> client = Stream.of(folder.resolve("client"), serverFolders.get(compiler)).map(Path::toString);
+    Stream<String> client =
+        Stream.of(folder.resolve("client"), serverFolders.get(compiler)).map(Path::toString);
     return step.running(Stream.concat(client, step.arguments().stream()).toList());
   }
 
   /** A folder that is mounted without the right to execute has no use for the programs. */
   private boolean build() throws InterruptedException {
     try {
-      Path source = Files.writeString(Files.createDirectories(folder).resolve(SOURCE), Text.resource(ForkServers.class, SOURCE));
+      Path source =
+          Files.writeString(
+              Files.createDirectories(folder).resolve(SOURCE),
+              Text.resource(ForkServers.class, SOURCE));
       return HostCompiler.build(source, folder.resolve("client"), "-DCLIENT")
           && Files.isExecutable(folder.resolve("client"))
           && HostCompiler.build(source, folder.resolve("server.so"), "-shared", "-fPIC", "-ldl");
@@ -66,13 +72,18 @@ final class ForkServers implements AutoCloseable {
     }
   }
 
-  /** LD_PRELOAD splits its value at blanks, so the library is named from the server's own folder. */
+  /**
+   * LD_PRELOAD splits its value at blanks, so the library is named from the server's own folder.
+   */
   private Path start(String compiler, Map<String, String> environment) throws IOException {
     Path home = Files.createDirectory(folder.resolve(Integer.toString(serverFolders.size())));
-    ProcessBuilder server = new ProcessBuilder("setsid", "env", "LD_PRELOAD=../server.so", compiler, "--version").directory(home.toFile());
+    ProcessBuilder server =
+        new ProcessBuilder("setsid", "env", "LD_PRELOAD=../server.so", compiler, "--version")
+            .directory(home.toFile());
     server.environment().putAll(environment);
     server.environment().remove(StrayProcesses.MARK);
-    servers.add(server.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start());
+    servers.add(
+        server.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start());
     return home;
   }
 

@@ -11,12 +11,22 @@ public final class HostCompiler {
   private HostCompiler() {}
 
   /** Returns whether any of the C compilers on PATH has made the output. */
-  public static boolean build(Path source, Path output, String... flags) throws IOException, InterruptedException {
-    for (Path compiler : Stream.of("gcc", "cc", "clang").flatMap(name -> Executables.findAnyVersion(name).stream()).toList()) {
-      ProcessBuilder compile = new ProcessBuilder(compiler.toString(), source.toString(), "-o", output.toString());
+  public static boolean build(Path source, Path output, String... flags)
+      throws IOException, InterruptedException {
+    for (Path compiler :
+        Stream.of("gcc", "cc", "clang")
+            .flatMap(name -> Executables.findAnyVersion(name).stream())
+            .toList()) {
+      ProcessBuilder compile =
+          new ProcessBuilder(compiler.toString(), source.toString(), "-o", output.toString());
       compile.command().addAll(List.of(flags));
       compile.environment().put("TMPDIR", String.valueOf(output.getParent()));
-      if (compile.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor() == 0) {
+      if (compile
+              .redirectErrorStream(true)
+              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+              .start()
+              .waitFor()
+          == 0) {
         return true;
       }
     }

@@ -9,7 +9,8 @@ import offcut.toolchain.message.FaultClues;
  *
  * @param test the user's command, among the user's files
  */
-public record Confirmed(Compiler compiler, InterestingnessTest test, Constraints constraints, FaultClues clues) {
+public record Confirmed(
+    Compiler compiler, InterestingnessTest test, Constraints constraints, FaultClues clues) {
   /** The test for a source that needs neither the files beside it nor those of {@code -include}. */
   public InterestingnessTest alone() {
     return test.compiling(compiler.command()).withoutForcedIncludes();

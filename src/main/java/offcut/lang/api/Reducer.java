@@ -30,10 +30,12 @@ public interface Reducer {
   }
 
   /**
-   * Makes the best source independent of the user's other files, as far as the failure survives that.
-   * Returns the test that holds for it. The search comes with that of {@link Confirmed#alone}.
+   * Makes the best source independent of the user's other files, as far as the failure survives
+   * that. Returns the test that holds for it. The search comes with that of {@link
+   * Confirmed#alone}.
    */
-  default InterestingnessTest isolate(Confirmed failure, Search search) throws InterruptedException {
+  default InterestingnessTest isolate(Confirmed failure, Search search)
+      throws InterruptedException {
     return failure.test();
   }
 
@@ -62,7 +64,8 @@ public interface Reducer {
    * Puts in the headers of libraries that the result has kept. If it does, it returns the test that
    * holds for the new source.
    */
-  default Optional<InterestingnessTest> expandLibraries(Confirmed failure, Search search) throws InterruptedException {
+  default Optional<InterestingnessTest> expandLibraries(Confirmed failure, Search search)
+      throws InterruptedException {
     return Optional.empty();
   }
 

@@ -68,7 +68,9 @@ final class CPassSchedule {
   private static final int DETOUR_PATIENCE = 30;
   private static final int LAST_RESORT_PATIENCE = 150;
 
-  /** Finds the front end to ask for types, which costs runs of the driver. A test script has none. */
+  /**
+   * Finds the front end to ask for types, which costs runs of the driver. A test script has none.
+   */
   @FunctionalInterface
   interface FrontEndFinder {
     Optional<Facts.FrontEnd> find() throws InterruptedException;
@@ -85,7 +87,12 @@ final class CPassSchedule {
   private @Nullable Source instantiated;
   private int strictBelow = HUGE;
 
-  CPassSchedule(Search search, Constraints constraints, PassOptions options, FrontEndFinder frontEnd, Progress progress) {
+  CPassSchedule(
+      Search search,
+      Constraints constraints,
+      PassOptions options,
+      FrontEndFinder frontEnd,
+      Progress progress) {
     this.frontEnd = frontEnd;
     this.search = search;
     this.constraints = constraints;
@@ -129,11 +136,16 @@ final class CPassSchedule {
         : search.forgetOldFailures();
   }
 
-  /** Asks the compiler for the types in the best source, and delta-debugs the edits that need them. */
+  /**
+   * Asks the compiler for the types in the best source, and delta-debugs the edits that need them.
+   */
   private boolean instantiate() throws InterruptedException {
     Program program = program(search.best());
     Set<String> passes = Set.of(Instantiate.COLLAPSE, Instantiate.RESOLVE);
-    if (program.source().equals(instantiated) || search.size().tokens() > MOST_INSTANTIATED || program.nodes(Kind.TEMPLATE_ARGUMENTS, Kind.TEMPLATE_HEAD).findAny().isEmpty() || passes.stream().noneMatch(options::selects)) {
+    if (program.source().equals(instantiated)
+        || search.size().tokens() > MOST_INSTANTIATED
+        || program.nodes(Kind.TEMPLATE_ARGUMENTS, Kind.TEMPLATE_HEAD).findAny().isEmpty()
+        || passes.stream().noneMatch(options::selects)) {
       return false;
     }
     instantiated = program.source();

@@ -122,7 +122,8 @@ final class CReducer implements Reducer {
     }
     wasReplayed = true;
     progress.stage("replaying");
-    new CPassSchedule(search, constraints, options, Optional::empty, progress).runAlone(Regions.TO_HOST);
+    new CPassSchedule(search, constraints, options, Optional::empty, progress)
+        .runAlone(Regions.TO_HOST);
     boolean isReplayed =
         options.selects(RegionReplay.PASS)
             && new RegionReplay(search, runs).run(new Program(search.best(), constraints));
@@ -132,7 +133,8 @@ final class CReducer implements Reducer {
   }
 
   @Override
-  public Optional<InterestingnessTest> expandLibraries(Confirmed failure, Search search) throws InterruptedException {
+  public Optional<InterestingnessTest> expandLibraries(Confirmed failure, Search search)
+      throws InterruptedException {
     return isolator.expandLibraries(failure, search);
   }
 
@@ -159,29 +161,42 @@ final class CReducer implements Reducer {
     new CPassSchedule(search, constraints, options, () -> frontEnd(search.best()), progress).run();
     isolator.noteSurvivors(search.best());
     progress.stage("formatting");
-    new ResultFormatter(search, constraints, options.renameAll(), command.map(it -> FamilyTable.byName(it).attributesWithMacros()).orElse(List.of()), runner)
+    new ResultFormatter(
+            search,
+            constraints,
+            options.renameAll(),
+            command.map(it -> FamilyTable.byName(it).attributesWithMacros()).orElse(List.of()),
+            runner)
         .run();
   }
 
   /** Nothing under a test script. */
   private Optional<Facts.FrontEnd> frontEnd(Source source) throws InterruptedException {
     if (frontEnd.isEmpty() && command.filter(it -> !it.hasFortranSource()).isPresent()) {
-      frontEnd = Optional.of(new Preprocessor(Compiler.ask(command.orElseThrow(), runner, LONGEST_CHECK), source).frontEnd(0));
+      frontEnd =
+          Optional.of(
+              new Preprocessor(Compiler.ask(command.orElseThrow(), runner, LONGEST_CHECK), source)
+                  .frontEnd(0));
     }
     return frontEnd;
   }
 
   /**
-   * Gives the part of a link that fails a {@code main}, so that a fixed compiler could link it. A device
-   * link needs none.
+   * Gives the part of a link that fails a {@code main}, so that a fixed compiler could link it. A
+   * device link needs none.
    */
   private static void settleMain(Search search, boolean isNeeded) throws InterruptedException {
     Source source = search.best();
     String text = source.text();
     if (isNeeded && !MAIN.matcher(text).find()) {
-      search.tryCandidate(IncludeInliner.STAGE, source.apply(Edit.insert(text.length(), "\n" + FunctionExtractor.MAIN)));
+      search.tryCandidate(
+          IncludeInliner.STAGE,
+          source.apply(Edit.insert(text.length(), "\n" + FunctionExtractor.MAIN)));
     } else if (!isNeeded && text.endsWith(FunctionExtractor.MAIN)) {
-      search.tryCandidate(IncludeInliner.STAGE, source.apply(Edit.delete(text.length() - FunctionExtractor.MAIN.length(), text.length())));
+      search.tryCandidate(
+          IncludeInliner.STAGE,
+          source.apply(
+              Edit.delete(text.length() - FunctionExtractor.MAIN.length(), text.length())));
     }
   }
 
@@ -190,5 +205,4 @@ final class CReducer implements Reducer {
     Source source = search.best();
     search.tryCandidate("format", source.apply(Layout.readable(new Program(source, constraints))));
   }
-
 }

@@ -9,7 +9,8 @@ import offcut.lang.c.slice.Slicer;
 import offcut.search.Search;
 
 /**
- * The first slice of a program that fails to compile, which removes most of its headers in one step.
+ * The first slice of a program that fails to compile, which removes most of its headers in one
+ * step.
  *
  * @param mostTokens no larger slice is tried
  */
@@ -29,7 +30,9 @@ record FirstSlice(Search search, PassOptions options, int mostTokens) {
       // A link must keep the body of all that is called.
       return slicer().cutUnused(program, heading);
     }
-    return sliceWithoutDispatch(program, heading) || slice(program, heading) || (isOfScript && !heading.isEmpty() && slice(program, Edit.NONE));
+    return sliceWithoutDispatch(program, heading)
+        || slice(program, heading)
+        || (isOfScript && !heading.isEmpty() && slice(program, Edit.NONE));
   }
 
   /**
@@ -49,6 +52,11 @@ record FirstSlice(Search search, PassOptions options, int mostTokens) {
   }
 
   private Slicer slicer() {
-    return new Slicer(search, candidate -> mostTokens == Integer.MAX_VALUE || search.tester().size(candidate).tokens() <= mostTokens, Slicer.PASS);
+    return new Slicer(
+        search,
+        candidate ->
+            mostTokens == Integer.MAX_VALUE
+                || search.tester().size(candidate).tokens() <= mostTokens,
+        Slicer.PASS);
   }
 }

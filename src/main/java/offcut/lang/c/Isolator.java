@@ -47,8 +47,8 @@ import offcut.toolchain.message.FaultClues;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a source of C or C++ independent of the user's other files, and removes most of it on the way.
- * The ways come in the order of the cost of their tests:
+ * Makes a source of C or C++ independent of the user's other files, and removes most of it on the
+ * way. The ways come in the order of the cost of their tests:
  *
  * <ol>
  *   <li>the code at fault in a small program, with stand-ins for the library;
@@ -58,15 +58,17 @@ import org.jspecify.annotations.Nullable;
  * </ol>
  */
 final class Isolator {
-  /** With more tokens, a program's own headers are a library, which must be expanded to be sliced. */
+  /**
+   * With more tokens, a program's own headers are a library, which must be expanded to be sliced.
+   */
   private static final int LARGEST_UNEXPANDED = 20_000;
 
   /** Headers of fewer tokens are sliced in less time than they are precompiled. */
   private static final int SMALLEST_PRECOMPILED = 50_000;
 
   /**
-   * A result keeps its includes if it needs more tokens of them, since to cut those would take minutes.
-   * Every maintainer has the standard headers, so less is worth doing to lose those.
+   * A result keeps its includes if it needs more tokens of them, since to cut those would take
+   * minutes. Every maintainer has the standard headers, so less is worth doing to lose those.
    */
   private static final int MOST_OF_STANDARD_HEADERS = 5000;
 
@@ -101,7 +103,8 @@ final class Isolator {
     if (!headers.hasIncludes()) {
       return Optional.of(source);
     }
-    Optional<Source> expansion = options.keepsIncludes() ? Optional.empty() : headers.inView(headers.viewsToCut().get(0));
+    Optional<Source> expansion =
+        options.keepsIncludes() ? Optional.empty() : headers.inView(headers.viewsToCut().get(0));
     expansion.ifPresent(parser::start);
     return expansion;
   }
@@ -109,7 +112,8 @@ final class Isolator {
   /** Returns the test that holds for the best source. */
   InterestingnessTest isolate(Confirmed failure, Search search) throws InterruptedException {
     if (failure.compiler().command().hasFortranSource()) {
-      progress.note("The command mixes C and Fortran, so its includes stay, and Fortran is reduced as plain text.");
+      progress.note(
+          "The command mixes C and Fortran, so its includes stay, and Fortran is reduced as plain text.");
       return failure.test();
     }
     Compiler compiler = inlineModules(failure.compiler(), search);
@@ -128,21 +132,27 @@ final class Isolator {
       if (mayCut && cutAgainstIncludes(failure, headers, search)) {
         return failure.test().withoutForcedIncludes();
       }
-      Optional<InterestingnessTest> expanded = expand(failure, failure.alone(), headers, Integer.MAX_VALUE, search);
+      Optional<InterestingnessTest> expanded =
+          expand(failure, failure.alone(), headers, Integer.MAX_VALUE, search);
       hasExpanded = true;
       if (expanded.isPresent()) {
         return expanded.get();
       }
-      progress.note("The test does not hold with the system's headers expanded, so the result keeps those includes.");
+      progress.note(
+          "The test does not hold with the system's headers expanded, so the result keeps those includes.");
     }
     if (inliner.inlineOwnHeaders()) {
       return failure.alone();
     }
-    progress.note("The failure goes away when your own headers are pasted in, so the result needs them too.");
+    progress.note(
+        "The failure goes away when your own headers are pasted in, so the result needs them too.");
     return failure.test();
   }
 
-  /** Returns the compiler for the best source, which may now include by itself what the command forced in. */
+  /**
+   * Returns the compiler for the best source, which may now include by itself what the command
+   * forced in.
+   */
   private Compiler inlineModules(Compiler compiler, Search search) throws InterruptedException {
     Optional<Source> pasted = ModuleInliner.paste(compiler, search.best());
     if (pasted.isEmpty()) {
@@ -151,31 +161,51 @@ final class Isolator {
     if (search.tryCandidate(IncludeInliner.STAGE, pasted.get()).reproduces()) {
       return compiler.running(ForcedIncludes.without(compiler.command()));
     }
-    progress.note("The failure goes away when the imported modules are pasted in, so the result keeps them as modules.");
+    progress.note(
+        "The failure goes away when the imported modules are pasted in, so the result keeps them as modules.");
     return compiler;
   }
 
-  /** Finds the place, and tries small programs from it. A second view counts if the user's code differs in it. */
-  private boolean extract(Confirmed failure, Preprocessor headers, Search search) throws InterruptedException {
+  /**
+   * Finds the place, and tries small programs from it. A second view counts if the user's code
+   * differs in it.
+   */
+  private boolean extract(Confirmed failure, Preprocessor headers, Search search)
+      throws InterruptedException {
     Source original = search.best();
-    UnaryOperator<Oracle> valid = SecondOpinion.of(failure.compiler(), failure.test(), /* isPedantic= */ false, () -> original);
-    Search checked = search.under(valid.apply(TestOracle.screened(failure.alone(), failure.compiler())));
+    UnaryOperator<Oracle> valid =
+        SecondOpinion.of(
+            failure.compiler(), failure.test(), /* isPedantic= */ false, () -> original);
+    Search checked =
+        search.under(valid.apply(TestOracle.screened(failure.alone(), failure.compiler())));
     // The other core is idle while the source is parsed and the front end is asked for types.
     Future<DeviceCode> deviceCode =
-        failure.clues().isOfFrontEnd() || (!headers.hasIncludes() && failure.clues().missingSymbol().isEmpty())
+        failure.clues().isOfFrontEnd()
+                || (!headers.hasIncludes() && failure.clues().missingSymbol().isEmpty())
             ? CompletableFuture.completedFuture(DeviceCode.NONE)
             : READERS.submit(headers.deviceCompile());
     try {
       Set<String> seen = new HashSet<>();
       for (int view : headers.viewsToCut()) {
-        Optional<Source> text = headers.hasDirectives() ? headers.inView(view) : Optional.of(original);
-        Optional<Program> program = text.isPresent() && seen.add(ownText(text.get())) ? parse(text.get(), failure) : Optional.empty();
+        Optional<Source> text =
+            headers.hasDirectives() ? headers.inView(view) : Optional.of(original);
+        Optional<Program> program =
+            text.isPresent() && seen.add(ownText(text.get()))
+                ? parse(text.get(), failure)
+                : Optional.empty();
         if (program.isPresent()) {
           String file = failure.compiler().command().fileName();
-          Places places = new Places(program.get(), new LineMap(text.get().text(), file), headers.files(), failure.clues(), deviceCode);
+          Places places =
+              new Places(
+                  program.get(),
+                  new LineMap(text.get().text(), file),
+                  headers.files(),
+                  failure.clues(),
+                  deviceCode);
           locator.learnFrom(places);
           locator.follow(text.get().text(), file);
-          if (extract(places, Optional.of(headers.frontEnd(view)), failure.test().files(), checked)) {
+          if (extract(
+              places, Optional.of(headers.frontEnd(view)), failure.test().files(), checked)) {
             return true;
           }
         }
@@ -196,16 +226,23 @@ final class Isolator {
     return source.withoutLibrary().replaceAll("(?m)^# \\d+ \".*|\\s+", "");
   }
 
-  private boolean extract(Places places, Optional<Facts.FrontEnd> frontEnd, Bundle files, Search search) throws InterruptedException {
+  private boolean extract(
+      Places places, Optional<Facts.FrontEnd> frontEnd, Bundle files, Search search)
+      throws InterruptedException {
     hasTriedCuts = true;
-    if (!options.selects(FunctionExtractor.PASS) || !FunctionExtractor.isWorthwhile(places.program())) {
+    if (!options.selects(FunctionExtractor.PASS)
+        || !FunctionExtractor.isWorthwhile(places.program())) {
       return false;
     }
     Optional<Draft> draft = new FunctionExtractor(places, frontEnd, files, search).run();
     if (draft.isPresent() && frontEnd.isPresent()) {
       locator.learnFrom(places);
-      Map<Integer, Node> statements = Maps.filterValues(draft.get().origins(), node -> !node.is(Kind.LAMBDA) && !node.has(Kind.FUNCTION_BODY));
-      locator.follow(draft.get().text(), Map.copyOf(Maps.transformValues(statements, places::lineOf)));
+      Map<Integer, Node> statements =
+          Maps.filterValues(
+              draft.get().origins(),
+              node -> !node.is(Kind.LAMBDA) && !node.has(Kind.FUNCTION_BODY));
+      locator.follow(
+          draft.get().text(), Map.copyOf(Maps.transformValues(statements, places::lineOf)));
     }
     return draft.isPresent() && took(search);
   }
@@ -216,14 +253,24 @@ final class Isolator {
     return true;
   }
 
-  /** Leaves the user's code after the includes of a large library, which most compilers can precompile. */
-  private boolean cutAgainstIncludes(Confirmed failure, Preprocessor headers, Search search) throws InterruptedException {
+  /**
+   * Leaves the user's code after the includes of a large library, which most compilers can
+   * precompile.
+   */
+  private boolean cutAgainstIncludes(Confirmed failure, Preprocessor headers, Search search)
+      throws InterruptedException {
     Compiler compiler = failure.compiler();
-    Optional<Source> expansion = headers.hasIncludes() && headers.isOfOneSource() ? headers.inView(headers.viewsToCut().get(0)) : Optional.empty();
-    if (expansion.filter(it -> search.tester().size(it).tokens() >= SMALLEST_PRECOMPILED).isEmpty()) {
+    Optional<Source> expansion =
+        headers.hasIncludes() && headers.isOfOneSource()
+            ? headers.inView(headers.viewsToCut().get(0))
+            : Optional.empty();
+    if (expansion
+        .filter(it -> search.tester().size(it).tokens() >= SMALLEST_PRECOMPILED)
+        .isEmpty()) {
       return false;
     }
-    Search amongFiles = search.under(new TestOracle(failure.test().withoutForcedIncludes(), compiler.runner()));
+    Search amongFiles =
+        search.under(new TestOracle(failure.test().withoutForcedIncludes(), compiler.runner()));
     for (int view : headers.viewsToCut()) {
       List<Source> marked = headers.ownCodeAfterIncludes(view);
       List<Source> forms = marked.stream().map(form -> form.apply(Layout.plain(form))).toList();
@@ -237,46 +284,75 @@ final class Isolator {
   }
 
   /**
-   * Expands all includes, and slices the text before it tests all of it, which is the slowest test of
-   * a run. Returns the test that holds, which may do without the driver's own headers.
+   * Expands all includes, and slices the text before it tests all of it, which is the slowest test
+   * of a run. Returns the test that holds, which may do without the driver's own headers.
    */
-  private Optional<InterestingnessTest> expand(Confirmed failure, InterestingnessTest alone, Preprocessor headers, int mostTokens, Search search) throws InterruptedException {
+  private Optional<InterestingnessTest> expand(
+      Confirmed failure,
+      InterestingnessTest alone,
+      Preprocessor headers,
+      int mostTokens,
+      Search search)
+      throws InterruptedException {
     Compiler compiler = failure.compiler();
     Constraints constraints = failure.constraints();
     List<InterestingnessTest> tests = Lists.newArrayList(alone);
     if (!constraints.runs() && headers.hasIncludes()) {
-      compiler.family().withoutImplicitHeaders(alone.command().orElseThrow(), compiler.driver()).forEach(command -> tests.add(alone.compiling(command)));
+      compiler
+          .family()
+          .withoutImplicitHeaders(alone.command().orElseThrow(), compiler.driver())
+          .forEach(command -> tests.add(alone.compiling(command)));
     }
-    Optional<Source> text = headers.hasIncludes() ? headers.inView(headers.viewsToCut().get(0)) : Optional.of(search.best());
+    Optional<Source> text =
+        headers.hasIncludes()
+            ? headers.inView(headers.viewsToCut().get(0))
+            : Optional.of(search.best());
     if (text.isPresent() && !constraints.runs() && headers.isOfOneSource()) {
       hasTriedCuts = true;
       Optional<Program> program = parse(text.get(), failure);
       for (InterestingnessTest test : Lists.reverse(tests)) {
-        Search trial = test.equals(alone) ? search : search.under(new TestOracle(test, compiler.runner()));
-        if (program.isPresent() && new FirstSlice(trial, options, mostTokens).run(program.get(), false) && took(search)) {
+        Search trial =
+            test.equals(alone) ? search : search.under(new TestOracle(test, compiler.runner()));
+        if (program.isPresent()
+            && new FirstSlice(trial, options, mostTokens).run(program.get(), false)
+            && took(search)) {
           return Optional.of(test);
         }
       }
     }
-    boolean isExpanded = !headers.hasIncludes() || (text.filter(it -> search.tester().size(it).tokens() > mostTokens).isEmpty() && new IncludeInliner(headers, search, constraints, parser::start).inlineAll());
+    boolean isExpanded =
+        !headers.hasIncludes()
+            || (text.filter(it -> search.tester().size(it).tokens() > mostTokens).isEmpty()
+                && new IncludeInliner(headers, search, constraints, parser::start).inlineAll());
     return Optional.of(alone).filter(any -> isExpanded);
   }
 
   /** Expands the includes that a result has kept, unless it needs too much of them. */
-  Optional<InterestingnessTest> expandLibraries(Confirmed failure, Search search) throws InterruptedException {
+  Optional<InterestingnessTest> expandLibraries(Confirmed failure, Search search)
+      throws InterruptedException {
     Preprocessor headers = new Preprocessor(failure.compiler(), search.best());
     boolean hasOthers = StandardHeaders.hasOthers(search.best().text());
-    if (options.keepsIncludes() || !headers.hasIncludes() || failure.compiler().command().hasFortranSource()) {
+    if (options.keepsIncludes()
+        || !headers.hasIncludes()
+        || failure.compiler().command().hasFortranSource()) {
       return Optional.empty();
     }
     if (failure.constraints().runs()) {
-      boolean isExpanded = hasOthers && new IncludeInliner(headers, search, failure.constraints(), source -> {}).inlineAll();
+      boolean isExpanded =
+          hasOthers
+              && new IncludeInliner(headers, search, failure.constraints(), source -> {})
+                  .inlineAll();
       return Optional.of(failure.test()).filter(any -> isExpanded);
     }
-    int most = options.thorough() ? Integer.MAX_VALUE : hasOthers ? MOST_OF_OTHER_HEADERS : MOST_OF_STANDARD_HEADERS;
-    Optional<InterestingnessTest> test = hasExpanded ? Optional.empty() : expand(failure, failure.test(), headers, most, search);
+    int most =
+        options.thorough()
+            ? Integer.MAX_VALUE
+            : hasOthers ? MOST_OF_OTHER_HEADERS : MOST_OF_STANDARD_HEADERS;
+    Optional<InterestingnessTest> test =
+        hasExpanded ? Optional.empty() : expand(failure, failure.test(), headers, most, search);
     if (test.isEmpty() && !hasExpanded) {
-      progress.note("The failure needs much of its headers, so the result keeps its includes; --thorough cuts those too.");
+      progress.note(
+          "The failure needs much of its headers, so the result keeps its includes; --thorough cuts those too.");
     }
     hasExpanded = true;
     return test;
@@ -287,14 +363,24 @@ final class Isolator {
     return source.equals(cut);
   }
 
-  /** The first cut of a source that needed no isolating, as a test script's. Returns whether it made one. */
+  /**
+   * The first cut of a source that needed no isolating, as a test script's. Returns whether it made
+   * one.
+   */
   boolean cutOnce(Program program, Search search) throws InterruptedException {
     if (hasTriedCuts) {
       return false;
     }
     Path here = Path.of("").toAbsolutePath();
-    Places places = new Places(program, new LineMap("", ""), new UsersFiles(here, here.resolve("source")), FaultClues.NONE, CompletableFuture.completedFuture(DeviceCode.NONE));
-    return extract(places, Optional.empty(), Bundle.of(List.of()), search) || new FirstSlice(search, options, Integer.MAX_VALUE).run(program, true);
+    Places places =
+        new Places(
+            program,
+            new LineMap("", ""),
+            new UsersFiles(here, here.resolve("source")),
+            FaultClues.NONE,
+            CompletableFuture.completedFuture(DeviceCode.NONE));
+    return extract(places, Optional.empty(), Bundle.of(List.of()), search)
+        || new FirstSlice(search, options, Integer.MAX_VALUE).run(program, true);
   }
 
   Optional<Location> location() {

@@ -76,10 +76,20 @@ record ResultFormatter(
 
   private void restoreMacros() throws InterruptedException {
     // Each macro stands for one attribute, so those that a pass has joined are parted again.
-    String text = attributesWithMacros.isEmpty() ? search.best().text() : search.best().text().replaceAll("__attribute__\\s*\\(\\(\\s*(host|device)\\s*,\\s*(host|device)\\s*\\)\\)", "__$1__ __$2__ ");
+    String text =
+        attributesWithMacros.isEmpty()
+            ? search.best().text()
+            : search
+                .best()
+                .text()
+                .replaceAll(
+                    "__attribute__\\s*\\(\\(\\s*(host|device)\\s*,\\s*(host|device)\\s*\\)\\)",
+                    "__$1__ __$2__ ");
     for (String name : attributesWithMacros) {
       text =
-          text.replaceAll("__attribute__\\s*\\(\\(\\s*" + name + "\\s*(\\([^()]*\\))?\\s*\\)\\)", "__" + name + "__$1 ");
+          text.replaceAll(
+              "__attribute__\\s*\\(\\(\\s*" + name + "\\s*(\\([^()]*\\))?\\s*\\)\\)",
+              "__" + name + "__$1 ");
     }
     if (!text.equals(search.best().text())) {
       search.tryCandidate("format", Source.of(text));

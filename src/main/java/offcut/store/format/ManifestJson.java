@@ -56,7 +56,8 @@ public record ManifestJson(
       double rate,
       List<VariantJson> kept,
       Optional<List<String>> variables,
-      Map<String, String> fingerprints, Optional<LocationJson> location) {}
+      Map<String, String> fingerprints,
+      Optional<LocationJson> location) {}
 
   /** What a candidate must be. */
   public record ConstraintsJson(boolean cpp, boolean compiles, boolean links, boolean runs) {}

@@ -147,10 +147,14 @@ public class Clang implements CompilerFamily {
 
   @Override
   public List<List<String>> leanFlags(Command command, DriverJobs driver) {
-    return Stream.concat(UsualFlags.stricter(command).stream(), ToolkitFlags.sparing(command, driver).stream()).toList();
+    return Stream.concat(
+            UsualFlags.stricter(command).stream(), ToolkitFlags.sparing(command, driver).stream())
+        .toList();
   }
 
-  /** Each job that reads the source gets a precompiled header of its own, for the host or a device. */
+  /**
+   * Each job that reads the source gets a precompiled header of its own, for the host or a device.
+   */
   @Override
   public Optional<Precompilation.Recipe> precompilation(Command command, List<List<String>> jobs) {
     return Optional.of(
@@ -163,8 +167,11 @@ public class Clang implements CompilerFamily {
               continue;
             }
             String file = header + "." + builds.size() + ".pch";
-            builds.add(View.of(job.subList(0, job.size() - 1)).plus(header, "-emit-pch", "-o", file));
-            steps.add(Stream.concat(ForcedIncludes.without(job).stream(), Stream.of("-include-pch", file)).toList());
+            builds.add(
+                View.of(job.subList(0, job.size() - 1)).plus(header, "-emit-pch", "-o", file));
+            steps.add(
+                Stream.concat(ForcedIncludes.without(job).stream(), Stream.of("-include-pch", file))
+                    .toList());
           }
           return new Precompilation(builds, steps);
         });

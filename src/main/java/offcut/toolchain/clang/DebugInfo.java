@@ -16,7 +16,9 @@ import offcut.toolchain.message.SourceLine;
 
 /** Reads from the debug information in LLVM IR which lines its instructions come from. */
 final class DebugInfo {
-  private static final Pattern NODE = Pattern.compile("^(!\\d+) = (?:distinct )?!DI(?:Location|Subprogram|Lexical|File|LocalVariable)\\w*\\((.*)\\)$");
+  private static final Pattern NODE =
+      Pattern.compile(
+          "^(!\\d+) = (?:distinct )?!DI(?:Location|Subprogram|Lexical|File|LocalVariable)\\w*\\((.*)\\)$");
   private static final Pattern FIELD = Pattern.compile("(\\w+): (?:\"([^\"]*)\"|([^,]*))");
   private static final Pattern DEFINITION = Pattern.compile("^define [^@]*@\"?([\\w$.]+)");
   private static final Pattern ATTACHMENT = Pattern.compile(", !dbg (!\\d+)");
@@ -51,27 +53,36 @@ final class DebugInfo {
       if (line.startsWith("define ")) {
         function = Text.find(DEFINITION, line).map(found -> found.group(1)).orElse("");
       } else if (line.contains("dbg.") || line.contains("#dbg_")) {
-        Text.find(CONSTANT, line).ifPresent(found -> addConstant(fields(found.group(2)), found.group(1), constants));
+        Text.find(CONSTANT, line)
+            .ifPresent(found -> addConstant(fields(found.group(2)), found.group(1), constants));
       } else if (line.startsWith(" ")) {
         Matcher attachment = ATTACHMENT.matcher(line);
         if (attachment.find()) {
-          instructions.add(new DeviceCode.Instruction(line, function, stacks.computeIfAbsent(attachment.group(1), this::stack)));
+          instructions.add(
+              new DeviceCode.Instruction(
+                  line, function, stacks.computeIfAbsent(attachment.group(1), this::stack)));
         }
       }
     }
     return new DeviceCode(instructions, constants);
   }
 
-  private static void addConstant(Map<String, String> variable, String value, SetMultimap<DeviceCode.Parameter, String> constants) {
+  private static void addConstant(
+      Map<String, String> variable,
+      String value,
+      SetMultimap<DeviceCode.Parameter, String> constants) {
     if (variable.containsKey("arg")) {
-      constants.put(new DeviceCode.Parameter(lineOf(variable), variable.getOrDefault("name", "")), value);
+      constants.put(
+          new DeviceCode.Parameter(lineOf(variable), variable.getOrDefault("name", "")), value);
     }
   }
 
   /** Line 0 marks code that the optimiser has merged from several lines. */
   private List<SourceLine> stack(String id) {
     List<SourceLine> stack = new ArrayList<>();
-    for (Map<String, String> place = fields(id); !place.isEmpty(); place = fields(place.getOrDefault("inlinedAt", ""))) {
+    for (Map<String, String> place = fields(id);
+        !place.isEmpty();
+        place = fields(place.getOrDefault("inlinedAt", ""))) {
       Map<String, String> scope = fields(place.getOrDefault("scope", ""));
       String file = fields(scope.getOrDefault("file", "")).getOrDefault("filename", "?");
       stack.add(new SourceLine(file, lineOf(lineOf(place) == 0 ? scope : place)));
@@ -85,7 +96,10 @@ final class DebugInfo {
 
   private Map<String, String> fields(String id) {
     Map<String, String> fields = new HashMap<>();
-    FIELD.matcher(nodes.getOrDefault(id, "")).results().forEach(it -> fields.put(it.group(1), it.group(it.group(2) == null ? 3 : 2)));
+    FIELD
+        .matcher(nodes.getOrDefault(id, ""))
+        .results()
+        .forEach(it -> fields.put(it.group(1), it.group(it.group(2) == null ? 3 : 2)));
     return fields;
   }
 }

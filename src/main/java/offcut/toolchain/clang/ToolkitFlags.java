@@ -70,10 +70,14 @@ final class ToolkitFlags {
   }
 
   private static boolean hasImplicitHeaders(Command command, DriverJobs driver) {
-    return driver.compilesForGpu() && Targets.model(command).isPresent() && !command.has(NO_HEADERS);
+    return driver.compilesForGpu()
+        && Targets.model(command).isPresent()
+        && !command.has(NO_HEADERS);
   }
 
-  /** The flags that spare a compile the offload headers and the device's library, if it has those. */
+  /**
+   * The flags that spare a compile the offload headers and the device's library, if it has those.
+   */
   static List<List<String>> sparing(Command command, DriverJobs driver) {
     List<List<String>> flags = new ArrayList<>();
     if (hasImplicitHeaders(command, driver)) {
@@ -86,8 +90,8 @@ final class ToolkitFlags {
   }
 
   /**
-   * Only the device's job of OpenMP has such headers, so the host's text can do without them. Both jobs
-   * of CUDA and HIP have them, and the device's text may not suit the host's.
+   * Only the device's job of OpenMP has such headers, so the host's text can do without them. Both
+   * jobs of CUDA and HIP have them, and the device's text may not suit the host's.
    */
   static List<Command> withoutImplicitHeaders(Command command, DriverJobs driver) {
     if (!hasImplicitHeaders(command, driver)) {

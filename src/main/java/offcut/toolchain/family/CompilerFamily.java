@@ -144,14 +144,16 @@ public interface CompilerFamily {
   }
 
   /**
-   * The commands under which an expanded source does not clash with the headers that the driver puts
-   * before it, the nearest to this command first.
+   * The commands under which an expanded source does not clash with the headers that the driver
+   * puts before it, the nearest to this command first.
    */
   default List<Command> withoutImplicitHeaders(Command command, DriverJobs driver) {
     return List.of();
   }
 
-  /** Sets of flags that each make a test stricter or cheaper, and that a failure may not survive. */
+  /**
+   * Sets of flags that each make a test stricter or cheaper, and that a failure may not survive.
+   */
   default List<List<String>> leanFlags(Command command, DriverJobs driver) {
     return List.of();
   }

@@ -31,7 +31,8 @@ public record DeviceCode(List<Instruction> instructions, SetMultimap<Parameter, 
    */
   public record Instruction(String text, String function, List<SourceLine> lines) {
     boolean uses(String symbol) {
-      return text.contains(symbol) && SYMBOL.matcher(text).results().anyMatch(word -> word.group().equals(symbol));
+      return text.contains(symbol)
+          && SYMBOL.matcher(text).results().anyMatch(word -> word.group().equals(symbol));
     }
   }
 
@@ -53,7 +54,10 @@ public record DeviceCode(List<Instruction> instructions, SetMultimap<Parameter, 
     while (frame.isPresent() && stack.size() < DEEPEST_STACK) {
       stack.addAll(frame.get().lines);
       String callee = frame.get().function;
-      frame = instructions.stream().filter(call -> !call.function.equals(callee) && call.uses(callee)).findFirst();
+      frame =
+          instructions.stream()
+              .filter(call -> !call.function.equals(callee) && call.uses(callee))
+              .findFirst();
     }
     return stack;
   }

@@ -17,14 +17,17 @@ public record Precompilation(List<List<String>> builds, List<List<String>> steps
   }
 
   /**
-   * For a driver that takes a header's {@code .gch} file in its place, as those of GCC and clang do.
+   * For a driver that takes a header's {@code .gch} file in its place, as those of GCC and clang
+   * do.
    *
    * @param flags the driver and its flags, with no input
    */
   public static Recipe besideHeader(List<String> flags, boolean isCpp, List<String> compile) {
     return header ->
         new Precompilation(
-            List.of(View.of(flags).plus("-x", isCpp ? "c++-header" : "c-header", header, "-o", header + ".gch")),
+            List.of(
+                View.of(flags)
+                    .plus("-x", isCpp ? "c++-header" : "c-header", header, "-o", header + ".gch")),
             List.of(Stream.concat(compile.stream(), Stream.of("-include", header)).toList()));
   }
 }

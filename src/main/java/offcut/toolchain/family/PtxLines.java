@@ -15,7 +15,8 @@ import offcut.toolchain.message.SourceLine;
 public final class PtxLines {
   private static final Pattern FILE = Pattern.compile("(?m)^\\s*\\.file\\s+(\\d+)\\s+\"([^\"]*)\"");
   private static final Pattern LOCATION = Pattern.compile("^\\.loc\\s+(\\d+)\\s+(\\d{1,9})");
-  private static final Pattern FUNCTION = Pattern.compile("^[.\\w\\s]*\\.(?:func|entry)\\s+(?:\\([^)]*\\)\\s*)?([\\w$]+)");
+  private static final Pattern FUNCTION =
+      Pattern.compile("^[.\\w\\s]*\\.(?:func|entry)\\s+(?:\\([^)]*\\)\\s*)?([\\w$]+)");
 
   private PtxLines() {}
 
@@ -25,7 +26,9 @@ public final class PtxLines {
    */
   public static DeviceCode read(String ptx) {
     Map<String, String> files = new HashMap<>();
-    FILE.matcher(ptx).results().forEach(file -> files.put(file.group(1), Text.decode(file.group(2))));
+    FILE.matcher(ptx)
+        .results()
+        .forEach(file -> files.put(file.group(1), Text.decode(file.group(2))));
     List<DeviceCode.Instruction> instructions = new ArrayList<>();
     String function = "";
     List<SourceLine> stack = List.of();
@@ -33,8 +36,14 @@ public final class PtxLines {
       Matcher location = LOCATION.matcher(text);
       Matcher start = FUNCTION.matcher(text);
       if (location.find()) {
-        SourceLine line = new SourceLine(files.getOrDefault(location.group(1), "?"), Integer.parseInt(location.group(2)));
-        stack = Stream.concat(Stream.of(line), stack.stream().filter(other -> !other.file().equals(line.file()))).toList();
+        SourceLine line =
+            new SourceLine(
+                files.getOrDefault(location.group(1), "?"), Integer.parseInt(location.group(2)));
+        stack =
+            Stream.concat(
+                    Stream.of(line),
+                    stack.stream().filter(other -> !other.file().equals(line.file())))
+                .toList();
       } else if (start.find()) {
         function = start.group(1);
         stack = List.of();

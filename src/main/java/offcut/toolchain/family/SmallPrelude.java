@@ -28,6 +28,14 @@ public record SmallPrelude(List<String> flags, BiFunction<List<String>, String, 
                             step.arguments().stream(), flags.stream(), Stream.of("-include", FILE))
                         .toList())
                 : step;
-    return request -> runner.run(request.withFile(FILE, text.apply(request.steps().get(0).arguments(), String.join("", request.files().values()))).withSteps(using));
+    return request ->
+        runner.run(
+            request
+                .withFile(
+                    FILE,
+                    text.apply(
+                        request.steps().get(0).arguments(),
+                        String.join("", request.files().values())))
+                .withSteps(using));
   }
 }

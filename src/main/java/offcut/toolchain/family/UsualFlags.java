@@ -70,7 +70,9 @@ public final class UsualFlags {
     }
   }
 
-  /** The flags that reject what no compiler should accept, and those that reject every extension. */
+  /**
+   * The flags that reject what no compiler should accept, and those that reject every extension.
+   */
   public static List<List<String>> stricter(Command command) {
     return List.of(strict(command), List.of("-pedantic-errors"));
   }

@@ -1,6 +1,5 @@
 package offcut.toolchain.family;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +15,8 @@ import offcut.toolchain.command.Command;
  */
 public record View(List<String> job, boolean isDevice) {
   private static final Pattern ACTION =
-      Pattern.compile("-[cSE]|-fsyntax-only|-emit-(obj|llvm|llvm-bc)|-ptx|-cubin|-dc|-dlink|-o[^=]+");
+      Pattern.compile(
+          "-[cSE]|-fsyntax-only|-emit-(obj|llvm|llvm-bc)|-ptx|-cubin|-dc|-dlink|-o[^=]+");
   private static final Set<String> FILE_FLAGS =
       Set.of("-o", "-fopenmp-host-ir-file-path", "-fcuda-include-gpubinary");
   private static final Pattern DEVICE =
@@ -27,7 +27,8 @@ public record View(List<String> job, boolean isDevice) {
   public static View of(List<String> job) {
     List<String> kept = new ArrayList<>();
     for (int i = 0; i < job.size(); i++) {
-      boolean namesFile = FILE_FLAGS.contains(job.get(i)) || (i > 0 && FILE_FLAGS.contains(job.get(i - 1)));
+      boolean namesFile =
+          FILE_FLAGS.contains(job.get(i)) || (i > 0 && FILE_FLAGS.contains(job.get(i - 1)));
       if (!namesFile && !ACTION.matcher(job.get(i)).matches()) {
         kept.add(job.get(i));
       }
@@ -37,7 +38,7 @@ public record View(List<String> job, boolean isDevice) {
 
   /** Whether a job is one of clang's that reads a command's source. */
   public static boolean readsSource(List<String> job, Command command) {
-    return job.contains("-cc1") && Iterables.getLast(job).equals(command.fileName());
+    return job.contains("-cc1") && job.get(job.size() - 1).equals(command.fileName());
   }
 
   public List<String> plus(String... words) {
@@ -51,9 +52,15 @@ public record View(List<String> job, boolean isDevice) {
 
   /** Only checks the source, goes on after errors, and prints each default warning in brief. */
   public List<String> warningBriefly() {
-    View plain = new View(job.stream().filter(WARNING.asMatchPredicate().negate()).toList(), isDevice);
+    View plain =
+        new View(job.stream().filter(WARNING.asMatchPredicate().negate()).toList(), isDevice);
     return isOfClang()
-        ? plain.plus("-fsyntax-only", "-ferror-limit", "0", "-fno-caret-diagnostics", "-fno-spell-checking")
-        : plain.plus("-fsyntax-only", "-fno-diagnostics-show-caret", "-ftemplate-backtrace-limit=1", "-Wno-attributes");
+        ? plain.plus(
+            "-fsyntax-only", "-ferror-limit", "0", "-fno-caret-diagnostics", "-fno-spell-checking")
+        : plain.plus(
+            "-fsyntax-only",
+            "-fno-diagnostics-show-caret",
+            "-ftemplate-backtrace-limit=1",
+            "-Wno-attributes");
   }
 }

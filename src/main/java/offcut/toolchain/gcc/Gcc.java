@@ -144,12 +144,20 @@ public class Gcc implements CompilerFamily {
   /** The device's code is made only at the link, whose PTX stays behind under -save-temps. */
   @Override
   public Optional<DeviceCode.Query> deviceCode(Command command, DriverJobs driver) {
-    return Optional.of(new DeviceCode.Query(command.plus("-g1", "-save-temps"), "*.mkoffload.s", PtxLines::read)).filter(any -> command.links());
+    return Optional.of(
+            new DeviceCode.Query(
+                command.plus("-g1", "-save-temps"), "*.mkoffload.s", PtxLines::read))
+        .filter(any -> command.links());
   }
 
   @Override
   public Optional<Precompilation.Recipe> precompilation(Command command, List<List<String>> jobs) {
-    Command flags = command.withFlags(command.flags().stream().filter(flag -> !flag.isInput() && !flag.is(Command.FOR_THE_LINKER)).toList());
-    return Optional.of(Precompilation.besideHeader(flags.arguments(), command.isCpp(), command.arguments()));
+    Command flags =
+        command.withFlags(
+            command.flags().stream()
+                .filter(flag -> !flag.isInput() && !flag.is(Command.FOR_THE_LINKER))
+                .toList());
+    return Optional.of(
+        Precompilation.besideHeader(flags.arguments(), command.isCpp(), command.arguments()));
   }
 }

@@ -140,7 +140,9 @@ public final class Diagnostics {
 
   /** A message as a signature. The name of a symbol that does not link is the bug, so it stays. */
   public static String signatureOf(String message) {
-    return ABOUT_A_SYMBOL.matcher(message).find() ? MessageMasks.withoutHashes(message) : MessageMasks.apply(message);
+    return ABOUT_A_SYMBOL.matcher(message).find()
+        ? MessageMasks.withoutHashes(message)
+        : MessageMasks.apply(message);
   }
 
   /**

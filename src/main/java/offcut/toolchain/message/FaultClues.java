@@ -22,11 +22,14 @@ import offcut.core.Text;
 public record FaultClues(List<SourceLine> lines, String functions, Optional<String> firstError) {
   public static final FaultClues NONE = new FaultClues(List.of(), "", Optional.empty());
 
-  private static final Pattern FRONT_END_CRASH = Pattern.compile("Generating code for declaration|LLVM IR generation of declaration|instantiating function definition|parsing function body");
+  private static final Pattern FRONT_END_CRASH =
+      Pattern.compile(
+          "Generating code for declaration|LLVM IR generation of declaration|instantiating function definition|parsing function body");
 
   private static final Pattern NAMES_FUNCTION =
       Pattern.compile(
-          FRONT_END_CRASH + "|[iI]n (member |lambda )?function|on function|inlined from|[eE]ntry function");
+          FRONT_END_CRASH
+              + "|[iI]n (member |lambda )?function|on function|inlined from|[eE]ntry function");
 
   /** An entry of LLVM's stack dump. The first has only the compiler's arguments. */
   private static final Pattern DUMP_ENTRY = Pattern.compile("^[1-9]\\d*\\.\\s+(.*)");
@@ -41,8 +44,8 @@ public record FaultClues(List<SourceLine> lines, String functions, Optional<Stri
       Pattern.compile("(?<![^\\s=(])([^\\s=(:']+\\.\\w+)(?::(\\d{1,9})\\b|\\((\\d{1,9})\\):)");
 
   /** clang names the kernel of a target region after the line of its directive. */
-  private static final Pattern REGION = Pattern.compile("__omp_offloading_\\w+?_l(\\d{1,9})(?!\\w*_l\\d)");
-
+  private static final Pattern REGION =
+      Pattern.compile("__omp_offloading_\\w+?_l(\\d{1,9})(?!\\w*_l\\d)");
 
   public static FaultClues in(String output) {
     List<String> all = Diagnostics.lines(output);
@@ -51,17 +54,21 @@ public record FaultClues(List<SourceLine> lines, String functions, Optional<Stri
     List<String> after = new ArrayList<>();
     for (String line : all) {
       Optional<MatchResult> entry = Text.find(DUMP_ENTRY, line);
-      boolean isRemark = line.contains(": warning") || line.matches("(In file included|\\s+) from .*");
+      boolean isRemark =
+          line.contains(": warning") || line.matches("(In file included|\\s+) from .*");
       if (entry.isPresent()) {
         dump.add(0, entry.get().group(1));
       } else if (after.isEmpty() && CALLER_BEFORE.matcher(line).find()) {
         before.add(line);
-      } else if (!isRemark && !line.startsWith("0.") && (!after.isEmpty() || FAILURE.matcher(line).find())) {
+      } else if (!isRemark
+          && !line.startsWith("0.")
+          && (!after.isEmpty() || FAILURE.matcher(line).find())) {
         after.add(line);
       }
     }
     Set<SourceLine> places = new LinkedHashSet<>();
-    Iterables.concat(Iterables.limit(after, 1), dump, before, after).forEach(line -> places.addAll(placesIn(line)));
+    Iterables.concat(Iterables.limit(after, 1), dump, before, after)
+        .forEach(line -> places.addAll(placesIn(line)));
     String functions =
         all.stream()
             .filter(NAMES_FUNCTION.asPredicate())
@@ -74,14 +81,19 @@ public record FaultClues(List<SourceLine> lines, String functions, Optional<Stri
   private static List<SourceLine> placesIn(String line) {
     List<SourceLine> places = new ArrayList<>();
     for (MatchResult place : PLACE.matcher(line).results().toList()) {
-      places.add(new SourceLine(place.group(1), Integer.parseInt(place.group(place.group(2) == null ? 3 : 2))));
+      places.add(
+          new SourceLine(
+              place.group(1), Integer.parseInt(place.group(place.group(2) == null ? 3 : 2))));
     }
-    Text.find(REGION, line).ifPresent(region -> places.add(new SourceLine("", Integer.parseInt(region.group(1)))));
+    Text.find(REGION, line)
+        .ifPresent(region -> places.add(new SourceLine("", Integer.parseInt(region.group(1)))));
     return places;
   }
 
   private static Optional<String> firstErrorIn(List<String> lines) {
-    return Diagnostics.errors(PathNames.withoutFolders(lines)).stream().findFirst().map(Diagnostics::signatureOf);
+    return Diagnostics.errors(PathNames.withoutFolders(lines)).stream()
+        .findFirst()
+        .map(Diagnostics::signatureOf);
   }
 
   /** Whether a function of this name is among them, as it is spelled or as it is mangled. */
@@ -99,11 +111,16 @@ public record FaultClues(List<SourceLine> lines, String functions, Optional<Stri
 
   /** The symbol that a link lacks, if that is the failure. */
   public Optional<String> missingSymbol() {
-    return firstError.filter(error -> error.startsWith(Diagnostics.UNDEFINED_SYMBOL)).map(error -> error.substring(Diagnostics.UNDEFINED_SYMBOL.length()));
+    return firstError
+        .filter(error -> error.startsWith(Diagnostics.UNDEFINED_SYMBOL))
+        .map(error -> error.substring(Diagnostics.UNDEFINED_SYMBOL.length()));
   }
 
   /** Whether a line of another compile's output reports this same error. */
   public boolean isReportedBy(String line) {
-    return firstError.isPresent() && firstErrorIn(Diagnostics.lines(line)).filter(error -> Diagnostics.isSameError(error, firstError.get())).isPresent();
+    return firstError.isPresent()
+        && firstErrorIn(Diagnostics.lines(line))
+            .filter(error -> Diagnostics.isSameError(error, firstError.get()))
+            .isPresent();
   }
 }

@@ -37,13 +37,17 @@ public final class MessageMasks {
           new Mask("\\(\\d+( bytes)?\\)", "(N$1)"));
 
   /** A name that a tool has made up from a hash or a process's number. */
-  private static final Pattern HASHED = Pattern.compile("\\b(?=\\w*?_(?=[0-9a-f]*\\d)[0-9a-f]{8})(\\w*?_)(?=[0-9a-f]*\\d)[0-9a-f]{8}\\w*|\\b(?=[0-9a-f]*\\d)(?=\\d*[a-f])[0-9a-f]{8,}\\b");
+  private static final Pattern HASHED =
+      Pattern.compile(
+          "\\b(?=\\w*?_(?=[0-9a-f]*\\d)[0-9a-f]{8})(\\w*?_)(?=[0-9a-f]*\\d)[0-9a-f]{8}\\w*|\\b(?=[0-9a-f]*\\d)(?=\\d*[a-f])[0-9a-f]{8,}\\b");
 
   /** A count or a size, and not a part of a name, a version, a signal or a status. */
-  private static final Pattern NUMBER = Pattern.compile("(?<![\\w.]|signal |status |code )\\d+(?:[uUlL]+|B)?(?![\\w-]|\\.\\d)");
+  private static final Pattern NUMBER =
+      Pattern.compile("(?<![\\w.]|signal |status |code )\\d+(?:[uUlL]+|B)?(?![\\w-]|\\.\\d)");
 
   private static final Pattern MANGLED = Pattern.compile("\\b_Z[A-Z]*(\\d\\w*)");
-  private static final Pattern DEMANGLED = Pattern.compile("^(undefined symbol: |)(?:[\\w:]*::)?(\\w+)\\([^()]*\\)(?: const)?$");
+  private static final Pattern DEMANGLED =
+      Pattern.compile("^(undefined symbol: |)(?:[\\w:]*::)?(\\w+)\\([^()]*\\)(?: const)?$");
   private static final Pattern LENGTH = Pattern.compile("\\d{1,4}");
 
   private MessageMasks() {}
@@ -54,12 +58,17 @@ public final class MessageMasks {
 
   /** What must stay the same of a masked message. The message itself is kept for people to read. */
   static String general(String message) {
-    String named = MANGLED.matcher(withoutHashes(message)).replaceAll(symbol -> Matcher.quoteReplacement(lastName(symbol.group(1))));
+    String named =
+        MANGLED
+            .matcher(withoutHashes(message))
+            .replaceAll(symbol -> Matcher.quoteReplacement(lastName(symbol.group(1))));
     named = DEMANGLED.matcher(named).replaceFirst("$1$2");
     return NUMBER.matcher(named).replaceAll("N");
   }
 
-  /** A mangled name spells each of its parts after its length: {@code 4pool4giveEPv} is pool::give. */
+  /**
+   * A mangled name spells each of its parts after its length: {@code 4pool4giveEPv} is pool::give.
+   */
   private static String lastName(String mangled) {
     String name = mangled;
     Matcher length = LENGTH.matcher(mangled);

@@ -44,11 +44,16 @@ public final class Nvcc implements CompilerFamily {
     return Optional.of("https://forums.developer.nvidia.com/search?q=");
   }
 
-  /** A script around nvcc may sort its arguments one by one, so each folder is joined to its flag. */
+  /**
+   * A script around nvcc may sort its arguments one by one, so each folder is joined to its flag.
+   */
   @Override
   public Command withSourceFolders(Command command) {
     Command moved = command.withSourceFolders("-I");
-    List<Flag> joined = moved.flags().stream().map(flag -> flag.name().equals("-I") ? Flag.of(String.join("", flag.words())) : flag).toList();
+    List<Flag> joined =
+        moved.flags().stream()
+            .map(flag -> flag.name().equals("-I") ? Flag.of(String.join("", flag.words())) : flag)
+            .toList();
     return NvccSpellings.withQuotedFolders(moved.withFlags(joined));
   }
 
@@ -76,12 +81,27 @@ public final class Nvcc implements CompilerFamily {
     List<String> flags = List.of("-D__CUDA_RUNTIME_H__", "-Xcompiler", "-D__COMMON_FUNCTIONS_H__");
     String prelude = Text.resource(Nvcc.class, "prelude.h");
     return Optional.of(
-        new SmallPrelude(flags, (arguments, source) -> (arguments.contains("-cubin") && !USES_RUNTIME.matcher(source).find() ? "" : "#define OFFCUT_RUNTIME\n") + prelude));
+        new SmallPrelude(
+            flags,
+            (arguments, source) ->
+                (arguments.contains("-cubin") && !USES_RUNTIME.matcher(source).find()
+                        ? ""
+                        : "#define OFFCUT_RUNTIME\n")
+                    + prelude));
   }
 
   @Override
   public List<String> attributesWithMacros() {
-    return List.of("global", "device", "host", "shared", "constant", "managed", "launch_bounds", "maxnreg", "cluster_dims");
+    return List.of(
+        "global",
+        "device",
+        "host",
+        "shared",
+        "constant",
+        "managed",
+        "launch_bounds",
+        "maxnreg",
+        "cluster_dims");
   }
 
   /** Device code is optimised at every -O level, and only -G stops that. */
@@ -145,7 +165,9 @@ public final class Nvcc implements CompilerFamily {
   @Override
   public List<View> viewsIn(String dryRun) {
     return Diagnostics.lines(dryRun).stream()
-        .filter(line -> line.startsWith("#$ ") && line.contains(" -E ") && line.contains("-D__CUDACC__"))
+        .filter(
+            line ->
+                line.startsWith("#$ ") && line.contains(" -E ") && line.contains("-D__CUDACC__"))
         .map(line -> View.of(ShellWords.split(line.substring("#$ ".length()))))
         .toList();
   }
@@ -158,6 +180,7 @@ public final class Nvcc implements CompilerFamily {
 
   @Override
   public Optional<DeviceCode.Query> deviceCode(Command command, DriverJobs driver) {
-    return Optional.of(new DeviceCode.Query(command.plus("--keep", "-lineinfo"), "*.ptx", PtxLines::read));
+    return Optional.of(
+        new DeviceCode.Query(command.plus("--keep", "-lineinfo"), "*.ptx", PtxLines::read));
   }
 }

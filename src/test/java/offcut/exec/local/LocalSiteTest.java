@@ -23,11 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The limits on a candidate program. */
 class LocalSiteTest {
   private static Outcome run(String script, Step.Limits limits) throws Exception {
-    try (LocalSite runner =
-        new LocalSite(
-            new SiteOptions(
-                1, Map.of(), Optional.empty(), Optional.empty(), SandboxOptions.DEFAULT),
-            note -> {})) {
+    try (LocalSite runner = Sites.local()) {
       Step step = Step.program(List.of("sh", "-c", script), Map.of()).within(limits);
       return runner
           .run(new Request("a.c", Source.of(""), List.of(step), Duration.ofMinutes(2)))

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
@@ -96,7 +97,9 @@ class ScaleTest {
             })) {
       Search search = searchFor("12345", whole.formatted(repeat(item, 20_000)), tester);
 
-      new CPassSchedule(search, C, new PassOptions(others, false, false, false), SILENT).run();
+      new CPassSchedule(
+              search, C, new PassOptions(others, false, false, false), Optional::empty, SILENT)
+          .run();
 
       assertTrue(search.best().text().contains("12345"));
       assertTrue(search.size().tokens() < 11_000, search.size().toString());
@@ -113,7 +116,12 @@ class ScaleTest {
       Search search = searchFor("1234", text, tester);
       Constraints anyText = new Constraints(true, false, false);
 
-      new CPassSchedule(search, anyText, new PassOptions(List.of(), false, false, false), SILENT)
+      new CPassSchedule(
+              search,
+              anyText,
+              new PassOptions(List.of(), false, false, false),
+              Optional::empty,
+              SILENT)
           .run();
 
       assertEquals("1234", search.best().text().strip());

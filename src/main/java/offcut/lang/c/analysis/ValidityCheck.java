@@ -43,9 +43,14 @@ public final class ValidityCheck {
   private ValidityCheck(Program program) {
     Constraints constraints = program.constraints();
     opaqueTokens = program.nodes(Kind.TOKEN).filter(ValidityCheck::shouldParse).count();
-    missingTypes = program.nodes(Kind.DECLARATION).filter(node -> lacksType(node, program)).count()
-            + program.nodes(Kind.BUILTIN_TYPE).filter(type -> type.size() == 1 && COMPLEX.contains(type.word(0))).count();
-    neverConstant = program.functions().filter(function -> isNeverConstant(function, program)).count();
+    missingTypes =
+        program.nodes(Kind.DECLARATION).filter(node -> lacksType(node, program)).count()
+            + program
+                .nodes(Kind.BUILTIN_TYPE)
+                .filter(type -> type.size() == 1 && COMPLEX.contains(type.word(0)))
+                .count();
+    neverConstant =
+        program.functions().filter(function -> isNeverConstant(function, program)).count();
     undeclared = Sets.difference(program.names().undeclared(), ALWAYS_DECLARED);
     undefined = constraints.links() ? undefined(program) : Set.of();
     lacksMain = constraints.links();
@@ -86,19 +91,27 @@ public final class ValidityCheck {
   }
 
   /**
-   * Whether a {@code constexpr} function always calls one that is not. That is invalid, but in a template
-   * no compiler says so.
+   * Whether a {@code constexpr} function always calls one that is not. That is invalid, but in a
+   * template no compiler says so.
    */
   private static boolean isNeverConstant(FunctionDecl function, Program program) {
     if (!function.declaration().isAnyOf("constexpr") || function.body().isEmpty()) {
       return false;
     }
     return function.body().get().children().stream()
-        .takeWhile(statement -> statement.is(Kind.EXPRESSION_STATEMENT, Kind.DECLARATION, Kind.RETURN_STATEMENT))
-        .filter(statement -> statement.subtree().noneMatch(node -> node.is(Kind.CONDITIONAL, Kind.LAMBDA)))
+        .takeWhile(
+            statement ->
+                statement.is(Kind.EXPRESSION_STATEMENT, Kind.DECLARATION, Kind.RETURN_STATEMENT))
+        .filter(
+            statement ->
+                statement.subtree().noneMatch(node -> node.is(Kind.CONDITIONAL, Kind.LAMBDA)))
         .flatMap(statement -> statement.subtree(Kind.CALL))
         .flatMap(call -> program.names().meaning(call.first()).stream())
-        .anyMatch(callee -> callee.role() == Role.FUNCTION && callee.symbols().stream().noneMatch(it -> it.declaration().isAnyOf("constexpr", "consteval")));
+        .anyMatch(
+            callee ->
+                callee.role() == Role.FUNCTION
+                    && callee.symbols().stream()
+                        .noneMatch(it -> it.declaration().isAnyOf("constexpr", "consteval")));
   }
 
   /** Preprocessor lines other than pragmas are always opaque, which is no error. */

@@ -47,7 +47,9 @@ final class CodeWriter {
   String write(Node node) {
     Cancellation.check();
     boolean isInList = !node.isRoot() && node.parent().is(Kind.BLOCK, Kind.MEMBERS, Kind.FILE);
-    if (!isInList && !node.is(Kind.DIRECTIVE) && (!node.kind().isStatement() || node.is(Kind.BLOCK))) {
+    if (!isInList
+        && !node.is(Kind.DIRECTIVE)
+        && (!node.kind().isStatement() || node.is(Kind.BLOCK))) {
       return plainly(node);
     }
     if (isInList && !boundary.keeps(node)) {
@@ -62,7 +64,10 @@ final class CodeWriter {
     }
     return switch (node.kind()) {
       case NAMED_TYPE -> namedType(node);
-      case CLASS_TYPE, ENUM_TYPE -> node.has(Kind.MEMBERS) || node.has(Kind.ENUMERATORS) ? typeDefinition(node) : namedType(node);
+      case CLASS_TYPE, ENUM_TYPE ->
+          node.has(Kind.MEMBERS) || node.has(Kind.ENUMERATORS)
+              ? typeDefinition(node)
+              : namedType(node);
       case INITIALIZER -> initializer(node);
       case MEMBER_INITIALIZERS -> memberInitializers(node);
       case SPECIFIER -> isDropped(node) ? "" : node.spelling();
@@ -70,11 +75,19 @@ final class CodeWriter {
       case USING -> inheritsFromKept(node) || !isForeign(node.first()) ? copy(node) : "";
       case LABEL -> node.parent().is(Kind.MEMBERS) && !boundary.keepsAccess() ? "" : copy(node);
       case CAPTURES -> captures(node);
-      case DIRECTIVE -> node.has(Kind.CONSTRUCT) ? copy(node).replaceFirst("^# ", "#") : node.text();
-      case ATTRIBUTE -> node.subtree(Kind.NAME).anyMatch(this::isForeign) ? copy(node) : node.text().replace('\n', ' ');
+      case DIRECTIVE ->
+          node.has(Kind.CONSTRUCT) ? copy(node).replaceFirst("^# ", "#") : node.text();
+      case ATTRIBUTE ->
+          node.subtree(Kind.NAME).anyMatch(this::isForeign)
+              ? copy(node)
+              : node.text().replace('\n', ' ');
       case DECLARATION -> isTakenApart(node) ? remainsOf(node) : copy(node);
       case MODIFIERS -> node.spelling();
-      case IF_STATEMENT -> facts.valueOf(node.first()).map(value -> takenBranch(node, value)).orElseGet(() -> copy(node));
+      case IF_STATEMENT ->
+          facts
+              .valueOf(node.first())
+              .map(value -> takenBranch(node, value))
+              .orElseGet(() -> copy(node));
       case LOOP -> loop(node);
       case RETURN_STATEMENT -> returned(node, node.children().stream().findFirst());
       default -> copy(node);
@@ -108,12 +121,17 @@ final class CodeWriter {
 
   /** The name of a constructor that a class inherits resolves to nothing. */
   private boolean inheritsFromKept(Node using) {
-    return using.parent().parent().is(Kind.CLASS_TYPE) && meanings.of(using.first().first()).stream().anyMatch(boundary::keeps);
+    return using.parent().parent().is(Kind.CLASS_TYPE)
+        && meanings.of(using.first().first()).stream().anyMatch(boundary::keeps);
   }
 
   /** Whether it binds names to the parts of a stand-in, which has none. */
   private boolean isTakenApart(Node declaration) {
-    return declaration.children(Kind.DECLARATOR).stream().anyMatch(it -> it.has(Kind.BINDINGS) && it.items(Kind.INITIALIZER).stream().anyMatch(this::isStandIn));
+    return declaration.children(Kind.DECLARATOR).stream()
+        .anyMatch(
+            it ->
+                it.has(Kind.BINDINGS)
+                    && it.items(Kind.INITIALIZER).stream().anyMatch(this::isStandIn));
   }
 
   /** What later code needs of a statement that does not compile: its variables, or its return. */
@@ -124,7 +142,12 @@ final class CodeWriter {
     if (node.is(Kind.DECLARATION) && node.parent().is(Kind.BLOCK)) {
       return facts.program().names().declaredBy(node).stream()
           .filter(symbol -> symbol.role() == Role.VARIABLE)
-          .map(symbol -> types.declare(facts.typeOf(symbol.node()).orElse(CType.INT).value(), symbol.entity().name()) + ";")
+          .map(
+              symbol ->
+                  types.declare(
+                          facts.typeOf(symbol.node()).orElse(CType.INT).value(),
+                          symbol.entity().name())
+                      + ";")
           .collect(joining(" "));
     }
     return node.kind().isStatement() ? ";" : "";
@@ -135,7 +158,9 @@ final class CodeWriter {
     for (Node part : name.find(Kind.NAME).map(Node::children).orElse(List.of())) {
       List<Entity> entities = meanings.of(part);
       boolean isCompilers = entities.isEmpty() && part.parent().children().size() == 1;
-      boolean isScope = !part.equals(part.parent().last()) && entities.stream().anyMatch(it -> it.role() == Role.NAMESPACE);
+      boolean isScope =
+          !part.equals(part.parent().last())
+              && entities.stream().anyMatch(it -> it.role() == Role.NAMESPACE);
       if (!isCompilers && !isScope && entities.stream().noneMatch(boundary::keeps)) {
         return true;
       }
@@ -149,22 +174,34 @@ final class CodeWriter {
   }
 
   boolean isStandIn(Node expression) {
-    return facts.typeOf(expression).filter(this::isStandIn).filter(type -> !TypeNames.isClosure(type) || !boundary.keepsClosure(expression)).isPresent();
+    return facts
+        .typeOf(expression)
+        .filter(this::isStandIn)
+        .filter(type -> !TypeNames.isClosure(type) || !boundary.keepsClosure(expression))
+        .isPresent();
   }
 
   private String namedType(Node node) {
     Optional<CType> type = facts.typeOf(node);
     // A kept template may compute its type from a stand-in, which has no member types.
-    boolean isComputed = node.startsWith("typename") || (node.has(Kind.NAME) && node.first().last().has(Kind.PARENTHESES));
-    boolean isCompilersAlias = meanings.of(node).isEmpty() && type.filter(it -> it.sort() == CType.Sort.BUILT_IN).isPresent();
-    if (!isForeign(node) && !(isComputed && type.filter(it -> !TypeNames.isClosure(it)).isPresent()) && !isCompilersAlias) {
+    boolean isComputed =
+        node.startsWith("typename")
+            || (node.has(Kind.NAME) && node.first().last().has(Kind.PARENTHESES));
+    boolean isCompilersAlias =
+        meanings.of(node).isEmpty()
+            && type.filter(it -> it.sort() == CType.Sort.BUILT_IN).isPresent();
+    if (!isForeign(node)
+        && !(isComputed && type.filter(it -> !TypeNames.isClosure(it)).isPresent())
+        && !isCompilersAlias) {
       return copy(node);
     }
     if (!meanings.isType(node) && node.is(Kind.NAMED_TYPE) && facts.valueOf(node).isPresent()) {
       return facts.valueOf(node).get().toString();
     }
     CType known = type.orElse(CType.INT);
-    return known.isArray() && !known.isReference() ? types.standIns().typedefFor(known) : types.spell(known);
+    return known.isArray() && !known.isReference()
+        ? types.standIns().typedefFor(known)
+        : types.spell(known);
   }
 
   private String typeDefinition(Node node) {
@@ -177,22 +214,38 @@ final class CodeWriter {
       case "override", "final" -> true;
       case "public", "protected", "private" -> !boundary.keepsAccess();
       case "constexpr" ->
-          owner.items(Kind.DECLARATOR).stream().filter(part -> part.is(Kind.INITIALIZER) && owner.parent().is(Kind.BLOCK) && !part.children().isEmpty())
-              .anyMatch(part -> facts.valueOf(part.last()).isEmpty() && part.subtree(Kind.NAME).anyMatch(this::isForeign));
+          owner.items(Kind.DECLARATOR).stream()
+              .filter(
+                  part ->
+                      part.is(Kind.INITIALIZER)
+                          && owner.parent().is(Kind.BLOCK)
+                          && !part.children().isEmpty())
+              .anyMatch(
+                  part ->
+                      facts.valueOf(part.last()).isEmpty()
+                          && part.subtree(Kind.NAME).anyMatch(this::isForeign));
       default -> false;
     };
   }
 
   private String initializer(Node node) {
-    Optional<CType> type = Optional.of(node.parent()).filter(it -> it.is(Kind.DECLARATOR) && !it.has(Kind.PARAMETERS)).flatMap(facts::typeOf);
-    if (type.isEmpty() || node.children().isEmpty() || node.startsWith(":") || node.last().is(Kind.LAMBDA)) {
+    Optional<CType> type =
+        Optional.of(node.parent())
+            .filter(it -> it.is(Kind.DECLARATOR) && !it.has(Kind.PARAMETERS))
+            .flatMap(facts::typeOf);
+    if (type.isEmpty()
+        || node.children().isEmpty()
+        || node.startsWith(":")
+        || node.last().is(Kind.LAMBDA)) {
       return copy(node);
     }
     if (type.get().isArray()) {
       return isStandIn(type.get().element()) ? "= {}" : copy(node);
     }
     boolean isList = node.last().is(Kind.ARGUMENTS, Kind.INIT_LIST);
-    return isList && !isStandIn(type.get()) ? copy(node) : "= " + expressions.as(type.get(), node.last());
+    return isList && !isStandIn(type.get())
+        ? copy(node)
+        : "= " + expressions.as(type.get(), node.last());
   }
 
   private String memberInitializers(Node list) {
@@ -200,7 +253,10 @@ final class CodeWriter {
     for (Node item : list.children()) {
       Optional<CType> type = facts.typeOf(item.first()).filter(this::isStandIn);
       if (!isForeign(item.first())) {
-        kept.add(type.isPresent() ? item.first().spelling() + "(" + expressions.as(type.get(), item.last()) + ")" : copy(item));
+        kept.add(
+            type.isPresent()
+                ? item.first().spelling() + "(" + expressions.as(type.get(), item.last()) + ")"
+                : copy(item));
       }
     }
     return kept.isEmpty() ? "" : ": " + String.join(", ", kept);
@@ -211,18 +267,35 @@ final class CodeWriter {
     List<Node> values = initializer.last().children();
     Node field = initializer.first();
     Optional<String> target =
-        facts.typeOf(field).filter(type -> values.size() == 1 && !type.isObject() && !type.isIndirect()).flatMap(type -> boundary.variable(field, field.last().word(0), type));
-    String store = target.map(it -> it + " = " + write(values.get(0))).orElseGet(() -> opaque.call(CType.VOID, values));
+        facts
+            .typeOf(field)
+            .filter(type -> values.size() == 1 && !type.isObject() && !type.isIndirect())
+            .flatMap(type -> boundary.variable(field, field.last().word(0), type));
+    String store =
+        target
+            .map(it -> it + " = " + write(values.get(0)))
+            .orElseGet(() -> opaque.call(CType.VOID, values));
     return marks.around(initializer, repairs.broken().contains(initializer) ? "" : store + ";");
   }
 
   /** A lambda that captured something from beyond the boundary now captures all that it uses. */
   private String captures(Node list) {
-    boolean losesOne = list.children().stream().anyMatch(it -> it.subtree(Kind.NAME).anyMatch(this::isForeign) || (it.spelling().endsWith("this") && FunctionDecl.around(list.parent()).filter(outer -> boundary.storesResultOf(outer.node())).isPresent()));
+    boolean losesOne =
+        list.children().stream()
+            .anyMatch(
+                it ->
+                    it.subtree(Kind.NAME).anyMatch(this::isForeign)
+                        || (it.spelling().endsWith("this")
+                            && FunctionDecl.around(list.parent())
+                                .filter(outer -> boundary.storesResultOf(outer.node()))
+                                .isPresent()));
     if (!losesOne) {
       return copy(list);
     }
-    Stream<String> initialised = list.children().stream().filter(it -> it.has(Kind.INITIALIZER) && !it.startsWith("&")).map(this::copy);
+    Stream<String> initialised =
+        list.children().stream()
+            .filter(it -> it.has(Kind.INITIALIZER) && !it.startsWith("&"))
+            .map(this::copy);
     return Stream.concat(Stream.of("&"), initialised).collect(joining(", ", "[", "]"));
   }
 
@@ -233,31 +306,66 @@ final class CodeWriter {
 
   /** A loop over a stand-in runs an unknown number of times, on unknown elements. */
   private String loop(Node node) {
-    Optional<Node> declarator = node.items(Kind.CONDITION).stream().flatMap(it -> it.children(Kind.DECLARATOR).stream()).findFirst();
-    Optional<Node> range = declarator.flatMap(it -> it.child(Kind.INITIALIZER)).filter(it -> it.startsWith(":")).map(Node::last);
+    Optional<Node> declarator =
+        node.items(Kind.CONDITION).stream()
+            .flatMap(it -> it.children(Kind.DECLARATOR).stream())
+            .findFirst();
+    Optional<Node> range =
+        declarator
+            .flatMap(it -> it.child(Kind.INITIALIZER))
+            .filter(it -> it.startsWith(":"))
+            .map(Node::last);
     if (range.isEmpty() || !(isStandIn(range.get()) || range.get().is(Kind.INIT_LIST))) {
       return copy(node);
     }
     StringBuilder variables = new StringBuilder();
     for (Symbol symbol : facts.program().names().declaredBy(declarator.get().parent())) {
       CType type = facts.typeOf(symbol.node()).orElse(CType.INT);
-      variables.append(types.declare(type, symbol.entity().name())).append(" = ").append(opaque.call(type, List.of())).append(";");
+      variables
+          .append(types.declare(type, symbol.entity().name()))
+          .append(" = ")
+          .append(opaque.call(type, List.of()))
+          .append(";");
     }
-    return "while (" + opaque.call(CType.BOOL, List.of(range.get())) + ") {" + variables + write(node.last()) + "}";
+    return "while ("
+        + opaque.call(CType.BOOL, List.of(range.get()))
+        + ") {"
+        + variables
+        + write(node.last())
+        + "}";
   }
 
   /** With no value, a function that needs one returns an opaque one. */
   private String returned(Node statement, Optional<Node> value) {
     FunctionDecl function = FunctionDecl.around(statement).orElseThrow();
-    Optional<Node> declared = function.trailingReturn().map(Node::first).or(() -> function.node().child(Kind.DECLARATOR));
-    Optional<CType> type = declared.flatMap(facts::typeOf).or(() -> statement.children().stream().findFirst().flatMap(facts::typeOf).map(CType::decayed));
+    Optional<Node> declared =
+        function.trailingReturn().map(Node::first).or(() -> function.node().child(Kind.DECLARATOR));
+    Optional<CType> type =
+        declared
+            .flatMap(facts::typeOf)
+            .or(
+                () ->
+                    statement.children().stream()
+                        .findFirst()
+                        .flatMap(facts::typeOf)
+                        .map(CType::decayed));
     Optional<String> text =
-        value.map(it -> type.map(wanted -> expressions.as(wanted, it)).orElseGet(() -> write(it)))
+        value
+            .map(it -> type.map(wanted -> expressions.as(wanted, it)).orElseGet(() -> write(it)))
             .or(() -> type.filter(it -> !it.isVoid()).map(it -> opaque.call(it, List.of())));
     if (!boundary.storesResultOf(function.node())) {
       return "return " + text.orElse("") + ";";
     }
-    String target = type.filter(it -> !it.isVoid() && !it.isReference() && !TypeNames.isClosure(it) && text.isPresent()).flatMap(it -> boundary.variable(statement, "result", it.value())).map(it -> it + " = ").orElse("");
+    String target =
+        type.filter(
+                it ->
+                    !it.isVoid()
+                        && !it.isReference()
+                        && !TypeNames.isClosure(it)
+                        && text.isPresent())
+            .flatMap(it -> boundary.variable(statement, "result", it.value()))
+            .map(it -> it + " = ")
+            .orElse("");
     return target + text.orElse("") + ";";
   }
 }

@@ -17,8 +17,8 @@ import offcut.lang.c.syntax.Node;
 import offcut.toolchain.message.Diagnostics;
 
 /**
- * A small program, which knows from which statement or declaration of the original each of its lines
- * was written.
+ * A small program, which knows from which statement or declaration of the original each of its
+ * lines was written.
  */
 public record Draft(String text, Map<Integer, Node> origins) {
   /** Sources hold one char for each byte, so no source has these two. */
@@ -41,7 +41,8 @@ public record Draft(String text, Map<Integer, Node> origins) {
       Map<Integer, Node> origins = new HashMap<>();
       Deque<Node> open = new ArrayDeque<>();
       int number = 0;
-      for (String line : Splitter.on('\n').trimResults(CharMatcher.is(' ')).omitEmptyStrings().split(marked)) {
+      for (String line :
+          Splitter.on('\n').trimResults(CharMatcher.is(' ')).omitEmptyStrings().split(marked)) {
         if (line.charAt(0) == OPEN) {
           open.push(nodes.get(Integer.parseInt(line.substring(1))));
         } else if (line.charAt(0) == CLOSE) {
@@ -65,7 +66,8 @@ public record Draft(String text, Map<Integer, Node> origins) {
     for (String error : diagnostics.lines().toList()) {
       int file = Iterables.indexOf(files.parts(), part -> error.startsWith(part.name()));
       int start = lines.indexOf(Bundle.separatorOf(file)) + 1;
-      Diagnostics.errorLines(error).forEach(line -> Optional.ofNullable(origins.get(start + line)).ifPresent(nodes::add));
+      Diagnostics.errorLines(error)
+          .forEach(line -> Optional.ofNullable(origins.get(start + line)).ifPresent(nodes::add));
     }
     return nodes;
   }

@@ -40,10 +40,15 @@ final class ExcerptSearch {
   private final Bundle files;
   private final Set<String> tried = new HashSet<>();
 
-  /** The failures of single suspects. A later tool that fails on any input fails on every half too. */
+  /**
+   * The failures of single suspects. A later tool that fails on any input fails on every half too.
+   */
   private final Set<String> unavoidable = new HashSet<>();
 
-  /** What did not compile in this run, by whether that was for a device. Other harnesses leave it out too. */
+  /**
+   * What did not compile in this run, by whether that was for a device. Other harnesses leave it
+   * out too.
+   */
   private final SetMultimap<Boolean, Node> brokenStatements = HashMultimap.create();
 
   /** Once one candidate has shown it, all later ones are written so that they link. */
@@ -64,7 +69,10 @@ final class ExcerptSearch {
     Optional<Found> found = Optional.empty();
     for (int tests = 0; !queue.isEmpty() && (tests < mostTests || found.isPresent()); ) {
       List<Attempt> group = nextGroup(queue);
-      List<Verdict> verdicts = search.tryEach(FunctionExtractor.PASS, group.stream().map(it -> Source.of(it.draft.text())).toList());
+      List<Verdict> verdicts =
+          search.tryEach(
+              FunctionExtractor.PASS,
+              group.stream().map(it -> Source.of(it.draft.text())).toList());
       tests += group.size();
       int first = Iterables.indexOf(verdicts, Verdict::reproduces);
       if (first >= 0) {
@@ -85,21 +93,39 @@ final class ExcerptSearch {
     List<Attempt> group = new ArrayList<>();
     while (group.size() < search.tester().jobs() && !queue.isEmpty()) {
       Pending next = queue.remove();
-      Set<Node> broken = Sets.union(next.repairs.broken(), brokenStatements.get(next.excerpt.isForDevice())).immutableCopy();
-      Repairs repairs = new Repairs(broken, mustLink || next.repairs.mustLink(), next.repairs.missing(), next.repairs.rounds());
-      next.excerpt.write(repairs).filter(draft -> tried.add(draft.text())).ifPresent(draft -> group.add(new Attempt(next.excerpt, repairs, draft)));
+      Set<Node> broken =
+          Sets.union(next.repairs.broken(), brokenStatements.get(next.excerpt.isForDevice()))
+              .immutableCopy();
+      Repairs repairs =
+          new Repairs(
+              broken,
+              mustLink || next.repairs.mustLink(),
+              next.repairs.missing(),
+              next.repairs.rounds());
+      next.excerpt
+          .write(repairs)
+          .filter(draft -> tried.add(draft.text()))
+          .ifPresent(draft -> group.add(new Attempt(next.excerpt, repairs, draft)));
     }
     return group;
   }
 
-  /** A repair is tried at once. Halves wait for their turn, since the other failure may be in both. */
+  /**
+   * A repair is tried at once. Halves wait for their turn, since the other failure may be in both.
+   */
   private void followUp(Attempt attempt, Verdict verdict, Deque<Pending> queue) {
     if (!(verdict instanceof Verdict.Rejected rejected) || rejected.diagnostics().isEmpty()) {
       return;
     }
-    Optional<Repairs> repairs = attempt.repairs.after(attempt.draft, rejected.diagnostics(), clues, files).filter(it -> it.rounds() <= MOST_REPAIRS);
+    Optional<Repairs> repairs =
+        attempt
+            .repairs
+            .after(attempt.draft, rejected.diagnostics(), clues, files)
+            .filter(it -> it.rounds() <= MOST_REPAIRS);
     if (repairs.isPresent()) {
-      repairs.get().broken().stream().filter(node -> node.enclosing(Kind.BLOCK).isPresent() && !node.is(Kind.DIRECTIVE)).forEach(node -> brokenStatements.put(attempt.excerpt.isForDevice(), node));
+      repairs.get().broken().stream()
+          .filter(node -> node.enclosing(Kind.BLOCK).isPresent() && !node.is(Kind.DIRECTIVE))
+          .forEach(node -> brokenStatements.put(attempt.excerpt.isForDevice(), node));
       mustLink |= repairs.get().mustLink();
       queue.push(new Pending(attempt.excerpt, repairs.get()));
     } else if (attempt.excerpt.halves().isEmpty()) {

@@ -23,8 +23,8 @@ import offcut.toolchain.message.FaultClues;
 
 /**
  * Tries the code at fault in a small program, as an expert would. A candidate has no header, so its
- * test is cheap, and one that fails removes all callers and libraries at once. The program is widened
- * until it fails:
+ * test is cheap, and one that fails removes all callers and libraries at once. The program is
+ * widened until it fails:
  *
  * <ol>
  *   <li>each function that the failure's output points to, alone;
@@ -61,7 +61,8 @@ public final class FunctionExtractor {
   private final List<Facts.Inquiry> inquiries = new ArrayList<>();
 
   /** A test script has no front end to ask. */
-  public FunctionExtractor(Places places, Optional<Facts.FrontEnd> frontEnd, Bundle files, Search search) {
+  public FunctionExtractor(
+      Places places, Optional<Facts.FrontEnd> frontEnd, Bundle files, Search search) {
     this.places = places;
     this.frontEnd = frontEnd;
     program = places.program();
@@ -73,9 +74,16 @@ public final class FunctionExtractor {
   /** Each of the user's functions alone, in place of the whole program. */
   public static Stream<Edit> edits(Program program) {
     Span all = Span.of(0, program.source().text().length());
-    return Suspect.of(program.ownCode().functions().filter(it -> it.body().isPresent()).toList(), Facts.of(program)).stream()
+    return Suspect.of(
+            program.ownCode().functions().filter(it -> it.body().isPresent()).toList(),
+            Facts.of(program))
+        .stream()
         .flatMap(suspect -> LoneFunctions.of(List.of(suspect), OffloadModel.of(program)).stream())
-        .flatMap(excerpt -> excerpt.write(Repairs.none(program.constraints().links(), FaultClues.NONE)).stream())
+        .flatMap(
+            excerpt ->
+                excerpt
+                    .write(Repairs.none(program.constraints().links(), FaultClues.NONE))
+                    .stream())
         .map(draft -> Edit.replace(all, draft.text()));
   }
 
@@ -101,29 +109,46 @@ public final class FunctionExtractor {
   }
 
   private Optional<ExcerptSearch.Found> widen() throws InterruptedException {
-    List<FunctionDecl> pointedTo = places.pointsIntoFunction() ? places.pointedTo().stream().limit(MOST_POINTED_TO).toList() : List.of();
+    List<FunctionDecl> pointedTo =
+        places.pointsIntoFunction()
+            ? places.pointedTo().stream().limit(MOST_POINTED_TO).toList()
+            : List.of();
     List<FunctionDecl> own = withinBudget(Iterables.concat(pointedTo, places.ownByNearness()));
     List<Node> declarations = ownDeclarations(own);
-    boolean asksAll = pointedTo.isEmpty() || (!places.isExact() && declarations.stream().mapToInt(Node::size).sum() <= ASKED_AT_ONCE);
+    boolean asksAll =
+        pointedTo.isEmpty()
+            || (!places.isExact()
+                && declarations.stream().mapToInt(Node::size).sum() <= ASKED_AT_ONCE);
     Facts.Inquiry first = ask(asksAll ? declarations : outermost(pointedTo));
     Optional<ExcerptSearch.Found> found = Optional.empty();
     if (first.isAsking() && program.source().hasLibrary()) {
-      // The declarations often show all the types that matter, and the front end takes as long as a few tests.
-      found = excerpts.run(lone(pointedTo.isEmpty() ? own : pointedTo, facts.declaredOnly()), TESTS_WHILE_ASKING);
+      // The declarations often show all the types that matter, and the front end takes as long as a
+      // few tests.
+      found =
+          excerpts.run(
+              lone(pointedTo.isEmpty() ? own : pointedTo, facts.declaredOnly()),
+              TESTS_WHILE_ASKING);
     }
     if (found.isEmpty()) {
       first.await();
-      found = excerpts.run(pointedTo.stream().flatMap(function -> lone(List.of(function), facts).stream()).toList(), TESTS_FOR_A_STEP);
+      found =
+          excerpts.run(
+              pointedTo.stream()
+                  .flatMap(function -> lone(List.of(function), facts).stream())
+                  .toList(),
+              TESTS_FOR_A_STEP);
     }
     if (found.isPresent()) {
       return found;
     }
     ask(declarations).await();
     // The answers on the library can come in while the user's code is tried.
-    Optional<Facts.Inquiry> onLibrary = places.hasDeviceCode() ? Optional.of(ask(outermost(libraryFunctions()))) : Optional.empty();
+    Optional<Facts.Inquiry> onLibrary =
+        places.hasDeviceCode() ? Optional.of(ask(outermost(libraryFunctions()))) : Optional.empty();
     List<Excerpt> others = lone(own.stream().filter(it -> !pointedTo.contains(it)).toList(), facts);
     List<Excerpt> wider = program.source().hasLibrary() ? ownCode() : List.of();
-    // Where the function at fault is known, it needs more around it, and no other is likely to fail alone.
+    // Where the function at fault is known, it needs more around it, and no other is likely to fail
+    // alone.
     found = excerpts.run(pointedTo.isEmpty() ? others : wider, TESTS_FOR_A_STEP);
     if (found.isEmpty()) {
       found = excerpts.run(pointedTo.isEmpty() ? wider : others, TESTS_FOR_A_STEP);
@@ -150,22 +175,31 @@ public final class FunctionExtractor {
   /** The same for a failure that needs several files, and so more than any one function. */
   private Optional<Draft> runOnAllFiles() throws InterruptedException {
     ask(ownDeclarations(withinBudget(places.ownByNearness()))).await();
-    return excerpts.run(OwnCode.whole(facts, models), TESTS_FOR_A_STEP).map(ExcerptSearch.Found::draft);
+    return excerpts
+        .run(OwnCode.whole(facts, models), TESTS_FOR_A_STEP)
+        .map(ExcerptSearch.Found::draft);
   }
 
   /** These functions, and all the user's classes, variables and aliases. */
   private List<Node> ownDeclarations(List<FunctionDecl> functions) {
-    return Stream.concat(outermost(functions).stream(), DependencyGraph.of(program).declarations().stream().filter(this::isOwnAndNoFunction)).toList();
+    return Stream.concat(
+            outermost(functions).stream(),
+            DependencyGraph.of(program).declarations().stream().filter(this::isOwnAndNoFunction))
+        .toList();
   }
 
   private boolean isOwnAndNoFunction(Node declaration) {
-    return !program.source().isLibrary(declaration) && !declaration.has(Kind.FUNCTION_BODY) && Facts.isAskedAlone(declaration);
+    return !program.source().isLibrary(declaration)
+        && !declaration.has(Kind.FUNCTION_BODY)
+        && Facts.isAskedAlone(declaration);
   }
 
   private List<Excerpt> ownCode() {
     List<Excerpt> all = new ArrayList<>();
     for (FunctionDecl root : Iterables.limit(places.pointedToAndCallers(), MOST_ROOTS)) {
-      Suspect.of(List.of(root), facts).stream().limit(1).forEach(suspect -> all.addAll(OwnCode.from(suspect, models)));
+      Suspect.of(List.of(root), facts).stream()
+          .limit(1)
+          .forEach(suspect -> all.addAll(OwnCode.from(suspect, models)));
     }
     all.addAll(OwnCode.whole(facts, models));
     return all;
@@ -176,8 +210,9 @@ public final class FunctionExtractor {
   }
 
   private Facts.Inquiry ask(List<Node> declarations) {
-    inquiries.add(facts.ask(declarations, frontEnd));
-    return Iterables.getLast(inquiries);
+    Facts.Inquiry inquiry = facts.ask(declarations, frontEnd);
+    inquiries.add(inquiry);
+    return inquiry;
   }
 
   private static List<FunctionDecl> withinBudget(Iterable<FunctionDecl> functions) {

@@ -25,7 +25,8 @@ enum Harness {
   CALLED_FROM_KERNEL("__attribute__((device)) ", "");
 
   private static final String GLOBAL = "__attribute__((global)) ";
-  private static final Pattern REGION = Pattern.compile("(omp target(?! (data|enter|exit|update))|acc (parallel|kernels|serial))\\b");
+  private static final Pattern REGION =
+      Pattern.compile("(omp target(?! (data|enter|exit|update))|acc (parallel|kernels|serial))\\b");
 
   /** What a function needs before it to be callable on the device. */
   private final String onDevice;
@@ -54,25 +55,43 @@ enum Harness {
 
   /** What a function with no body needs before it. Under CUDA and HIP, the host may call it too. */
   String beforePrototype(Set<OffloadModel> models, boolean isAlsoForHost) {
-    return isAlsoForHost && models.contains(OffloadModel.KERNELS) ? "__attribute__((host)) " + KERNEL.onDevice : onDevice;
+    return isAlsoForHost && models.contains(OffloadModel.KERNELS)
+        ? "__attribute__((host)) " + KERNEL.onDevice
+        : onDevice;
   }
 
   /** Whether it leaves the function as it is, and calls it. */
   boolean calls() {
-    return this == HOST || this == OPENMP_CALLED || this == OPENACC_ROUTINE || this == CALLED_FROM_KERNEL;
+    return this == HOST
+        || this == OPENMP_CALLED
+        || this == OPENACC_ROUTINE
+        || this == CALLED_FROM_KERNEL;
   }
 
   /** Whether a function starts a region itself, and so runs on the host. */
   static boolean hasRegion(FunctionDecl function) {
-    return function.node().subtree(Kind.CONSTRUCT).anyMatch(it -> REGION.matcher(it.word(-1) + " " + it.spelling()).lookingAt());
+    return function
+        .node()
+        .subtree(Kind.CONSTRUCT)
+        .anyMatch(it -> REGION.matcher(it.word(-1) + " " + it.spelling()).lookingAt());
   }
 
   /** A function that runs a statement on the device. */
   String caller(String name, String parameters, String statement) {
-    return (this == CALLED_FROM_KERNEL ? GLOBAL : "") + "void " + name + "(" + parameters + ") {\n" + region + statement + "\n}\n";
+    return (this == CALLED_FROM_KERNEL ? GLOBAL : "")
+        + "void "
+        + name
+        + "("
+        + parameters
+        + ") {\n"
+        + region
+        + statement
+        + "\n}\n";
   }
 
-  /** A template that calls any function object on the device, with the values behind some pointers. */
+  /**
+   * A template that calls any function object on the device, with the values behind some pointers.
+   */
   String dispatcher(String name, int arity) {
     List<Integer> slots = IntStream.range(0, arity).boxed().toList();
     String types = slots.stream().map(i -> ", A" + i).collect(joining());
@@ -81,7 +100,10 @@ enum Harness {
     String call = slots.stream().map(i -> "*a" + i).collect(joining(", ", "f(", ");"));
     // To take its address instantiates a kernel, and needs nothing of the runtime's.
     return this == CALLED_FROM_KERNEL
-        ? head + caller(name + "_kernel", parameters, call) + head + HOST.caller(name, parameters, "(void)&" + name + "_kernel<F" + types + ">;")
+        ? head
+            + caller(name + "_kernel", parameters, call)
+            + head
+            + HOST.caller(name, parameters, "(void)&" + name + "_kernel<F" + types + ">;")
         : head + caller(name, parameters, call);
   }
 
@@ -89,11 +111,16 @@ enum Harness {
     String name = function.name();
     return switch (this) {
       case HOST -> function.definition("");
-      case OPENACC_ROUTINE -> function.definition(function.heading().contains("acc routine") ? "" : onDevice);
-      case OPENMP_DECLARED -> function.definition("") + "#pragma omp declare target(" + name + ")\n";
-      case OPENMP_REGION, OPENMP_TEAMS, OPENACC_REGION -> caller(name, function.parameters(), function.body());
+      case OPENACC_ROUTINE ->
+          function.definition(function.heading().contains("acc routine") ? "" : onDevice);
+      case OPENMP_DECLARED ->
+          function.definition("") + "#pragma omp declare target(" + name + ")\n";
+      case OPENMP_REGION, OPENMP_TEAMS, OPENACC_REGION ->
+          caller(name, function.parameters(), function.body());
       case KERNEL -> function.definition(GLOBAL);
-      case OPENMP_CALLED, CALLED_FROM_KERNEL -> function.definition(onDevice) + caller("call_" + name, function.parameters(), function.call());
+      case OPENMP_CALLED, CALLED_FROM_KERNEL ->
+          function.definition(onDevice)
+              + caller("call_" + name, function.parameters(), function.call());
     };
   }
 }

@@ -26,7 +26,8 @@ import offcut.lang.c.types.Meanings;
  * global variables that it uses, become parameters. It returns nothing, so it can be a kernel.
  */
 final class LoneFunction implements Boundary {
-  private static final Pattern INLINING = Pattern.compile("\\b_*(always_inline|noinline|optnone|flatten)_*\\b");
+  private static final Pattern INLINING =
+      Pattern.compile("\\b_*(always_inline|noinline|optnone|flatten)_*\\b");
 
   /**
    * The written function.
@@ -49,7 +50,9 @@ final class LoneFunction implements Boundary {
   private final Meanings meanings;
   private final TypeNames types;
 
-  /** The declaration of each parameter by its name, and the text of its uses by what it stands for. */
+  /**
+   * The declaration of each parameter by its name, and the text of its uses by what it stands for.
+   */
   private final Map<String, String> parameters = new LinkedHashMap<>();
 
   private final Map<String, String> uses = new HashMap<>();
@@ -62,8 +65,16 @@ final class LoneFunction implements Boundary {
     function = suspect.function().node();
     meanings = new Meanings(suspect.facts().program());
     hasClauses = body().find(Kind.CLAUSE).isPresent() || body().find(Kind.LAMBDA).isPresent();
-    Stream<Node> localTypes = body().subtree().filter(it -> it.has(Kind.MEMBERS) || it.has(Kind.ENUMERATORS));
-    types = new TypeNames(standIns, localTypes.flatMap(type -> type.child(Kind.NAME).stream()).map(Node::text).collect(toImmutableSet()), suspect.facts().program());
+    Stream<Node> localTypes =
+        body().subtree().filter(it -> it.has(Kind.MEMBERS) || it.has(Kind.ENUMERATORS));
+    types =
+        new TypeNames(
+            standIns,
+            localTypes
+                .flatMap(type -> type.child(Kind.NAME).stream())
+                .map(Node::text)
+                .collect(toImmutableSet()),
+            suspect.facts().program());
   }
 
   private Node body() {
@@ -73,22 +84,38 @@ final class LoneFunction implements Boundary {
   /** A name for it. A lambda has that of the function around it, and a library's could clash. */
   static String stemOf(Suspect suspect) {
     Source source = suspect.facts().program().source();
-    return suspect.function().outermost().name().filter(name -> !source.isLibrary(name)).map(name -> name.last().word(0).replaceFirst("^_+([A-Z]_)?", "")).filter(name -> name.matches("(?!(operator|main)$)[A-Za-z]\\w*")).orElse("body");
+    return suspect
+        .function()
+        .outermost()
+        .name()
+        .filter(name -> !source.isLibrary(name))
+        .map(name -> name.last().word(0).replaceFirst("^_+([A-Z]_)?", ""))
+        .filter(name -> name.matches("(?!(operator|main)$)[A-Za-z]\\w*"))
+        .orElse("body");
   }
 
   Written write(String name, Repairs repairs, Draft.Marks marks) {
     CodeWriter code = new CodeWriter(suspect.facts(), this, types, repairs, marks);
-    String stores = body().parent().items(Kind.MEMBER_INITIALIZERS).stream().map(code::asStore).collect(joining());
+    String stores =
+        body().parent().items(Kind.MEMBER_INITIALIZERS).stream()
+            .map(code::asStore)
+            .collect(joining());
     String body = "{" + stores + code.write(body()).substring(1);
     StringBuilder heading = new StringBuilder();
     for (Node child : function.children()) {
       if (child.is(Kind.DIRECTIVE)) {
         heading.append(code.write(child));
       } else if (child.is(Kind.ATTRIBUTE)) {
-        Text.find(INLINING, child.text()).ifPresent(found -> heading.append("__attribute__((" + found.group(1) + ")) "));
+        Text.find(INLINING, child.text())
+            .ifPresent(found -> heading.append("__attribute__((" + found.group(1) + ")) "));
       }
     }
-    return new Written(heading.toString(), name, String.join(", ", parameters.values()), String.join(", ", parameters.keySet()), body);
+    return new Written(
+        heading.toString(),
+        name,
+        String.join(", ", parameters.values()),
+        String.join(", ", parameters.keySet()),
+        body);
   }
 
   @Override
@@ -98,7 +125,12 @@ final class LoneFunction implements Boundary {
 
   @Override
   public boolean keepsClosure(Node expression) {
-    return meanings.of(expression).stream().anyMatch(it -> keeps(it) && it.first().node().items(Kind.INITIALIZER).stream().anyMatch(value -> value.is(Kind.LAMBDA)));
+    return meanings.of(expression).stream()
+        .anyMatch(
+            it ->
+                keeps(it)
+                    && it.first().node().items(Kind.INITIALIZER).stream()
+                        .anyMatch(value -> value.is(Kind.LAMBDA)));
   }
 
   @Override
@@ -117,14 +149,28 @@ final class LoneFunction implements Boundary {
     if (isParameter && suspect.constants().containsKey(name)) {
       return Optional.ofNullable(suspect.constants().get(name));
     }
-    Optional<CType> asDeclared = declared.filter(it -> it.entity().isLocal()).flatMap(it -> suspect.facts().typeOf(it.node()));
-    boolean isValue = asDeclared.filter(it -> !it.isReference() && (isParameter || (!it.isObject() && declared.get().declaration().isAnyOf("const")))).isPresent();
-    boolean isPassed = isValue || use.is(Kind.LITERAL) || type.isArray() || (type.isIndirect() && !isWritten(use));
-    return Optional.of(uses.computeIfAbsent(name + " " + types.spell(type.value()), any -> parameter(name, type, isPassed)));
+    Optional<CType> asDeclared =
+        declared
+            .filter(it -> it.entity().isLocal())
+            .flatMap(it -> suspect.facts().typeOf(it.node()));
+    boolean isValue =
+        asDeclared
+            .filter(
+                it ->
+                    !it.isReference()
+                        && (isParameter
+                            || (!it.isObject() && declared.get().declaration().isAnyOf("const"))))
+            .isPresent();
+    boolean isPassed =
+        isValue || use.is(Kind.LITERAL) || type.isArray() || (type.isIndirect() && !isWritten(use));
+    return Optional.of(
+        uses.computeIfAbsent(
+            name + " " + types.spell(type.value()), any -> parameter(name, type, isPassed)));
   }
 
   private static boolean isWritten(Node pointer) {
-    return pointer.parent().is(Kind.ASSIGNMENT, Kind.POSTFIX) && pointer.parent().first().equals(pointer);
+    return pointer.parent().is(Kind.ASSIGNMENT, Kind.POSTFIX)
+        && pointer.parent().first().equals(pointer);
   }
 
   private String parameter(String stem, CType type, boolean isPassed) {
@@ -134,14 +180,27 @@ final class LoneFunction implements Boundary {
       parameters.put(name, types.declare(type.decayed(), name));
       return name;
     }
-    parameters.put(name, types.declare(type.value().inside(hasClauses ? CType.REFERENCE : CType.POINTER), name));
+    parameters.put(
+        name,
+        types.declare(type.value().inside(hasClauses ? CType.REFERENCE : CType.POINTER), name));
     return hasClauses ? name : "*" + name;
   }
 
-  /** A parameter must not have the name of another, nor that of a variable in the outermost block. */
+  /**
+   * A parameter must not have the name of another, nor that of a variable in the outermost block.
+   */
   private String unused(String stem) {
     Set<String> taken = new HashSet<>(parameters.keySet());
-    body().children().forEach(item -> suspect.facts().program().names().declaredBy(item).forEach(it -> taken.add(it.entity().name())));
+    body()
+        .children()
+        .forEach(
+            item ->
+                suspect
+                    .facts()
+                    .program()
+                    .names()
+                    .declaredBy(item)
+                    .forEach(it -> taken.add(it.entity().name())));
     String name = stem;
     for (int i = 2; taken.contains(name); i++) {
       name = stem + i;

@@ -1,7 +1,6 @@
 package offcut.lang.c.extract;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,13 +31,16 @@ record LoneFunctions(List<Suspect> suspects, Harness harness) implements Excerpt
         groups.add(new ArrayList<>());
         tokens = 0;
       }
-      Iterables.getLast(groups).add(suspect);
+      groups.get(groups.size() - 1).add(suspect);
       tokens += suspect.function().node().size();
     }
     List<Excerpt> excerpts = new ArrayList<>();
     for (List<Suspect> group : groups) {
       for (Harness harness : Harness.forLone(models)) {
-        List<Suspect> suited = group.stream().filter(it -> harness == Harness.HOST || !Harness.hasRegion(it.function())).toList();
+        List<Suspect> suited =
+            group.stream()
+                .filter(it -> harness == Harness.HOST || !Harness.hasRegion(it.function()))
+                .toList();
         excerpts.add(new LoneFunctions(suited, harness));
       }
     }
@@ -52,7 +54,9 @@ record LoneFunctions(List<Suspect> suspects, Harness harness) implements Excerpt
     }
     Program program = suspects.get(0).facts().program();
     Constraints constraints = program.constraints();
-    boolean hasLambda = suspects.stream().anyMatch(it -> it.function().body().orElseThrow().find(Kind.LAMBDA).isPresent());
+    boolean hasLambda =
+        suspects.stream()
+            .anyMatch(it -> it.function().body().orElseThrow().find(Kind.LAMBDA).isPresent());
     StandIns standIns = new StandIns(constraints.cpp());
     Draft.Marks marks = new Draft.Marks();
     Multiset<String> stems = HashMultiset.create();
@@ -61,11 +65,16 @@ record LoneFunctions(List<Suspect> suspects, Harness harness) implements Excerpt
       if (!repairs.broken().contains(suspect.function().node())) {
         String stem = LoneFunction.stemOf(suspect);
         int earlier = stems.add(stem, 1);
-        LoneFunction.Written written = new LoneFunction(suspect, standIns).write(earlier == 0 ? stem : stem + "_" + earlier, repairs, marks);
+        LoneFunction.Written written =
+            new LoneFunction(suspect, standIns)
+                .write(earlier == 0 ? stem : stem + "_" + earlier, repairs, marks);
         functions.append(marks.around(suspect.function().node(), harness.around(written)));
       }
     }
-    String text = standIns.declarations(harness.beforePrototype(OffloadModel.of(program), hasLambda)) + functions + (constraints.links() ? MAIN : "");
+    String text =
+        standIns.declarations(harness.beforePrototype(OffloadModel.of(program), hasLambda))
+            + functions
+            + (constraints.links() ? MAIN : "");
     return functions.isEmpty() ? Optional.empty() : Optional.of(marks.draftOf(text));
   }
 
@@ -79,7 +88,9 @@ record LoneFunctions(List<Suspect> suspects, Harness harness) implements Excerpt
     int middle = suspects.size() / 2;
     return middle == 0
         ? List.of()
-        : List.of(new LoneFunctions(suspects.subList(0, middle), harness), new LoneFunctions(suspects.subList(middle, suspects.size()), harness));
+        : List.of(
+            new LoneFunctions(suspects.subList(0, middle), harness),
+            new LoneFunctions(suspects.subList(middle, suspects.size()), harness));
   }
 
   @Override

@@ -29,7 +29,11 @@ record NamedCallees(CodeWriter code) {
         boolean hasCLinkage =
             !program.constraints().cpp()
                 || symbol.declaration().specifiers("extern").stream().anyMatch(it -> it.size() > 1)
-                || symbol.node().enclosing(Kind.LINKAGE).filter(it -> it.word(1).equals("\"C\"")).isPresent();
+                || symbol
+                    .node()
+                    .enclosing(Kind.LINKAGE)
+                    .filter(it -> it.word(1).equals("\"C\""))
+                    .isPresent();
         if (hasCLinkage && symbol.function().filter(it -> it.body().isEmpty()).isPresent()) {
           byName.putIfAbsent(symbol.entity().name(), symbol);
         }
@@ -38,39 +42,58 @@ record NamedCallees(CodeWriter code) {
   }
 
   /**
-   * Declares the function, and returns its name. C++ overloads one name where C has three, so {@code
-   * std::sqrt} of a {@code float} is {@code sqrtf}.
+   * Declares the function, and returns its name. C++ overloads one name where C has three, so
+   * {@code std::sqrt} of a {@code float} is {@code sqrtf}.
    */
   Optional<String> functionFor(Node call) {
     Optional<String> missing = missingFunction(call);
     if (missing.isPresent() || !call.first().is(Kind.NAME) || code.isStandIn(call.first())) {
       return missing;
     }
-    Map<String, Symbol> prototypes = code.facts.program().analysis(Prototypes.class, Prototypes::new).byName;
+    Map<String, Symbol> prototypes =
+        code.facts.program().analysis(Prototypes.class, Prototypes::new).byName;
     Optional<String> result = code.facts.typeOf(call).map(CType::core);
     for (String suffix : List.of("", "f", "l")) {
       String name = call.first().last().word(0) + suffix;
       Symbol function = prototypes.get(name);
-      Optional<CType> returned = Optional.ofNullable(function).flatMap(it -> code.facts.typeOf(it.node()));
-      boolean isOverloaded = !suffix.isEmpty() || result.filter(type -> type.matches("float|long double")).isPresent();
-      boolean fits = returned.filter(it -> !isOverloaded || result.equals(Optional.of(it.core()))).isPresent();
-      if (function != null && fits && declare(function, returned.orElseThrow(), call.last().children())) {
+      Optional<CType> returned =
+          Optional.ofNullable(function).flatMap(it -> code.facts.typeOf(it.node()));
+      boolean isOverloaded =
+          !suffix.isEmpty() || result.filter(type -> type.matches("float|long double")).isPresent();
+      boolean fits =
+          returned.filter(it -> !isOverloaded || result.equals(Optional.of(it.core()))).isPresent();
+      if (function != null
+          && fits
+          && declare(function, returned.orElseThrow(), call.last().children())) {
         return Optional.of(name);
       }
     }
     return Optional.empty();
   }
 
-  /** A function of C++ that the link lacks takes any arguments, since its signature ignores them. */
+  /**
+   * A function of C++ that the link lacks takes any arguments, since its signature ignores them.
+   */
   private Optional<String> missingFunction(Node call) {
-    Optional<String> name = Optional.of(call.first()).filter(it -> it.is(Kind.NAME, Kind.MEMBER)).map(it -> it.word(it.size() - 1));
-    Optional<String> missing = code.repairs.missing().filter(symbol -> symbol.startsWith("_Z") || symbol.contains("("));
-    if (name.isEmpty() || missing.filter(symbol -> Diagnostics.isSameError(symbol, name.get())).isEmpty()) {
+    Optional<String> name =
+        Optional.of(call.first())
+            .filter(it -> it.is(Kind.NAME, Kind.MEMBER))
+            .map(it -> it.word(it.size() - 1));
+    Optional<String> missing =
+        code.repairs.missing().filter(symbol -> symbol.startsWith("_Z") || symbol.contains("("));
+    if (name.isEmpty()
+        || missing.filter(symbol -> Diagnostics.isSameError(symbol, name.get())).isEmpty()) {
       return Optional.empty();
     }
-    CType result = code.facts.typeOf(call).filter(it -> it.sort() == CType.Sort.BUILT_IN).orElse(CType.INT);
-    String parameters = call.last().children().stream().map(it -> code.types.spell(code.facts.typeOf(it).orElse(CType.INT).decayed())).collect(joining(", "));
-    code.types.standIns().namedFunction(code.types.declare(result, name.get() + "(" + parameters + ");"), false);
+    CType result =
+        code.facts.typeOf(call).filter(it -> it.sort() == CType.Sort.BUILT_IN).orElse(CType.INT);
+    String parameters =
+        call.last().children().stream()
+            .map(it -> code.types.spell(code.facts.typeOf(it).orElse(CType.INT).decayed()))
+            .collect(joining(", "));
+    code.types
+        .standIns()
+        .namedFunction(code.types.declare(result, name.get() + "(" + parameters + ");"), false);
     return name;
   }
 
@@ -78,14 +101,24 @@ record NamedCallees(CodeWriter code) {
     List<CType> types = new ArrayList<>(List.of(result));
     for (Node parameter : function.function().orElseThrow().parameters()) {
       CType type = code.facts.typeOfParameter(parameter).orElse(CType.VOID);
-      types.add(new Declaration(parameter).isAnyOf("const") && type.isIndirect() ? type.ofConstant() : type);
+      types.add(
+          new Declaration(parameter).isAnyOf("const") && type.isIndirect()
+              ? type.ofConstant()
+              : type);
     }
-    boolean isPlain = types.stream().allMatch(type -> type.sort() == CType.Sort.BUILT_IN) && types.stream().skip(1).noneMatch(CType::isVoid);
-    if (!isPlain || types.size() != arguments.size() + 1 || arguments.stream().anyMatch(code::isStandIn)) {
+    boolean isPlain =
+        types.stream().allMatch(type -> type.sort() == CType.Sort.BUILT_IN)
+            && types.stream().skip(1).noneMatch(CType::isVoid);
+    if (!isPlain
+        || types.size() != arguments.size() + 1
+        || arguments.stream().anyMatch(code::isStandIn)) {
       return false;
     }
     String parameters = types.stream().skip(1).map(code.types::spell).collect(joining(", "));
-    code.types.standIns().namedFunction(code.types.declare(result, function.entity().name() + "(" + parameters + ");"), true);
+    code.types
+        .standIns()
+        .namedFunction(
+            code.types.declare(result, function.entity().name() + "(" + parameters + ");"), true);
     return true;
   }
 }

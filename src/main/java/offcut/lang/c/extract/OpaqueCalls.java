@@ -16,10 +16,10 @@ import offcut.lang.c.syntax.Node;
 import offcut.lang.c.types.CType;
 
 /**
- * Writes the call that takes the place of an operation of a library. It keeps its operands alive, and
- * gives a value of the right type of which the optimiser knows nothing. With {@code View<double> v},
- * {@code v(i) += 1} becomes {@code *use(&v, i) += 1}. A lambda or functor of the user's among the operands
- * is called.
+ * Writes the call that takes the place of an operation of a library. It keeps its operands alive,
+ * and gives a value of the right type of which the optimiser knows nothing. With {@code
+ * View<double> v}, {@code v(i) += 1} becomes {@code *use(&v, i) += 1}. A lambda or functor of the
+ * user's among the operands is called.
  */
 record OpaqueCalls(CodeWriter code) {
   private static final String ADDRESS = "const void *";
@@ -40,7 +40,10 @@ record OpaqueCalls(CodeWriter code) {
 
   /** The same for one operand, which has been written. */
   String callWith(CType result, Node operand, String text) {
-    return call(result, List.of(argument(text, operand, code.facts.typeOf(operand).orElse(CType.INT))), /* isAlone= */ true);
+    return call(
+        result,
+        List.of(argument(text, operand, code.facts.typeOf(operand).orElse(CType.INT))),
+        /* isAlone= */ true);
   }
 
   private String call(CType result, List<Argument> arguments, boolean isAlone) {
@@ -49,10 +52,15 @@ record OpaqueCalls(CodeWriter code) {
     }
     boolean isPlace = result.isReference() || result.isObject();
     CType returned = isPlace ? result.value().inside(CType.POINTER) : result.value();
-    boolean isSimple = returned.sort() == CType.Sort.BUILT_IN && returned.layers().stream().allMatch(layer -> layer < 0);
-    String spelled = isSimple ? code.types.spell(returned) : returned.isIndirect() ? "void *" : "long";
+    boolean isSimple =
+        returned.sort() == CType.Sort.BUILT_IN
+            && returned.layers().stream().allMatch(layer -> layer < 0);
+    String spelled =
+        isSimple ? code.types.spell(returned) : returned.isIndirect() ? "void *" : "long";
     String parameters = arguments.stream().map(Argument::type).collect(joining(", "));
-    String call = callee(spelled, parameters) + arguments.stream().map(Argument::text).collect(joining(", ", "(", ")"));
+    String call =
+        callee(spelled, parameters)
+            + arguments.stream().map(Argument::text).collect(joining(", ", "(", ")"));
     return (isPlace ? "*" : "") + (isSimple ? "" : "(" + code.types.spell(returned) + ")") + call;
   }
 
@@ -61,7 +69,9 @@ record OpaqueCalls(CodeWriter code) {
     if (!code.repairs.mustLink()) {
       return code.types.standIns().function(result, parameters);
     }
-    return code.boundary.functionPointer(result, parameters).orElse("((" + result + " (*)(" + parameters + "))8)");
+    return code.boundary
+        .functionPointer(result, parameters)
+        .orElse("((" + result + " (*)(" + parameters + "))8)");
   }
 
   private void add(Node operand, List<String> before, List<Argument> arguments) {
@@ -73,7 +83,9 @@ record OpaqueCalls(CodeWriter code) {
       add(operand.is(Kind.EXPANSION) ? operand.first() : operand.last(), before, arguments);
     } else if (callable.isPresent()) {
       before.add(invocation(operand, callable.get()));
-    } else if (type.filter(it -> !it.isVoid() && (!it.isObject() || it.isReference() || code.isStandIn(operand))).isPresent()) {
+    } else if (type.filter(
+            it -> !it.isVoid() && (!it.isObject() || it.isReference() || code.isStandIn(operand)))
+        .isPresent()) {
       arguments.add(argument(code.write(operand), operand, type.get()));
     } else if (!operand.is(Kind.NAME, Kind.LITERAL)) {
       before.add("(void)(" + code.write(operand) + ")");
@@ -81,52 +93,90 @@ record OpaqueCalls(CodeWriter code) {
   }
 
   private Argument argument(String text, Node operand, CType type) {
-    String enclosed = operand.is(Kind.COMMA, Kind.CONDITIONAL, Kind.ASSIGNMENT, Kind.BINARY) ? "(" + text + ")" : text;
+    String enclosed =
+        operand.is(Kind.COMMA, Kind.CONDITIONAL, Kind.ASSIGNMENT, Kind.BINARY)
+            ? "(" + text + ")"
+            : text;
     if (type.isObject()) {
-      return new Argument(enclosed.startsWith("*") ? enclosed.substring(1) : "&" + enclosed, ADDRESS);
+      return new Argument(
+          enclosed.startsWith("*") ? enclosed.substring(1) : "&" + enclosed, ADDRESS);
     }
     if (type.isIndirect()) {
-      return new Argument(code.types.spell(type).contains("volatile") ? "(void *)" + enclosed : text, ADDRESS);
+      return new Argument(
+          code.types.spell(type).contains("volatile") ? "(void *)" + enclosed : text, ADDRESS);
     }
-    return type.sort() == CType.Sort.ENUM ? new Argument("(int)" + enclosed, "int") : new Argument(text, code.types.spell(type.withLayers(List.of())));
+    return type.sort() == CType.Sort.ENUM
+        ? new Argument("(int)" + enclosed, "int")
+        : new Argument(text, code.types.spell(type.withLayers(List.of())));
   }
 
   /** The lambda that an operand is, or that it was initialised with. */
   private Optional<Suspect> lambdaOf(Node operand) {
     Stream<Node> initial =
-        code.meanings.of(operand).stream().filter(code.boundary::keeps).flatMap(it -> it.first().node().items(Kind.INITIALIZER).stream());
-    return Stream.concat(Stream.of(operand), initial).filter(it -> it.is(Kind.LAMBDA)).findFirst().flatMap(FunctionDecl::of).map(lambda -> new Suspect(lambda, code.facts, Map.of()));
+        code.meanings.of(operand).stream()
+            .filter(code.boundary::keeps)
+            .flatMap(it -> it.first().node().items(Kind.INITIALIZER).stream());
+    return Stream.concat(Stream.of(operand), initial)
+        .filter(it -> it.is(Kind.LAMBDA))
+        .findFirst()
+        .flatMap(FunctionDecl::of)
+        .map(lambda -> new Suspect(lambda, code.facts, Map.of()));
   }
 
   /** The first call operator of an operand's class that the original instantiates. */
   private Optional<Suspect> functorOf(Node operand) {
-    Optional<String> name = code.facts.typeOf(operand).filter(it -> it.isObject() && code.types.isKept(it)).map(it -> it.coreWithoutArguments() + "::operator()");
+    Optional<String> name =
+        code.facts
+            .typeOf(operand)
+            .filter(it -> it.isObject() && code.types.isKept(it))
+            .map(it -> it.coreWithoutArguments() + "::operator()");
     if (name.isEmpty()) {
       return Optional.empty();
     }
     List<FunctionDecl> operators =
-        code.facts.program().symbols(Role.FUNCTION)
-            .filter(it -> it.entity().name().equals("operator()") && code.boundary.keeps(it) && name.get().endsWith(QualifiedNames.of(it.declaration().node())))
+        code.facts
+            .program()
+            .symbols(Role.FUNCTION)
+            .filter(
+                it ->
+                    it.entity().name().equals("operator()")
+                        && code.boundary.keeps(it)
+                        && name.get().endsWith(QualifiedNames.of(it.declaration().node())))
             .flatMap(it -> it.function().filter(function -> function.body().isPresent()).stream())
             .toList();
     return Suspect.of(operators, code.facts).stream().findFirst();
   }
 
   /**
-   * From host code the call goes to the device, if the harness says so and the callee can run there. A
-   * host function cannot itself call what is for the device alone.
+   * From host code the call goes to the device, if the harness says so and the callee can run
+   * there. A host function cannot itself call what is for the device alone.
    */
   private String invocation(Node operand, Suspect callee) {
-    List<CType> parameters = callee.function().parameters().stream().map(it -> callee.facts().typeOfParameter(it).orElse(CType.INT).value()).toList();
+    List<CType> parameters =
+        callee.function().parameters().stream()
+            .map(it -> callee.facts().typeOfParameter(it).orElse(CType.INT).value())
+            .toList();
     Declaration declaration = callee.function().declaration();
     boolean isForDevice = !declaration.attributes("device").isEmpty();
     Harness harness = code.boundary.dispatch();
-    if (harness != Harness.HOST && isOnHost(operand) && (isForDevice || harness != Harness.CALLED_FROM_KERNEL)) {
-      String pointers = parameters.stream().map(it -> ", (" + code.types.spell(it.inside(CType.POINTER)) + ")0").collect(joining());
-      return code.types.standIns().dispatcher(harness, parameters.size()) + "(" + code.write(operand) + pointers + ")";
+    if (harness != Harness.HOST
+        && isOnHost(operand)
+        && (isForDevice || harness != Harness.CALLED_FROM_KERNEL)) {
+      String pointers =
+          parameters.stream()
+              .map(it -> ", (" + code.types.spell(it.inside(CType.POINTER)) + ")0")
+              .collect(joining());
+      return code.types.standIns().dispatcher(harness, parameters.size())
+          + "("
+          + code.write(operand)
+          + pointers
+          + ")";
     }
     boolean isCallable = !isForDevice || !declaration.attributes("host").isEmpty();
-    String arguments = parameters.stream().map(it -> call(it.inside(CType.REFERENCE), List.of())).collect(joining(", ", "(", ")"));
+    String arguments =
+        parameters.stream()
+            .map(it -> call(it.inside(CType.REFERENCE), List.of()))
+            .collect(joining(", ", "(", ")"));
     return "(void)" + code.write(operand) + (isCallable ? arguments : "");
   }
 
@@ -134,6 +184,11 @@ record OpaqueCalls(CodeWriter code) {
   private static boolean isOnHost(Node code) {
     Optional<FunctionDecl> function = FunctionDecl.around(code);
     return code.enclosing(Kind.LAMBDA, Kind.DIRECTED).isEmpty()
-        && function.filter(it -> it.declaration().attributes("device", "global").isEmpty() && it.name().filter(name -> name.last().startsWith("operator")).isEmpty()).isPresent();
+        && function
+            .filter(
+                it ->
+                    it.declaration().attributes("device", "global").isEmpty()
+                        && it.name().filter(name -> name.last().startsWith("operator")).isEmpty())
+            .isPresent();
   }
 }

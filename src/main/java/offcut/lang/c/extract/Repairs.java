@@ -19,15 +19,18 @@ import offcut.toolchain.message.FaultClues;
  */
 record Repairs(Set<Node> broken, boolean mustLink, Optional<String> missing, int rounds) {
   static Repairs none(boolean mustLink, FaultClues clues) {
-    return new Repairs(Set.of(), mustLink || clues.missingSymbol().isPresent(), clues.missingSymbol(), 0);
+    return new Repairs(
+        Set.of(), mustLink || clues.missingSymbol().isPresent(), clues.missingSymbol(), 0);
   }
 
   /** Nothing if the errors teach nothing new. The error that is looked for is not repaired. */
   Optional<Repairs> after(Draft draft, String diagnostics, FaultClues clues, Bundle files) {
-    String others = diagnostics.lines().filter(line -> !clues.isReportedBy(line)).collect(joining("\n"));
+    String others =
+        diagnostics.lines().filter(line -> !clues.isReportedBy(line)).collect(joining("\n"));
     Set<Node> more = new HashSet<>(broken);
     more.addAll(draft.nodesWithErrors(others, files));
     boolean links = mustLink || Diagnostics.missesSymbol(others);
-    return Optional.of(new Repairs(more, links, missing, rounds + 1)).filter(any -> links != mustLink || more.size() > broken.size());
+    return Optional.of(new Repairs(more, links, missing, rounds + 1))
+        .filter(any -> links != mustLink || more.size() > broken.size());
   }
 }

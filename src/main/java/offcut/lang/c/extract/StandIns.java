@@ -14,12 +14,13 @@ import offcut.lang.c.types.CType;
 /**
  * What a small program declares in place of all that it has lost.
  *
- * <p>A class becomes a struct of the same size and alignment, with only the fields in use. So {@code
- * std::pair<int, double>}, of which {@code first} is read, becomes {@code struct Pair1 { int first;
- * long rest[1]; };}. A function becomes a call of which the optimiser knows nothing.
+ * <p>A class becomes a struct of the same size and alignment, with only the fields in use. So
+ * {@code std::pair<int, double>}, of which {@code first} is read, becomes {@code struct Pair1 { int
+ * first; long rest[1]; };}. A function becomes a call of which the optimiser knows nothing.
  */
 final class StandIns {
-  private static final Map<Long, String> INTEGERS = Map.of(1L, "char", 2L, "short", 4L, "int", 8L, "long");
+  private static final Map<Long, String> INTEGERS =
+      Map.of(1L, "char", 2L, "short", 4L, "int", 8L, "long");
   private static final Pattern LAST_NAME = Pattern.compile("([A-Za-z]\\w*)\\W*$");
 
   /** The stand-in for one class. */
@@ -59,8 +60,11 @@ final class StandIns {
   private Struct structOf(CType type) {
     Struct struct = structs.get(type.core());
     if (struct == null) {
-      String stem = Text.find(LAST_NAME, type.coreWithoutArguments()).map(it -> it.group(1)).orElse("Object");
-      struct = new Struct(Ascii.toUpperCase(stem.charAt(0)) + stem.substring(1) + (structs.size() + 1), type);
+      String stem =
+          Text.find(LAST_NAME, type.coreWithoutArguments()).map(it -> it.group(1)).orElse("Object");
+      struct =
+          new Struct(
+              Ascii.toUpperCase(stem.charAt(0)) + stem.substring(1) + (structs.size() + 1), type);
       structs.put(type.core(), struct);
     }
     struct.type = type.size() > struct.type.size() ? type : struct.type;
@@ -74,12 +78,15 @@ final class StandIns {
 
   /** A name for an array's type, which cannot be spelled where a typedef's name stood. */
   String typedefFor(CType array) {
-    return typedefs.computeIfAbsent(array.declare(nameOf(array), "%s"), any -> "Array" + (typedefs.size() + 1));
+    return typedefs.computeIfAbsent(
+        array.declare(nameOf(array), "%s"), any -> "Array" + (typedefs.size() + 1));
   }
 
   /** Declares a function that has no body, and returns its name. */
   String function(String result, String parameters) {
-    return functions.computeIfAbsent(result + " %s(" + parameters + ");", any -> functions.isEmpty() ? "use" : "use" + (functions.size() + 1));
+    return functions.computeIfAbsent(
+        result + " %s(" + parameters + ");",
+        any -> functions.isEmpty() ? "use" : "use" + (functions.size() + 1));
   }
 
   /** Defines what stands for a library's launch of a function object, and returns its name. */
@@ -98,11 +105,19 @@ final class StandIns {
     StringBuilder out = new StringBuilder();
     Set<Struct> defined = new HashSet<>();
     List.copyOf(structs.values()).forEach(struct -> define(struct, defined, out));
-    typedefs.forEach((form, name) -> out.append("typedef ").append(form.replace("%s", name)).append(";\n"));
+    typedefs.forEach(
+        (form, name) -> out.append("typedef ").append(form.replace("%s", name)).append(";\n"));
     // A directive goes before the linkage, and an attribute after it.
     String before = onDevice.startsWith("#") ? onDevice : "";
-    namedPrototypes.forEach((prototype, isOfC) -> out.append(before).append(isOfC ? "extern \"C\" " : "").append(onDevice.substring(before.length())).append(prototype).append('\n'));
-    functions.forEach((form, name) -> out.append(onDevice).append(form.replace("%s", name)).append('\n'));
+    namedPrototypes.forEach(
+        (prototype, isOfC) ->
+            out.append(before)
+                .append(isOfC ? "extern \"C\" " : "")
+                .append(onDevice.substring(before.length()))
+                .append(prototype)
+                .append('\n'));
+    functions.forEach(
+        (form, name) -> out.append(onDevice).append(form.replace("%s", name)).append('\n'));
     dispatchers.values().forEach(out::append);
     return out.toString();
   }
@@ -119,7 +134,11 @@ final class StandIns {
       if (isClass) {
         define(structOf(type), defined, out);
       }
-      members.append(type.declare(isClass ? "struct " + structOf(type).name : nameOf(type), field.getKey())).append("; ");
+      members
+          .append(
+              type.declare(
+                  isClass ? "struct " + structOf(type).name : nameOf(type), field.getKey()))
+          .append("; ");
       used += bytesOf(type);
     }
     long unit = Math.min(8, struct.type.alignment());
@@ -129,8 +148,14 @@ final class StandIns {
     } else if (members.isEmpty() && !isCpp) {
       members.append("char rest; ");
     }
-    String aligned = struct.type.alignment() > unit ? "alignas(" + struct.type.alignment() + ") " : "";
-    out.append("struct ").append(aligned).append(struct.name).append(" { ").append(members).append("};\n");
+    String aligned =
+        struct.type.alignment() > unit ? "alignas(" + struct.type.alignment() + ") " : "";
+    out.append("struct ")
+        .append(aligned)
+        .append(struct.name)
+        .append(" { ")
+        .append(members)
+        .append("};\n");
   }
 
   private static long bytesOf(CType type) {

@@ -28,7 +28,8 @@ public record Suspect(FunctionDecl function, Facts facts, Map<String, String> co
   static List<Suspect> of(List<FunctionDecl> functions, Facts facts) {
     List<Suspect> suspects = new ArrayList<>();
     for (FunctionDecl function : functions) {
-      for (Facts instance : Iterables.limit(facts.instancesOf(function.outermost().node()), MOST_INSTANCES)) {
+      for (Facts instance :
+          Iterables.limit(facts.instancesOf(function.outermost().node()), MOST_INSTANCES)) {
         suspects.add(new Suspect(function, instance, Map.of()));
       }
     }
@@ -39,7 +40,11 @@ public record Suspect(FunctionDecl function, Facts facts, Map<String, String> co
   List<Suspect> withConstants(DeviceCode code, Places places) {
     Map<String, List<String>> values = new LinkedHashMap<>();
     for (Entity parameter : ListSlots.entitiesOf(function.parameters(), facts.program()).toList()) {
-      Set<String> seen = code.constants().get(new DeviceCode.Parameter(places.lineOf(parameter.first().part()).line(), parameter.name()));
+      Set<String> seen =
+          code.constants()
+              .get(
+                  new DeviceCode.Parameter(
+                      places.lineOf(parameter.first().part()).line(), parameter.name()));
       if (!seen.isEmpty()) {
         values.put(parameter.name(), List.copyOf(seen));
       }
@@ -48,7 +53,11 @@ public record Suspect(FunctionDecl function, Facts facts, Map<String, String> co
     int count = values.values().stream().mapToInt(List::size).max().orElse(0);
     for (int i = 0; i < Math.min(count, MOST_VALUES); i++) {
       int index = i;
-      forms.add(new Suspect(function, facts, Map.copyOf(Maps.transformValues(values, all -> all.get(index % all.size())))));
+      forms.add(
+          new Suspect(
+              function,
+              facts,
+              Map.copyOf(Maps.transformValues(values, all -> all.get(index % all.size())))));
     }
     return forms;
   }

@@ -9,9 +9,9 @@ import offcut.core.Span;
 import offcut.lang.c.syntax.LineMarkers;
 
 /**
- * Takes the user's code out of a preprocessed source, and puts the library's includes back before it.
- * Its macros are expanded and its conditionals resolved, and all includes stand at the top, where they
- * can be precompiled.
+ * Takes the user's code out of a preprocessed source, and puts the library's includes back before
+ * it. Its macros are expanded and its conditionals resolved, and all includes stand at the top,
+ * where they can be precompiled.
  */
 final class OwnCodeAlone {
   /** Makes a preprocessor repeat each include and each macro's definition in its output. */
@@ -28,14 +28,18 @@ final class OwnCodeAlone {
   private final StringBuilder laterMacros = new StringBuilder();
   private final StringBuilder code = new StringBuilder();
 
-  /** The source is the output under {@link #FLAGS}, and knows which of its bytes are a library's. */
+  /**
+   * The source is the output under {@link #FLAGS}, and knows which of its bytes are a library's.
+   */
   OwnCodeAlone(Source preprocessed) {
     String text = preprocessed.text();
     String pending = "";
     List<LineMarkers.Marker> markers = LineMarkers.in(text);
     for (int i = 0; i < markers.size(); i++) {
       LineMarkers.Marker marker = markers.get(i);
-      Span stretch = Span.of(marker.start(), i + 1 < markers.size() ? markers.get(i + 1).start() : text.length());
+      Span stretch =
+          Span.of(
+              marker.start(), i + 1 < markers.size() ? markers.get(i + 1).start() : text.length());
       if (!preprocessed.isLibrary(stretch)) {
         pending = read(preprocessed.text(stretch), pending);
       } else if (!pending.isEmpty()) {
@@ -54,15 +58,22 @@ final class OwnCodeAlone {
     for (String line : lines.lines().skip(1).toList()) {
       Matcher include = INCLUDE.matcher(line);
       boolean isMacro = MACRO.matcher(line).matches();
-      pending = include.matches() ? "#include " + include.group(1) + "\n" : line.isBlank() ? pending : "";
+      pending =
+          include.matches() ? "#include " + include.group(1) + "\n" : line.isBlank() ? pending : "";
       laterMacros.append(isMacro ? line + "\n" : "");
       code.append(include.matches() || isMacro ? "" : line).append('\n');
     }
     return pending;
   }
 
-  /** Without the user's macros, and then with them. Each keeps the line markers of the user's code. */
+  /**
+   * Without the user's macros, and then with them. Each keeps the line markers of the user's code.
+   */
   List<Source> forms() {
-    return Stream.of(includes, withMacros).map(prefix -> prefix.toString() + code).distinct().map(Source::of).toList();
+    return Stream.of(includes, withMacros)
+        .map(prefix -> prefix.toString() + code)
+        .distinct()
+        .map(Source::of)
+        .toList();
   }
 }

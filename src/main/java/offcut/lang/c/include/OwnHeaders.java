@@ -104,5 +104,4 @@ public final class OwnHeaders {
         || (path.matches(".*/(cuda|cu\\d+|nvidia|rocm|nvcc)[^/]*/(.*/)?include/.*")
             && Executables.find("nvcc").or(() -> Executables.find("hipcc")).isPresent());
   }
-
 }

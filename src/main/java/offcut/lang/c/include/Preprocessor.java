@@ -33,7 +33,8 @@ import offcut.toolchain.family.View;
 public final class Preprocessor {
   private static final String OUTPUT = "offcut-preprocessed";
   private static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include");
-  private static final Pattern MACRO_OR_CONDITION = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(define|if)");
+  private static final Pattern MACRO_OR_CONDITION =
+      Pattern.compile("(?m)^[ \\t]*#[ \\t]*(define|if)");
 
   /** One source, and its views. */
   private record Unit(Compiler compiler, List<View> views, Source source) {
@@ -41,8 +42,10 @@ public final class Preprocessor {
       return views.get(Math.min(index, views.size() - 1));
     }
 
-    Optional<String> preprocess(View view, List<String> flags, Source text) throws InterruptedException {
-      List<String> job = Stream.concat(view.plus("-E", "-o", OUTPUT).stream(), flags.stream()).toList();
+    Optional<String> preprocess(View view, List<String> flags, Source text)
+        throws InterruptedException {
+      List<String> job =
+          Stream.concat(view.plus("-E", "-o", OUTPUT).stream(), flags.stream()).toList();
       Observation observed = compiler.run(job, text, Optional.of(OUTPUT));
       return observed.file().filter(output -> observed.succeeded());
     }
@@ -102,7 +105,11 @@ public final class Preprocessor {
    */
   public List<Integer> viewsToCut() throws InterruptedException {
     int device = Iterables.indexOf(firstWithText().views, View::isDevice);
-    return device <= 0 ? List.of(0) : Targets.model(compiler.command()).equals(Optional.of("OpenMP")) ? List.of(0, device) : List.of(device, 0);
+    return device <= 0
+        ? List.of(0)
+        : Targets.model(compiler.command()).equals(Optional.of("OpenMP"))
+            ? List.of(0, device)
+            : List.of(device, 0);
   }
 
   /** The front end that has this view, to ask it for types. */
@@ -113,7 +120,10 @@ public final class Preprocessor {
           List<String> parts = bundle.split(source.text());
           for (int i = 0; i < parts.size(); i++) {
             Unit unit = units().get(i);
-            warnings.append(parts.get(i).isEmpty() ? "" : unit.compiler.warnings(unit.view(index), Source.of(header + parts.get(i))));
+            warnings.append(
+                parts.get(i).isEmpty()
+                    ? ""
+                    : unit.compiler.warnings(unit.view(index), Source.of(header + parts.get(i))));
           }
           return warnings.toString();
         };
@@ -128,7 +138,9 @@ public final class Preprocessor {
 
   /** The forms of the user's code, as a view has it, after the library's includes. */
   public List<Source> ownCodeAfterIncludes(int view) throws InterruptedException {
-    return expand(view, OwnCodeAlone.FLAGS, UnaryOperator.identity()).map(text -> new OwnCodeAlone(text).forms()).orElse(List.of());
+    return expand(view, OwnCodeAlone.FLAGS, UnaryOperator.identity())
+        .map(text -> new OwnCodeAlone(text).forms())
+        .orElse(List.of());
   }
 
   public boolean isOfOneSource() {
@@ -189,7 +201,9 @@ public final class Preprocessor {
           .ifPresent(made::add);
     }
     boolean isWhole = made.size() == texts.size();
-    return isWhole ? Optional.of(LineMarkers.read(bundle.join(made), files::ownAmong)) : Optional.empty();
+    return isWhole
+        ? Optional.of(LineMarkers.read(bundle.join(made), files::ownAmong))
+        : Optional.empty();
   }
 
   private List<Unit> units() throws InterruptedException {
@@ -200,5 +214,4 @@ public final class Preprocessor {
     }
     return units;
   }
-
 }

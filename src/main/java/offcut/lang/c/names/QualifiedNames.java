@@ -10,9 +10,13 @@ import offcut.lang.c.syntax.Node;
 public final class QualifiedNames {
   private QualifiedNames() {}
 
-  /** Of a class, an enum or a function's declaration, with no template arguments: {@code md::Force::at}. A lambda has none. */
+  /**
+   * Of a class, an enum or a function's declaration, with no template arguments: {@code
+   * md::Force::at}. A lambda has none.
+   */
   public static String of(Node node) {
-    Optional<Node> name = FunctionDecl.of(node).flatMap(FunctionDecl::name).or(() -> node.child(Kind.NAME));
+    Optional<Node> name =
+        FunctionDecl.of(node).flatMap(FunctionDecl::name).or(() -> node.child(Kind.NAME));
     return name.map(it -> scopeOf(node) + spell(it)).orElse("");
   }
 
@@ -23,6 +27,8 @@ public final class QualifiedNames {
   }
 
   private static String spell(Node name) {
-    return name.children().stream().map(part -> (part.startsWith("~") ? "~" : "") + Resolver.nameOf(part)).collect(joining("::"));
+    return name.children().stream()
+        .map(part -> (part.startsWith("~") ? "~" : "") + Resolver.nameOf(part))
+        .collect(joining("::"));
   }
 }

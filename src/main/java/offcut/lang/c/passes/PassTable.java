@@ -67,8 +67,10 @@ public final class PassTable {
               .describedAs("Replace a call by the value that it gave."),
           new Row(Reducer.SELF_CHECK, Tier.OWN_STAGE, 1, SelfCheck::example)
               .describedAs("At the end, make a wrong value's program check itself."),
-          new Row(Instantiate.COLLAPSE, Tier.OWN_STAGE, 0.6, Instantiate::collapse).describedAs("Make a template that has one instance plain."),
-          new Row(Instantiate.RESOLVE, Tier.OWN_STAGE, 0.6, Instantiate::resolve).describedAs("Replace a trait by the type or number that it gives."),
+          new Row(Instantiate.COLLAPSE, Tier.OWN_STAGE, 0.6, Instantiate::collapse)
+              .describedAs("Make a template that has one instance plain."),
+          new Row(Instantiate.RESOLVE, Tier.OWN_STAGE, 0.6, Instantiate::resolve)
+              .describedAs("Replace a trait by the type or number that it gives."),
           bulk("vector-to-array", 0.5, ReduceLibraryUses::vectorsToArrays)
               .describedAs("Replace each std::vector by an array."),
           bulk("store-to-print", 0.6, ReduceLibraryUses::storeToPrint)
@@ -132,10 +134,12 @@ public final class PassTable {
               .describedAs("Declare a function for the device, and drop its region."),
           fine("declare-target-to-region", 0.4, ReduceEntryPoints::declareTargetToRegion)
               .describedAs("Put a function's body in a region instead."),
-          fine("function-to-main", 0.6, ReduceEntryPoints::functionToMain).describedAs("Let a function take the place of an empty main."),
+          fine("function-to-main", 0.6, ReduceEntryPoints::functionToMain)
+              .describedAs("Let a function take the place of an empty main."),
           fine("store-to-return", 0.4, ReduceEntryPoints::storeToReturn)
               .describedAs("Return a value that was stored through a pointer."),
-          fine("call-to-parameter", 0.5, new ReduceOpaqueCalls()).describedAs("Replace a function with no body by a parameter."),
+          fine("call-to-parameter", 0.5, new ReduceOpaqueCalls())
+              .describedAs("Replace a function with no body by a parameter."),
           fine("drop-parameter", 0.3, new DropParameter())
               .describedAs("Drop a parameter with its arguments."),
           fine("return-void", 0.3, ReduceFunctions::returnVoid)

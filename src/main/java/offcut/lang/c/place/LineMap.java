@@ -22,7 +22,10 @@ public final class LineMap {
 
   /** Text before any line marker is that of the given file. */
   public LineMap(String text, String file) {
-    lineStarts = IntStream.range(0, text.length()).filter(i -> i == 0 || text.charAt(i - 1) == '\n').toArray();
+    lineStarts =
+        IntStream.range(0, text.length())
+            .filter(i -> i == 0 || text.charAt(i - 1) == '\n')
+            .toArray();
     stretches.put(0, new Stretch(file, 1));
     for (LineMarkers.Marker marker : LineMarkers.in(text)) {
       stretches.put(indexOfLine(marker.start()) + 1, new Stretch(marker.path(), marker.line()));
@@ -37,12 +40,16 @@ public final class LineMap {
   SourceLine at(int offset) {
     int index = indexOfLine(offset);
     Map.Entry<Integer, Stretch> stretch = requireNonNull(stretches.floorEntry(index));
-    return new SourceLine(stretch.getValue().file, stretch.getValue().firstNumber + index - stretch.getKey());
+    return new SourceLine(
+        stretch.getValue().file, stretch.getValue().firstNumber + index - stretch.getKey());
   }
 
   /** The file that a tool means by a name, whatever folder it gives. */
   Optional<String> fileNamed(String name) {
     String last = SourceNames.withoutFolder(name);
-    return stretches.values().stream().map(Stretch::file).filter(file -> SourceNames.withoutFolder(file).equals(last)).findFirst();
+    return stretches.values().stream()
+        .map(Stretch::file)
+        .filter(file -> SourceNames.withoutFolder(file).equals(last))
+        .findFirst();
   }
 }

@@ -1,7 +1,5 @@
 package offcut.lang.c.place;
 
-import static java.util.Comparator.comparing;
-
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Comparator;
@@ -16,10 +14,11 @@ import offcut.lang.c.syntax.Tokens;
 import offcut.toolchain.message.SourceLine;
 
 /**
- * Keeps the best location of a failure that a run has found, and tells the user as soon as there is one.
+ * Keeps the best location of a failure that a run has found, and tells the user as soon as there is
+ * one.
  *
- * <p>Where the evidence names no statement, the reduction finds the line: it is the one of which the
- * result has kept the most tokens, inside a function if it has kept any of one.
+ * <p>Where the evidence names no statement, the reduction finds the line: it is the one of which
+ * the result has kept the most tokens, inside a function if it has kept any of one.
  */
 public final class Locator {
   /** A longer result has kept too much to tell anything. */
@@ -76,22 +75,41 @@ public final class Locator {
   /** Looks at what the result has kept of the text that is followed, and lets go of that text. */
   public void finish(Source result) {
     Multiset<Location> kept = LinkedHashMultiset.create();
-    Tokens tokens = new Tokens(isExact || base.isEmpty() || result.text().length() > LONGEST_RESULT ? "" : result.text());
+    Tokens tokens =
+        new Tokens(
+            isExact || base.isEmpty() || result.text().length() > LONGEST_RESULT
+                ? ""
+                : result.text());
     for (int i = 0; i < tokens.count(); i++) {
       String word = tokens.spelling(i);
-      // An edit that moves code writes it anew, but a name that the text has only once tells its line.
-      int only = tokens.isIdentifier(i) && base.indexOf(word) == base.lastIndexOf(word) ? base.indexOf(word) : -1;
+      // An edit that moves code writes it anew, but a name that the text has only once tells its
+      // line.
+      int only =
+          tokens.isIdentifier(i) && base.indexOf(word) == base.lastIndexOf(word)
+              ? base.indexOf(word)
+              : -1;
       int offset = result.originalOffset(tokens.start(i)).orElse(only);
       if (!"{}();,\n".contains(word) && base.startsWith(word, offset)) {
         lineAt.apply(offset).flatMap(this::locationOf).ifPresent(kept::add);
       }
     }
-    kept.elementSet().stream().max(Comparator.<Location, Boolean>comparing(it -> !it.function().isEmpty()).thenComparingInt(kept::count)).ifPresent(this::move);
+    kept.elementSet().stream()
+        .max(
+            Comparator.<Location, Boolean>comparing(it -> !it.function().isEmpty())
+                .thenComparingInt(kept::count))
+        .ifPresent(this::move);
     follow("", Map.of());
   }
 
   private Optional<Location> locationOf(SourceLine line) {
-    String function = functions.stream().filter(it -> it.holds(line)).map(Places.UsersFunction::name).findFirst().orElse("");
-    return files.filter(it -> it.isUsers(line.file())).map(it -> new Location(it.nameOf(line.file()), line.line(), function));
+    String function =
+        functions.stream()
+            .filter(it -> it.holds(line))
+            .map(Places.UsersFunction::name)
+            .findFirst()
+            .orElse("");
+    return files
+        .filter(it -> it.isUsers(line.file()))
+        .map(it -> new Location(it.nameOf(line.file()), line.line(), function));
   }
 }

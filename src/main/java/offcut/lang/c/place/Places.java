@@ -59,7 +59,6 @@ public final class Places {
   /** By the last name of their file, since tools spell a file's folder in different ways. */
   private final ListMultimap<String, Extent> extents = ArrayListMultimap.create();
 
-
   /** The line at fault, and then those of its callers. */
   private List<SourceLine> stack;
 
@@ -67,7 +66,13 @@ public final class Places {
   private boolean isExact;
 
   /** The lines are those of the source of which the program's is an edit. */
-  public Places(Program program, LineMap lines, UsersFiles files, FaultClues clues, Future<DeviceCode> deviceCode) throws InterruptedException {
+  public Places(
+      Program program,
+      LineMap lines,
+      UsersFiles files,
+      FaultClues clues,
+      Future<DeviceCode> deviceCode)
+      throws InterruptedException {
     this.program = program;
     this.lines = lines;
     this.files = files;
@@ -76,11 +81,22 @@ public final class Places {
     for (FunctionDecl function : program.functions().filter(it -> it.body().isPresent()).toList()) {
       SourceLine first = lineOf(function.node());
       int last = lineAt(function.node().end() - 1).line();
-      extents.put(SourceNames.withoutFolder(first.file()), new Extent(function, first.file(), first.line(), last));
+      extents.put(
+          SourceNames.withoutFolder(first.file()),
+          new Extent(function, first.file(), first.line(), last));
     }
     Optional<String> symbol = clues.missingSymbol();
     stack = symbol.isPresent() ? deviceCode().stackOfUse(symbol.get()) : clues.lines();
-    isExact = !stack.isEmpty() && !stack.get(0).file().isEmpty() && extentsAt(stack.get(0)).stream().findFirst().filter(it -> lineOf(it.function.outermost().body().orElseThrow()).line() < stack.get(0).line()).isPresent();
+    isExact =
+        !stack.isEmpty()
+            && !stack.get(0).file().isEmpty()
+            && extentsAt(stack.get(0)).stream()
+                .findFirst()
+                .filter(
+                    it ->
+                        lineOf(it.function.outermost().body().orElseThrow()).line()
+                            < stack.get(0).line())
+                .isPresent();
   }
 
   public Program program() {
@@ -111,33 +127,47 @@ public final class Places {
   /** The functions that hold a line, innermost first. A line with no file is that of a region. */
   private List<Extent> extentsAt(SourceLine line) {
     boolean isRegion = line.file().isEmpty();
-    Collection<Extent> candidates = isRegion ? extents.values() : extents.get(SourceNames.withoutFolder(line.file()));
+    Collection<Extent> candidates =
+        isRegion ? extents.values() : extents.get(SourceNames.withoutFolder(line.file()));
     return candidates.stream()
         .filter(it -> it.first <= line.line() && line.line() <= it.last)
-        .filter(it -> isRegion ? hasDirectiveOn(it.function, line.line()) : mayBeSameFile(it.file, line.file()))
+        .filter(
+            it ->
+                isRegion
+                    ? hasDirectiveOn(it.function, line.line())
+                    : mayBeSameFile(it.file, line.file()))
         .sorted(comparingInt(it -> it.function.node().size()))
         .toList();
   }
 
   private boolean hasDirectiveOn(FunctionDecl function, int line) {
-    return function.node().subtree(Kind.CONSTRUCT).anyMatch(it -> it.startsWith("target") && lineOf(it).line() == line);
+    return function
+        .node()
+        .subtree(Kind.CONSTRUCT)
+        .anyMatch(it -> it.startsWith("target") && lineOf(it).line() == line);
   }
 
   /** A tool may leave out the start of a path, but two folders that both name must agree. */
   private static boolean mayBeSameFile(String one, String other) {
     Path first = Path.of(one).normalize();
     Path second = Path.of(other.replaceFirst("^(\\.{0,2}/)+", "")).normalize();
-    return first.getNameCount() == 1 || first.endsWith(second) || second.endsWith(first.subpath(0, first.getNameCount())) || first.toString().endsWith(second.toString());
+    return first.getNameCount() == 1
+        || first.endsWith(second)
+        || second.endsWith(first.subpath(0, first.getNameCount()))
+        || first.toString().endsWith(second.toString());
   }
 
   /** The functions on the stack, and then those of the user's that the output names. */
   public List<FunctionDecl> pointedTo() {
-    Stream<FunctionDecl> onStack = stack.stream().flatMap(line -> extentsAt(line).stream()).map(Extent::function);
+    Stream<FunctionDecl> onStack =
+        stack.stream().flatMap(line -> extentsAt(line).stream()).map(Extent::function);
     return Stream.concat(onStack, named()).distinct().toList();
   }
 
   private Stream<FunctionDecl> named() {
-    return ownFunctions().filter(it -> it.name().filter(name -> clues.namesFunction(name.last().word(0))).isPresent());
+    return ownFunctions()
+        .filter(
+            it -> it.name().filter(name -> clues.namesFunction(name.last().word(0))).isPresent());
   }
 
   private Stream<FunctionDecl> ownFunctions() {
@@ -148,7 +178,10 @@ public final class Places {
     return !program.source().isLibrary(function.node());
   }
 
-  /** The user's functions and lambdas: those that the place calls, level by level, and then the rest. */
+  /**
+   * The user's functions and lambdas: those that the place calls, level by level, and then the
+   * rest.
+   */
   public List<FunctionDecl> ownByNearness() {
     Set<FunctionDecl> reached = reach(pointedTo(), this::callees);
     ownFunctions().sorted(comparingInt(it -> it.node().size())).forEach(reached::add);
@@ -157,10 +190,12 @@ public final class Places {
 
   /** The user's functions at the place, and then their callers, level by level. */
   public List<FunctionDecl> pointedToAndCallers() {
-    return List.copyOf(reach(pointedTo().stream().map(FunctionDecl::outermost).toList(), this::callers));
+    return List.copyOf(
+        reach(pointedTo().stream().map(FunctionDecl::outermost).toList(), this::callers));
   }
 
-  private Set<FunctionDecl> reach(List<FunctionDecl> start, Function<FunctionDecl, Stream<FunctionDecl>> step) {
+  private Set<FunctionDecl> reach(
+      List<FunctionDecl> start, Function<FunctionDecl, Stream<FunctionDecl>> step) {
     Set<FunctionDecl> reached = new LinkedHashSet<>();
     Deque<FunctionDecl> queue = new ArrayDeque<>(start);
     while (!queue.isEmpty()) {
@@ -174,8 +209,14 @@ public final class Places {
 
   private Stream<FunctionDecl> callees(FunctionDecl function) {
     Stream<FunctionDecl> called =
-        function.node().subtree(Kind.PART).flatMap(part -> program.names().meanings(part).stream()).distinct().flatMap(it -> CodeEdits.functionsOf(it).stream());
-    return Stream.concat(function.node().subtree(Kind.LAMBDA).flatMap(it -> FunctionDecl.of(it).stream()), called);
+        function
+            .node()
+            .subtree(Kind.PART)
+            .flatMap(part -> program.names().meanings(part).stream())
+            .distinct()
+            .flatMap(it -> CodeEdits.functionsOf(it).stream());
+    return Stream.concat(
+        function.node().subtree(Kind.LAMBDA).flatMap(it -> FunctionDecl.of(it).stream()), called);
   }
 
   private Stream<FunctionDecl> callers(FunctionDecl function) {
@@ -199,48 +240,77 @@ public final class Places {
 
   /** Takes note that a function fails by itself. */
   public void blame(FunctionDecl culprit) throws InterruptedException {
-    Predicate<SourceLine> isInside = line -> extentsAt(line).stream().anyMatch(it -> it.function.equals(culprit));
-    if (stack.stream().anyMatch(isInside) && (isExact || !files.isUsers(lineOf(culprit.node()).file()))) {
+    Predicate<SourceLine> isInside =
+        line -> extentsAt(line).stream().anyMatch(it -> it.function.equals(culprit));
+    if (stack.stream().anyMatch(isInside)
+        && (isExact || !files.isUsers(lineOf(culprit.node()).file()))) {
       return;
     }
     boolean isUsers = files.isUsers(lineOf(culprit.node()).file());
-    List<SourceLine> callers = isUsers ? List.of() : deviceCode().stackOfFirst(it -> it.lines().stream().limit(1).anyMatch(isInside));
+    List<SourceLine> callers =
+        isUsers
+            ? List.of()
+            : deviceCode().stackOfFirst(it -> it.lines().stream().limit(1).anyMatch(isInside));
     isExact = !isUsers && !callers.isEmpty();
-    stack = isExact ? callers : Stream.concat(Stream.of(lineOf(culprit.name().orElse(culprit.node()))), stack.stream()).toList();
+    stack =
+        isExact
+            ? callers
+            : Stream.concat(
+                    Stream.of(lineOf(culprit.name().orElse(culprit.node()))), stack.stream())
+                .toList();
   }
 
   /** Whether the evidence has a line of a function, and not just the name of a kernel or region. */
   public boolean pointsIntoFunction() {
-    return stack.stream().limit(1).anyMatch(line -> !line.file().isEmpty() && !extentsAt(line).isEmpty());
+    return stack.stream()
+        .limit(1)
+        .anyMatch(line -> !line.file().isEmpty() && !extentsAt(line).isEmpty());
   }
 
   UsersFiles files() {
     return files;
   }
 
-  /** Whether the location is a statement of the user's, and not just a function or a library's line. */
+  /**
+   * Whether the location is a statement of the user's, and not just a function or a library's line.
+   */
   public boolean isExact() {
-    return isExact && stack.stream().anyMatch(line -> lines.fileNamed(line.file()).filter(files::isUsers).isPresent());
+    return isExact
+        && stack.stream()
+            .anyMatch(line -> lines.fileNamed(line.file()).filter(files::isUsers).isPresent());
   }
 
   /** The named functions in the user's files, which outlive the program's tree. */
   List<UsersFunction> usersFunctions() {
     Map<String, Boolean> isUsers = new HashMap<>();
     return extents.values().stream()
-        .filter(it -> isUsers.computeIfAbsent(it.file, files::isUsers) && it.function.outermost().equals(it.function))
-        .map(it -> new UsersFunction(QualifiedNames.of(it.function.node()), it.file, it.first, it.last))
+        .filter(
+            it ->
+                isUsers.computeIfAbsent(it.file, files::isUsers)
+                    && it.function.outermost().equals(it.function))
+        .map(
+            it ->
+                new UsersFunction(
+                    QualifiedNames.of(it.function.node()), it.file, it.first, it.last))
         .toList();
   }
 
-  /** The innermost line of the stack that is the user's, or else the function that the output names. */
+  /**
+   * The innermost line of the stack that is the user's, or else the function that the output names.
+   */
   public Optional<Location> location() {
     List<Location> all = new ArrayList<>();
     List<Location> users = new ArrayList<>();
-    for (SourceLine line : Iterables.concat(stack, named().map(it -> lineOf(it.name().orElseThrow())).toList())) {
+    for (SourceLine line :
+        Iterables.concat(stack, named().map(it -> lineOf(it.name().orElseThrow())).toList())) {
       Optional<Extent> extent = extentsAt(line).stream().findFirst();
       String file = extent.map(Extent::file).or(() -> lines.fileNamed(line.file())).orElse("");
       if (!file.isEmpty()) {
-        Location location = new Location(files.nameOf(file), line.line(), extent.map(it -> QualifiedNames.of(it.function.outermost().node())).orElse(""));
+        Location location =
+            new Location(
+                files.nameOf(file),
+                line.line(),
+                extent.map(it -> QualifiedNames.of(it.function.outermost().node())).orElse(""));
         (files.isUsers(file) ? users : all).add(location);
       }
     }

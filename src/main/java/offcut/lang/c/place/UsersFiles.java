@@ -19,7 +19,8 @@ import offcut.toolchain.command.SourceNames;
 
 /** Tells the files of the user's project from those of libraries. */
 public final class UsersFiles {
-  private static final List<String> BUILD_FILES = Text.words("CMakeLists.txt Makefile GNUmakefile meson.build configure.ac");
+  private static final List<String> BUILD_FILES =
+      Text.words("CMakeLists.txt Makefile GNUmakefile meson.build configure.ac");
 
   /** Headers of more bytes than this are cut like a library, whoever has written them. */
   private static final long MOST_OWN_BYTES = 300_000;
@@ -32,7 +33,8 @@ public final class UsersFiles {
   /** For a command, whose sources go by their last names in a preprocessor's line markers. */
   public UsersFiles(Command command) {
     this(command.origin().folder(), command.source());
-    Streams.forEachPair(command.sources().stream(), command.origin().sources().stream(), sources::put);
+    Streams.forEachPair(
+        command.sources().stream(), command.origin().sources().stream(), sources::put);
   }
 
   public UsersFiles(Path workFolder, Path source) {
@@ -62,28 +64,43 @@ public final class UsersFiles {
   }
 
   boolean isUsers(String file) {
-    return !file.startsWith("<") && pathOf(file).startsWith(project) && !SourceNames.isOfTheSystem(pathOf(file));
+    return !file.startsWith("<")
+        && pathOf(file).startsWith(project)
+        && !SourceNames.isOfTheSystem(pathOf(file));
   }
 
   /**
-   * A file's path from the folder in which the command ran, or else from the project's. The name goes
-   * into a bug report, so it has no other folder of the user's.
+   * A file's path from the folder in which the command ran, or else from the project's. The name
+   * goes into a bug report, so it has no other folder of the user's.
    */
   String nameOf(String file) {
     Path path = pathOf(file);
     Optional<Path> base = Stream.of(workFolder, project).filter(path::startsWith).findFirst();
-    return base.map(folder -> folder.relativize(path).toString()).orElse(SourceNames.isOfTheSystem(path) ? path.toString() : SourceNames.withoutFolder(file));
+    return base.map(folder -> folder.relativize(path).toString())
+        .orElse(
+            SourceNames.isOfTheSystem(path) ? path.toString() : SourceNames.withoutFolder(file));
   }
 
   /**
-   * The headers that are cut as the user's own code: those of the project, or of a part of it near the
-   * source if those are too many.
+   * The headers that are cut as the user's own code: those of the project, or of a part of it near
+   * the source if those are too many.
    */
   public Set<String> ownAmong(Set<String> headers) {
-    List<Predicate<Path>> circles = List.of(file -> true, file -> file.startsWith(sourceFolder), file -> sourceFolder.equals(file.getParent()));
+    List<Predicate<Path>> circles =
+        List.of(
+            file -> true,
+            file -> file.startsWith(sourceFolder),
+            file -> sourceFolder.equals(file.getParent()));
     for (Predicate<Path> circle : circles) {
-      Set<String> inside = headers.stream().filter(it -> isUsers(it) && circle.test(pathOf(it))).collect(toImmutableSet());
-      if (inside.stream().filter(it -> !sources.containsKey(it)).mapToLong(it -> pathOf(it).toFile().length()).sum() <= MOST_OWN_BYTES) {
+      Set<String> inside =
+          headers.stream()
+              .filter(it -> isUsers(it) && circle.test(pathOf(it)))
+              .collect(toImmutableSet());
+      if (inside.stream()
+              .filter(it -> !sources.containsKey(it))
+              .mapToLong(it -> pathOf(it).toFile().length())
+              .sum()
+          <= MOST_OWN_BYTES) {
         return inside;
       }
     }

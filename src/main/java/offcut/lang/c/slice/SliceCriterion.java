@@ -20,7 +20,11 @@ import offcut.lang.c.syntax.Node;
  * @param keepsEmitted whether all that the compiler must emit is a root too
  */
 public record SliceCriterion(
-    int depth, boolean guarded, ImmutableSet<String> names, ImmutableSet<Long> pinned, boolean keepsEmitted) {
+    int depth,
+    boolean guarded,
+    ImmutableSet<String> names,
+    ImmutableSet<Long> pinned,
+    boolean keepsEmitted) {
   /** Like depth 0, but not even {@code constexpr} functions keep their bodies. */
   public static final int NO_BODIES = -1;
 
@@ -30,7 +34,12 @@ public record SliceCriterion(
 
   /** What these declarations need, with no function body from a header. */
   public static SliceCriterion from(List<Node> roots, Source source) {
-    return new SliceCriterion(NO_BODIES, true, ImmutableSet.of(), roots.stream().map(root -> source.origin(root.start())).collect(toImmutableSet()), false);
+    return new SliceCriterion(
+        NO_BODIES,
+        true,
+        ImmutableSet.of(),
+        roots.stream().map(root -> source.origin(root.start())).collect(toImmutableSet()),
+        false);
   }
 
   public SliceCriterion withDepth(int newDepth) {
@@ -42,12 +51,17 @@ public record SliceCriterion(
   }
 
   public SliceCriterion naming(Set<String> more) {
-    return new SliceCriterion(depth, guarded, Sets.union(names, more).immutableCopy(), pinned, keepsEmitted);
+    return new SliceCriterion(
+        depth, guarded, Sets.union(names, more).immutableCopy(), pinned, keepsEmitted);
   }
 
   public SliceCriterion pinning(List<SliceUnit> units, Source source) {
     Stream<Long> origins = units.stream().map(unit -> source.origin(unit.node.start()));
     return new SliceCriterion(
-        depth, guarded, names, Stream.concat(pinned.stream(), origins).collect(toImmutableSet()), keepsEmitted);
+        depth,
+        guarded,
+        names,
+        Stream.concat(pinned.stream(), origins).collect(toImmutableSet()),
+        keepsEmitted);
   }
 }

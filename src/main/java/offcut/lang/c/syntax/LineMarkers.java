@@ -61,7 +61,8 @@ public final class LineMarkers {
     return Source.of(text, library);
   }
 
-  private static void addHeaders(String file, int offset, UnaryOperator<Set<String>> pickOwn, List<Span> library) {
+  private static void addHeaders(
+      String file, int offset, UnaryOperator<Set<String>> pickOwn, List<Span> library) {
     List<Marker> markers = in(file);
     String main = mainFile(markers);
     Map<String, String> paths = new HashMap<>();

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * @param layers outermost first. A positive one is an array's bound.
  */
 public record CType(String core, Sort sort, long size, long alignment, List<Long> layers) {
-  /** What the core is. The order is that of the numbers in probe.h. */
+  /** What the core is. */
   public enum Sort {
     BUILT_IN,
     CLASS,
@@ -95,7 +95,9 @@ public record CType(String core, Sort sort, long size, long alignment, List<Long
 
   /** What a pointer points to, or an array's element. Any other type gives itself. */
   public CType element() {
-    return isIndirect() ? withLayers(layers.subList(layers.indexOf(indirections().get(0)) + 1, layers.size())) : this;
+    return isIndirect()
+        ? withLayers(layers.subList(layers.indexOf(indirections().get(0)) + 1, layers.size()))
+        : this;
   }
 
   /** The type in which a value of this one is passed, so a pointer for an array. */
@@ -114,7 +116,8 @@ public record CType(String core, Sort sort, long size, long alignment, List<Long
         boolean isPrefixed = declarator.startsWith("*") || declarator.startsWith("&");
         declarator = (isPrefixed ? "(" + declarator + ")" : declarator) + "[" + layer + "]";
       } else {
-        declarator = (layer == POINTER ? "*" : layer == REFERENCE ? "&" : "&&") + qualifiers + declarator;
+        declarator =
+            (layer == POINTER ? "*" : layer == REFERENCE ? "&" : "&&") + qualifiers + declarator;
         qualifiers = "";
       }
     }

@@ -62,11 +62,16 @@ public final class Facts {
   }
 
   /**
-   * Starts to ask the compiler about these declarations, in one run of its front end. C needs no asking,
-   * and a test script has no front end.
+   * Starts to ask the compiler about these declarations, in one run of its front end. C needs no
+   * asking, and a test script has no front end.
    */
   public Inquiry ask(Collection<Node> declarations, Optional<FrontEnd> asked) {
-    List<Node> unknown = declarations.stream().distinct().filter(node -> asked.isPresent() && program.constraints().cpp() && answers.asked.add(node)).toList();
+    List<Node> unknown =
+        declarations.stream()
+            .distinct()
+            .filter(
+                node -> asked.isPresent() && program.constraints().cpp() && answers.asked.add(node))
+            .toList();
     Questions questions = new Questions(program, unknown);
     if (questions.all.isEmpty()) {
       return new Inquiry(questions, CompletableFuture.completedFuture(""));
@@ -78,22 +83,36 @@ public final class Facts {
     String header = Text.resource(Facts.class, "probe.h");
     Callable<String> check =
         () -> {
-          String warnings = slice.isPresent() ? frontEnd.check.warningsOn(header, source.apply(asking.and(slice.get()))) : "";
-          return slice.isPresent() && !warnings.contains("error: ") ? warnings : frontEnd.check.warningsOn(header, source.apply(asking));
+          String warnings =
+              slice.isPresent()
+                  ? frontEnd.check.warningsOn(header, source.apply(asking.and(slice.get())))
+                  : "";
+          return slice.isPresent() && !warnings.contains("error: ")
+              ? warnings
+              : frontEnd.check.warningsOn(header, source.apply(asking));
         };
     return new Inquiry(questions, READERS.submit(check));
   }
 
   /**
-   * Deletes all that these declarations do not need, if none is a template. A template is instantiated
-   * only by callers, which may be anywhere in a library. The slice is a guess, and may not compile.
+   * Deletes all that these declarations do not need, if none is a template. A template is
+   * instantiated only by callers, which may be anywhere in a library. The slice is a guess, and may
+   * not compile.
    */
   private Optional<Edit> sliceFor(List<Node> declarations) {
     boolean hasTemplate =
-        declarations.stream().anyMatch(node -> !templateParametersAround(node).isEmpty() || node.subtree(Kind.PARAMETER).anyMatch(it -> new Declaration(it).hasType("auto")));
+        declarations.stream()
+            .anyMatch(
+                node ->
+                    !templateParametersAround(node).isEmpty()
+                        || node.subtree(Kind.PARAMETER)
+                            .anyMatch(it -> new Declaration(it).hasType("auto")));
     return hasTemplate || !program.source().hasLibrary()
         ? Optional.empty()
-        : Optional.of(DependencyGraph.of(program).slice(SliceCriterion.from(declarations, program.source()).withDepth(0)).edit());
+        : Optional.of(
+            DependencyGraph.of(program)
+                .slice(SliceCriterion.from(declarations, program.source()).withDepth(0))
+                .edit());
   }
 
   /** A run of the front end that is under way. To close it ends that run. */
@@ -124,12 +143,15 @@ public final class Facts {
   }
 
   public void learnAll(Optional<FrontEnd> frontEnd) throws InterruptedException {
-    ask(program.nodes(Kind.DECLARATION, Kind.ALIAS).filter(Facts::isAskedAlone).toList(), frontEnd).await();
+    ask(program.nodes(Kind.DECLARATION, Kind.ALIAS).filter(Facts::isAskedAlone).toList(), frontEnd)
+        .await();
   }
 
   /** Whether a declaration is a subject for {@link #ask}. A class answers for its other members. */
   public static boolean isAskedAlone(Node node) {
-    return node.is(Kind.DECLARATION, Kind.ALIAS) && node.parent().is(Kind.FILE, Kind.MEMBERS) && node.enclosing(Kind.BLOCK).isEmpty()
+    return node.is(Kind.DECLARATION, Kind.ALIAS)
+        && node.parent().is(Kind.FILE, Kind.MEMBERS)
+        && node.enclosing(Kind.BLOCK).isEmpty()
         && (node.has(Kind.FUNCTION_BODY) || new Declaration(node).owner().isEmpty());
   }
 
@@ -137,28 +159,42 @@ public final class Facts {
   public List<Facts> instancesOf(Node function) {
     List<Answers.Instance> all = answers.instances.get(function);
     if (all.isEmpty()) {
-      boolean isKnownUnused = !answers.instances.isEmpty() && answers.asked.contains(function) && !templateParametersAround(function).isEmpty();
+      boolean isKnownUnused =
+          !answers.instances.isEmpty()
+              && answers.asked.contains(function)
+              && !templateParametersAround(function).isEmpty();
       return isKnownUnused ? List.of() : List.of(this);
     }
-    List<Node> asked = templateParametersAround(function).stream().filter(answers.owners::containsKey).toList();
+    List<Node> asked =
+        templateParametersAround(function).stream().filter(answers.owners::containsKey).toList();
     return all.stream()
-        .filter(it -> asked.isEmpty() || asked.stream().anyMatch(node -> it.types().containsKey(node) || it.values().containsKey(node)))
+        .filter(
+            it ->
+                asked.isEmpty()
+                    || asked.stream()
+                        .anyMatch(
+                            node -> it.types().containsKey(node) || it.values().containsKey(node)))
         .map(instance -> new Facts(program, answers, Map.of(function, instance)))
         .toList();
   }
 
   /** The type of an expression, a type's name, a declarator, or for a body that of {@code this}. */
   public Optional<CType> typeOf(Node node) {
-    return answerTo(node, Answers.Instance::types).or(() -> new DeclaredTypes(program, this).of(node));
+    return answerTo(node, Answers.Instance::types)
+        .or(() -> new DeclaredTypes(program, this).of(node));
   }
 
   public Optional<CType> typeOfParameter(Node parameter) {
-    return parameter.child(Kind.DECLARATOR).or(() -> new Declaration(parameter).type()).flatMap(this::typeOf);
+    return parameter
+        .child(Kind.DECLARATOR)
+        .or(() -> new Declaration(parameter).type())
+        .flatMap(this::typeOf);
   }
 
   /** The value of a constant expression or a template's parameter, if it is an integer. */
   public Optional<Long> valueOf(Node node) {
-    return answerTo(node, Answers.Instance::values).or(() -> new DeclaredTypes(program, this).valueOf(node));
+    return answerTo(node, Answers.Instance::values)
+        .or(() -> new DeclaredTypes(program, this).valueOf(node));
   }
 
   /** The compiler's type for a node, if that is the same in all instantiations. */
@@ -171,13 +207,20 @@ public final class Facts {
   }
 
   private <T> Optional<T> soleAnswerTo(Node node, Function<Answers.Instance, Map<Node, T>> kind) {
-    List<T> all = answers.instances.values().stream().flatMap(it -> Stream.ofNullable(kind.apply(it).get(node))).distinct().toList();
+    List<T> all =
+        answers.instances.values().stream()
+            .flatMap(it -> Stream.ofNullable(kind.apply(it).get(node)))
+            .distinct()
+            .toList();
     return all.stream().findFirst().filter(any -> all.size() == 1);
   }
 
   private <T> Optional<T> answerTo(Node node, Function<Answers.Instance, Map<Node, T>> kind) {
     // A class's template parameter is asked about by each of its functions.
-    return Stream.concat(chosen.values().stream(), Stream.ofNullable(answers.owners.get(node)).flatMap(owner -> answers.instances.get(owner).stream().limit(1)))
+    return Stream.concat(
+            chosen.values().stream(),
+            Stream.ofNullable(answers.owners.get(node))
+                .flatMap(owner -> answers.instances.get(owner).stream().limit(1)))
         .flatMap(instance -> Stream.ofNullable(kind.apply(instance).get(node)))
         .findFirst();
   }
@@ -190,7 +233,8 @@ public final class Facts {
   public static List<Node> templateParametersAround(Node function) {
     List<Node> parameters = new ArrayList<>();
     for (Node node = function; !node.isRoot(); node = node.parent()) {
-      node.children(Kind.TEMPLATE_HEAD).forEach(head -> parameters.addAll(head.items(Kind.TEMPLATE_PARAMETERS)));
+      node.children(Kind.TEMPLATE_HEAD)
+          .forEach(head -> parameters.addAll(head.items(Kind.TEMPLATE_PARAMETERS)));
     }
     return parameters;
   }
@@ -199,6 +243,10 @@ public final class Facts {
   public static boolean hasObject(FunctionDecl function, Program program) {
     return program.names().declaredBy(function.node()).stream()
         .map(Symbol::entity)
-        .anyMatch(entity -> entity.isMember() && entity.symbols().stream().noneMatch(it -> it.declaration().isAnyOf("static")));
+        .anyMatch(
+            entity ->
+                entity.isMember()
+                    && entity.symbols().stream()
+                        .noneMatch(it -> it.declaration().isAnyOf("static")));
   }
 }

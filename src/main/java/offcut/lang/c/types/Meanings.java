@@ -39,7 +39,8 @@ public record Meanings(Program program) {
   public boolean isType(Node node) {
     if (node.is(Kind.NAMED_TYPE)) {
       boolean isArgument = node.parent().parent().is(Kind.TEMPLATE_ARGUMENTS);
-      return !isBareTemplate(node) && (!isArgument || node.startsWith("typename") || namesType(node));
+      return !isBareTemplate(node)
+          && (!isArgument || node.startsWith("typename") || namesType(node));
     }
     return node.is(Kind.NAME) && node.isExpression() && !isBareTemplate(node) && namesType(node);
   }
@@ -54,14 +55,18 @@ public record Meanings(Program program) {
     return !name.last().has(Kind.TEMPLATE_ARGUMENTS)
         && of(name).size() == 1
         && of(name).get(0).first().declaration().isTemplate()
-        && of(name).get(0).symbols().stream().noneMatch(symbol -> symbol.declaration().node().contains(node));
+        && of(name).get(0).symbols().stream()
+            .noneMatch(symbol -> symbol.declaration().node().contains(node));
   }
 
   private static boolean isType(Entity entity) {
     return switch (entity.role()) {
       case CLASS, ENUM, TYPEDEF, CONSTRUCTOR -> true;
       case TEMPLATE_PARAMETER -> entity.first().node().is(Kind.TYPE_PARAMETER);
-      case USING -> !entity.underlying().equals(entity) && !entity.underlying().symbols().isEmpty() && isType(entity.underlying());
+      case USING ->
+          !entity.underlying().equals(entity)
+              && !entity.underlying().symbols().isEmpty()
+              && isType(entity.underlying());
       default -> false;
     };
   }
@@ -74,41 +79,67 @@ public record Meanings(Program program) {
     if (node.is(Kind.NAMED_TYPE)) {
       return namesValue(node);
     }
-    if (!node.isExpression() || node.is(Kind.INIT_LIST) || (node.is(Kind.LITERAL) && !node.startsWith("this"))) {
+    if (!node.isExpression()
+        || node.is(Kind.INIT_LIST)
+        || (node.is(Kind.LITERAL) && !node.startsWith("this"))) {
       return false;
     }
     if (node.is(Kind.NAME, Kind.MEMBER)) {
-      boolean isLocalArray = of(node).stream().anyMatch(it -> it.isLocal() && it.first().node().has(Kind.DIMENSION));
-      return !isLocalArray && (namesValue(node) || (!isCallee(node) && of(node).stream().noneMatch(it -> it.role() == Role.FUNCTION || it.role() == Role.USING)));
+      boolean isLocalArray =
+          of(node).stream().anyMatch(it -> it.isLocal() && it.first().node().has(Kind.DIMENSION));
+      return !isLocalArray
+          && (namesValue(node)
+              || (!isCallee(node)
+                  && of(node).stream()
+                      .noneMatch(it -> it.role() == Role.FUNCTION || it.role() == Role.USING)));
     }
     return true;
   }
 
   private boolean namesValue(Node name) {
-    return !of(name).isEmpty() && of(name).stream().allMatch(it -> it.role().isValue() || (it.role() == Role.TEMPLATE_PARAMETER && !isType(it)));
+    return !of(name).isEmpty()
+        && of(name).stream()
+            .allMatch(
+                it -> it.role().isValue() || (it.role() == Role.TEMPLATE_PARAMETER && !isType(it)));
   }
 
   /** Whether its value may be needed at compile time, where no opaque one would do. */
   boolean mayBeConstant(Node expression) {
-    if (isSizeOperator(expression) || expression.parent().is(Kind.DIMENSION, Kind.LABEL, Kind.TEMPLATE_ARGUMENTS, Kind.TYPE_ID)) {
+    if (isSizeOperator(expression)
+        || expression
+            .parent()
+            .is(Kind.DIMENSION, Kind.LABEL, Kind.TEMPLATE_ARGUMENTS, Kind.TYPE_ID)) {
       return true;
     }
-    Node initialised = expression.parent().is(Kind.INITIALIZER) ? expression.parent().parent() : expression;
-    if (initialised.is(Kind.ENUMERATOR) || (initialised.is(Kind.DECLARATOR) && new Declaration(initialised.parent()).isAnyOf("constexpr"))) {
+    Node initialised =
+        expression.parent().is(Kind.INITIALIZER) ? expression.parent().parent() : expression;
+    if (initialised.is(Kind.ENUMERATOR)
+        || (initialised.is(Kind.DECLARATOR)
+            && new Declaration(initialised.parent()).isAnyOf("constexpr"))) {
       return true;
     }
-    return expression.is(Kind.NAME) && !isCallee(expression) && of(expression).stream().anyMatch(Meanings::isConstant);
+    return expression.is(Kind.NAME)
+        && !isCallee(expression)
+        && of(expression).stream().anyMatch(Meanings::isConstant);
   }
 
   static boolean isConstant(Entity entity) {
     return switch (entity.role()) {
       case ENUMERATOR, TEMPLATE_PARAMETER -> true;
-      case VARIABLE -> entity.first().declaration().isAnyOf("constexpr") || (!entity.isLocal() && entity.first().declaration().isAnyOf("const"));
+      case VARIABLE ->
+          entity.first().declaration().isAnyOf("constexpr")
+              || (!entity.isLocal() && entity.first().declaration().isAnyOf("const"));
       default -> false;
     };
   }
 
   boolean isPack(Node part) {
-    return part.is(Kind.PART) && of(part).stream().anyMatch(it -> it.isLocal() && it.role() != Role.VARIABLE && ListSlots.isPack(it.first().declaration().node()));
+    return part.is(Kind.PART)
+        && of(part).stream()
+            .anyMatch(
+                it ->
+                    it.isLocal()
+                        && it.role() != Role.VARIABLE
+                        && ListSlots.isPack(it.first().declaration().node()));
   }
 }

@@ -35,7 +35,8 @@ final class Questions {
    */
   record Question(Node node, boolean isOfValue, Node owner) {}
 
-  private static final Pattern SILENCING = Pattern.compile("# pragma (GCC|clang) (diagnostic|system_header).*", Pattern.DOTALL);
+  private static final Pattern SILENCING =
+      Pattern.compile("# pragma (GCC|clang) (diagnostic|system_header).*", Pattern.DOTALL);
 
   final List<Question> all = new ArrayList<>();
 
@@ -53,7 +54,10 @@ final class Questions {
   Edit edit(boolean keepsLaunches) {
     List<Edit> edits = new ArrayList<>(deletions);
     insertions.forEach((offset, text) -> edits.add(Edit.insert(offset, text.toString())));
-    program.nodes(Kind.DIRECTIVE).filter(line -> SILENCING.matcher(line.spelling()).matches()).forEach(line -> edits.add(Edit.delete(line)));
+    program
+        .nodes(Kind.DIRECTIVE)
+        .filter(line -> SILENCING.matcher(line.spelling()).matches())
+        .forEach(line -> edits.add(Edit.delete(line)));
     if (!keepsLaunches) {
       program.nodes(Kind.LAUNCH_CONFIGURATION).forEach(launch -> edits.add(Edit.delete(launch)));
     }
@@ -71,9 +75,16 @@ final class Questions {
       function(function.get(), node);
     } else if (declaration.definesType()) {
       for (Node members : declaration.type().orElseThrow().children(Kind.MEMBERS)) {
-        declaration.templateParameters().forEach(parameter -> templateParameter(parameter, members.start() + 1, node));
-        members.parent().children(Kind.BASES).forEach(bases -> within(bases, members.start() + 1, node));
-        members.children().stream().filter(member -> !member.has(Kind.FUNCTION_BODY)).forEach(this::declaration);
+        declaration
+            .templateParameters()
+            .forEach(parameter -> templateParameter(parameter, members.start() + 1, node));
+        members
+            .parent()
+            .children(Kind.BASES)
+            .forEach(bases -> within(bases, members.start() + 1, node));
+        members.children().stream()
+            .filter(member -> !member.has(Kind.FUNCTION_BODY))
+            .forEach(this::declaration);
       }
     } else if (!declaration.isTemplate() && node.is(Kind.DECLARATION, Kind.ALIAS)) {
       within(node, node.end(), declaration.owner().map(Node::parent).orElse(node));
@@ -85,7 +96,8 @@ final class Questions {
     Node body = function.body().orElseThrow();
     int top = body.start() + 1;
     if (function.node().equals(owner)) {
-      Facts.templateParametersAround(owner).forEach(parameter -> templateParameter(parameter, top, owner));
+      Facts.templateParametersAround(owner)
+          .forEach(parameter -> templateParameter(parameter, top, owner));
       if (Facts.hasObject(function, program)) {
         askType(body, "decltype(this)", top, owner);
       }
@@ -93,7 +105,8 @@ final class Questions {
     for (Node child : function.node().children()) {
       if (child.is(Kind.FUNCTION_BODY)) {
         child.children(Kind.MEMBER_INITIALIZERS).forEach(list -> within(list, top, owner));
-      } else if (!child.is(Kind.BLOCK, Kind.TEMPLATE_HEAD, Kind.TEMPLATE_PARAMETERS, Kind.CAPTURES)) {
+      } else if (!child.is(
+          Kind.BLOCK, Kind.TEMPLATE_HEAD, Kind.TEMPLATE_PARAMETERS, Kind.CAPTURES)) {
         within(child, top, owner);
       }
     }
@@ -119,10 +132,12 @@ final class Questions {
     Cancellation.check();
     switch (node.kind()) {
       case DIRECTIVE -> deletions.add(Edit.delete(node));
-      case BLOCK, DIRECTED, TRY_STATEMENT -> node.children().forEach(child -> statement(child, owner));
+      case BLOCK, DIRECTED, TRY_STATEMENT ->
+          node.children().forEach(child -> statement(child, owner));
       case IF_STATEMENT, LOOP, SWITCH_STATEMENT -> control(node, owner);
       case DECLARATION, ALIAS -> within(node, node.end(), owner);
-      case EXPRESSION_STATEMENT, RETURN_STATEMENT, ASM_STATEMENT -> within(node, node.start(), owner);
+      case EXPRESSION_STATEMENT, RETURN_STATEMENT, ASM_STATEMENT ->
+          within(node, node.start(), owner);
       default -> {}
     }
   }
@@ -130,7 +145,9 @@ final class Questions {
   /** A condition may declare variables, so it is asked about inside the first branch. */
   private void control(Node node, Node owner) {
     Optional<Node> condition = node.child(Kind.CONDITION);
-    if (node.word(1).equals("constexpr") && condition.filter(it -> it.children().size() == 1).isPresent() && isAskable(condition.get())) {
+    if (node.word(1).equals("constexpr")
+        && condition.filter(it -> it.children().size() == 1).isPresent()
+        && isAskable(condition.get())) {
       askValue(condition.get(), condition.get().text(), node.start(), owner);
     }
     for (Node branch : node.children()) {
@@ -148,13 +165,23 @@ final class Questions {
   /** Asks at an offset about each type, variable and expression in a node. */
   private void within(Node node, int offset, Node owner) {
     if (node.is(Kind.LAMBDA)) {
-      FunctionDecl.of(node).filter(it -> it.body().isPresent()).ifPresent(lambda -> function(lambda, owner));
+      FunctionDecl.of(node)
+          .filter(it -> it.body().isPresent())
+          .ifPresent(lambda -> function(lambda, owner));
       return;
     }
-    if (node.is(Kind.BLOCK, Kind.MEMBERS, Kind.ATTRIBUTE, Kind.DIRECTIVE, Kind.CONSTRAINT, Kind.SPECIFIER)) {
+    if (node.is(
+        Kind.BLOCK,
+        Kind.MEMBERS,
+        Kind.ATTRIBUTE,
+        Kind.DIRECTIVE,
+        Kind.CONSTRAINT,
+        Kind.SPECIFIER)) {
       return;
     }
-    if (node.is(Kind.MEMBER_INITIALIZER) && new Meanings(program).of(node.first()).stream().anyMatch(it -> it.role() == Role.FIELD)) {
+    if (node.is(Kind.MEMBER_INITIALIZER)
+        && new Meanings(program)
+            .of(node.first()).stream().anyMatch(it -> it.role() == Role.FIELD)) {
       askType(node.first(), "decltype(this->" + node.first().text() + ")", offset, owner);
     } else if (isAskable(node)) {
       about(node, offset, owner);
@@ -167,11 +194,15 @@ final class Questions {
   private void about(Node node, int offset, Node owner) {
     Meanings meanings = new Meanings(program);
     if (node.is(Kind.DECLARATOR) && !node.has(Kind.PARAMETERS) && !node.has(Kind.DIMENSION)) {
-      boolean isVariable = node.enclosing(Kind.PARAMETERS).isEmpty() || FunctionDecl.around(node).flatMap(FunctionDecl::body).isPresent();
+      boolean isVariable =
+          node.enclosing(Kind.PARAMETERS).isEmpty()
+              || FunctionDecl.around(node).flatMap(FunctionDecl::body).isPresent();
       if (isVariable && !new Declaration(node.parent()).isAnyOf("typedef")) {
-        node.child(Kind.NAME).ifPresent(name -> askType(node, "decltype(" + name.text() + ")", offset, owner));
+        node.child(Kind.NAME)
+            .ifPresent(name -> askType(node, "decltype(" + name.text() + ")", offset, owner));
       }
-      node.items(Kind.BINDINGS).forEach(name -> askType(name, "decltype(" + name.text() + ")", offset, owner));
+      node.items(Kind.BINDINGS)
+          .forEach(name -> askType(name, "decltype(" + name.text() + ")", offset, owner));
     } else if (meanings.isType(node)) {
       // Only a base class may be a dependent name with no typename before it.
       boolean lacksKeyword = node.parent().is(Kind.BASE) && node.first().children().size() > 1;
@@ -193,25 +224,45 @@ final class Questions {
       return false;
     }
     Meanings meanings = new Meanings(program);
-    return !hasOpenPack(node, meanings) && node.subtree().noneMatch(part -> part.is(Kind.LAMBDA, Kind.BLOCK, Kind.LAUNCH, Kind.OPAQUE));
+    return !hasOpenPack(node, meanings)
+        && node.subtree()
+            .noneMatch(part -> part.is(Kind.LAMBDA, Kind.BLOCK, Kind.LAUNCH, Kind.OPAQUE));
   }
 
   private static boolean hasOpenPack(Node node, Meanings meanings) {
-    boolean expandsItself = Meanings.isSizeOperator(node) || (node.is(Kind.PARENTHESES) && node.spelling().contains("..."));
+    boolean expandsItself =
+        Meanings.isSizeOperator(node)
+            || (node.is(Kind.PARENTHESES) && node.spelling().contains("..."));
     if (expandsItself || node.is(Kind.EXPANSION)) {
       return !expandsItself;
     }
-    return meanings.isPack(node) || node.children().stream().anyMatch(child -> !child.is(Kind.EXPANSION) && hasOpenPack(child, meanings));
+    return meanings.isPack(node)
+        || node.children().stream()
+            .anyMatch(child -> !child.is(Kind.EXPANSION) && hasOpenPack(child, meanings));
   }
 
   private void askType(Node node, String type, int offset, Node owner) {
-    ask(new Question(node, false, owner), "typename offcut_type<" + all.size() + ", " + type + " >::fact", offset);
+    ask(
+        new Question(node, false, owner),
+        "typename offcut_type<" + all.size() + ", " + type + " >::fact",
+        offset);
   }
 
   private void askValue(Node node, String value, int offset, Node owner) {
     String number = "offcut_number<decltype(offcut_copy(" + value + "))>::of(" + value + ")";
     String isConstant = "__builtin_constant_p(" + number + ")";
-    ask(new Question(node, true, owner), "offcut_value<" + all.size() + ", " + isConstant + ", (" + isConstant + " ? " + number + " : 0)>", offset);
+    ask(
+        new Question(node, true, owner),
+        "offcut_value<"
+            + all.size()
+            + ", "
+            + isConstant
+            + ", ("
+            + isConstant
+            + " ? "
+            + number
+            + " : 0)>",
+        offset);
   }
 
   private void ask(Question question, String fact, int offset) {

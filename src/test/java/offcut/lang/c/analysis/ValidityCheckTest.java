@@ -28,6 +28,8 @@ class ValidityCheckTest {
       int f() {} int g() { return 0; }            | int g() {}
       int g(); void f() { g(); }                  | void f() { g(); }
       void f() { int a; a++; }                    | void f() { { int a; } a++; }
+      _Complex double a;                          | _Complex a;
+      constexpr void g() {} constexpr void f() { g(); } | void g() {} constexpr void f() { g(); }
       void f() { f(); }                           | void f() { f() }
       """)
   void aNewErrorIsRefused(String before, String after) {

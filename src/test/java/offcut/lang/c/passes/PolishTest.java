@@ -1,6 +1,7 @@
 package offcut.lang.c.passes;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import offcut.core.Edit;
@@ -10,6 +11,8 @@ import offcut.lang.c.edit.Layout;
 import offcut.lang.c.edit.Renaming;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.delete.ReduceConditionals;
+import offcut.lang.c.passes.rewrite.DropParameter;
+import offcut.lang.c.passes.rewrite.ReduceMacros;
 import offcut.lang.c.passes.rewrite.RepairReturnTypes;
 import org.junit.jupiter.api.Test;
 
@@ -93,5 +96,37 @@ class PolishTest {
         Source.of(text)
             .apply(new ReduceConditionals(program(text)).resolve(List.of(first, second)))
             .text());
+  }
+
+  @Test
+  void aMacroWhoseNameIsPastedTogetherSurvivesExpansion() {
+    Source source =
+        Source.of(
+            """
+            #define GLUE2(a, b) a##b
+            #define GLUE(a, b) GLUE2(a, b)
+            #define SIDE GPU
+            #define WIDTH_GPU 32
+            #define SPARE 1
+            int width = GLUE(WIDTH_, SIDE);
+            """);
+    for (int layer = 0; layer < 8; layer++) {
+      source = source.apply(new ReduceMacros(program(source.text())).expandAll());
+    }
+    assertEquals("int width = 32;", source.text().strip());
+  }
+
+  @Test
+  void aVirtualFunctionLosesAParameterWithItsOverriders() {
+    Program program =
+        program(
+            "struct A { virtual void f(int); }; struct B : A { void f(int) override; }; void g(A *a) { a->f(1); }");
+    assertTrue(
+        new DropParameter()
+            .edits(program)
+            .map(edit -> program.source().apply(edit).text())
+            .anyMatch(
+                "struct A { virtual void f(); }; struct B : A { void f() override; }; void g(A *a) { a->f(); }"
+                    ::equals));
   }
 }

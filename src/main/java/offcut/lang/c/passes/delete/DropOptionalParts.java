@@ -51,16 +51,26 @@ public final class DropOptionalParts {
         edits.add(Edit.delete(parameter.part()));
       }
     }
-    program.entities(Role.FUNCTION).map(CodeEdits::functionsOf).filter(all -> all.size() > 1).forEach(all -> edits.addAll(constInEach(all)));
+    program
+        .entities(Role.FUNCTION)
+        .map(CodeEdits::functionsOf)
+        .filter(all -> all.size() > 1)
+        .forEach(all -> edits.addAll(constInEach(all)));
     return edits.stream();
   }
 
-  /** A parameter's {@code const} is part of a function's type, so it goes from all declarations or none. */
+  /**
+   * A parameter's {@code const} is part of a function's type, so it goes from all declarations or
+   * none.
+   */
   private static List<Edit> constInEach(List<FunctionDecl> declarations) {
     List<Edit> edits = new ArrayList<>();
     for (int i = 0; i < declarations.get(0).parameters().size(); i++) {
-      List<Node> parameters = ListSlots.at(i, false, declarations.stream().map(FunctionDecl::parameters));
-      edits.add(Removal.of(parameters.stream().flatMap(it -> new Declaration(it).specifiers("const").stream())));
+      List<Node> parameters =
+          ListSlots.at(i, false, declarations.stream().map(FunctionDecl::parameters));
+      edits.add(
+          Removal.of(
+              parameters.stream().flatMap(it -> new Declaration(it).specifiers("const").stream())));
     }
     return edits;
   }

@@ -51,9 +51,12 @@ public final class DropParameter implements Pass<Program> {
 
   /** A virtual function loses a parameter together with the functions that override it. */
   private static Stream<Edit> ofOverriders(Program program) {
-    ListMultimap<String, Entity> byName = Multimaps.index(program.entities(Role.FUNCTION).filter(Entity::isMember).toList(), Entity::name);
+    ListMultimap<String, Entity> byName =
+        Multimaps.index(
+            program.entities(Role.FUNCTION).filter(Entity::isMember).toList(), Entity::name);
     return Multimaps.asMap(byName).values().stream()
-        .filter(family -> family.size() > 1 && family.get(0).first().declaration().isAnyOf("virtual"))
+        .filter(
+            family -> family.size() > 1 && family.get(0).first().declaration().isAnyOf("virtual"))
         .flatMap(family -> ofOverloads(family, program));
   }
 
@@ -63,10 +66,14 @@ public final class DropParameter implements Pass<Program> {
 
   /** Overloads, and their calls, are told apart by the number of parameters. */
   private static Stream<Edit> ofOverloads(List<Entity> entities, Program program) {
-    List<FunctionDecl> all = entities.stream().flatMap(entity -> CodeEdits.functionsOf(entity).stream()).toList();
+    List<FunctionDecl> all =
+        entities.stream().flatMap(entity -> CodeEdits.functionsOf(entity).stream()).toList();
     int symbols = entities.stream().mapToInt(entity -> entity.symbols().size()).sum();
-    List<Call> calls = entities.stream().flatMap(entity -> Call.to(entity, program).stream()).toList();
-    return Multimaps.asMap(Multimaps.index(all, function -> function.parameters().size())).values().stream()
+    List<Call> calls =
+        entities.stream().flatMap(entity -> Call.to(entity, program).stream()).toList();
+    return Multimaps.asMap(Multimaps.index(all, function -> function.parameters().size()))
+        .values()
+        .stream()
         .flatMap(functions -> dropEach(functions, calls, functions.size() != symbols, program));
   }
 
@@ -93,8 +100,11 @@ public final class DropParameter implements Pass<Program> {
     Stream<Node> undeducible = parameters.stream().flatMap(p -> deducedOnlyFrom(p, program));
     Edit drop = Removal.of(Streams.concat(parameters.stream(), arguments.stream(), undeducible));
     // In C an empty list says nothing of the parameters, and a pedantic compiler rejects it.
-    if (!program.constraints().cpp() && functions.get(0).parameters().size() == 1 && parameters.stream().allMatch(it -> ListSlots.usesOf(it, program).isEmpty())) {
-      return Stream.of(drop, editEach(parameters, it -> Edit.replace(it, "void")).and(Removal.of(arguments)));
+    if (!program.constraints().cpp()
+        && functions.get(0).parameters().size() == 1
+        && parameters.stream().allMatch(it -> ListSlots.usesOf(it, program).isEmpty())) {
+      return Stream.of(
+          drop, editEach(parameters, it -> Edit.replace(it, "void")).and(Removal.of(arguments)));
     }
     Optional<Entity> used =
         ListSlots.entitiesOf(parameters, program).filter(p -> !p.uses().isEmpty()).findFirst();
@@ -113,7 +123,8 @@ public final class DropParameter implements Pass<Program> {
 
   /**
    * Ways to keep the body valid: declare a global or a local variable of the parameter's name,
-   * substitute the first call's argument or another pointer, or delete the statements that use the parameter.
+   * substitute the first call's argument or another pointer, or delete the statements that use the
+   * parameter.
    */
   private static List<Edit> repairsOfUses(Entity parameter, List<Node> arguments, Program program) {
     Node declarator = parameter.first().node();
@@ -128,7 +139,11 @@ public final class DropParameter implements Pass<Program> {
     }
     FunctionDecl.around(declarator).stream()
         .flatMap(function -> ListSlots.entitiesOf(function.parameters(), program))
-        .filter(other -> !other.equals(parameter) && other.first().node().has(Kind.POINTER) && declarator.has(Kind.POINTER))
+        .filter(
+            other ->
+                !other.equals(parameter)
+                    && other.first().node().has(Kind.POINTER)
+                    && declarator.has(Kind.POINTER))
         .findFirst()
         .ifPresent(other -> repairs.add(CodeEdits.replaceUses(parameter, other.name())));
     repairs.add(Removal.of(parameter.uses().stream().map(CodeEdits::removableAround)));

@@ -41,10 +41,19 @@ public final class Instantiate {
     Facts facts = Facts.of(program);
     Meanings meanings = new Meanings(program);
     List<Edit> edits = new ArrayList<>();
-    for (Node name : program.nodes(Kind.NAMED_TYPE, Kind.NAME).filter(it -> it.size() > 1).toList()) {
+    for (Node name :
+        program.nodes(Kind.NAMED_TYPE, Kind.NAME).filter(it -> it.size() > 1).toList()) {
       Optional<String> known =
           meanings.isType(name)
-              ? facts.soleTypeOf(name).flatMap(type -> spell(type, Set.of()))
+              ? facts
+                  .soleTypeOf(name)
+                  .or(
+                      () ->
+                          facts
+                              .declaredOnly()
+                              .typeOf(name)
+                              .filter(type -> type.sort() == CType.Sort.BUILT_IN))
+                  .flatMap(type -> spell(type, Set.of()))
               : facts.soleValueOf(name).map(String::valueOf);
       known.ifPresent(text -> edits.add(Edit.replace(name, text)));
     }
@@ -58,7 +67,10 @@ public final class Instantiate {
   public static Stream<Edit> collapse(Program program) {
     Facts facts = Facts.of(program);
     List<Entity> templates =
-        program.entities(Role.CLASS, Role.FUNCTION).filter(it -> collapse(it, facts, Set.of()).isPresent()).toList();
+        program
+            .entities(Role.CLASS, Role.FUNCTION)
+            .filter(it -> collapse(it, facts, Set.of()).isPresent())
+            .toList();
     Set<String> names = templates.stream().map(Entity::name).collect(toImmutableSet());
     Edit all = Edit.all(templates.stream().flatMap(it -> collapse(it, facts, names).stream()));
     Stream<Edit> singly = templates.stream().flatMap(it -> collapse(it, facts, Set.of()).stream());
@@ -68,10 +80,13 @@ public final class Instantiate {
   /** The templates of these other names lose their arguments in the same edit. */
   private static Optional<Edit> collapse(Entity template, Facts facts, Set<String> others) {
     Declaration declaration = template.first().declaration();
-    if (template.symbols().size() > 1 || declaration.node().children(Kind.TEMPLATE_HEAD).size() != 1 || template.first().isSpecialization()) {
+    if (template.symbols().size() > 1
+        || declaration.node().children(Kind.TEMPLATE_HEAD).size() != 1
+        || template.first().isSpecialization()) {
       return Optional.empty();
     }
-    List<Edit> edits = Lists.newArrayList(Edit.delete(declaration.node().child(Kind.TEMPLATE_HEAD).orElseThrow()));
+    List<Edit> edits =
+        Lists.newArrayList(Edit.delete(declaration.node().child(Kind.TEMPLATE_HEAD).orElseThrow()));
     List<Node> parameters = declaration.templateParameters();
     for (int i = 0; i < parameters.size(); i++) {
       List<Node> uses = ListSlots.usesOf(parameters.get(i), facts.program());
@@ -90,11 +105,21 @@ public final class Instantiate {
   }
 
   /** Where no compiler has answered, an argument counts that every use spells alike. */
-  private static Optional<String> argumentFor(Entity template, int index, Facts facts, Set<String> others) {
+  private static Optional<String> argumentFor(
+      Entity template, int index, Facts facts, Set<String> others) {
     Node parameter = template.first().declaration().templateParameters().get(index);
     List<String> given =
-        ListSlots.at(index, false, template.uses().stream().map(use -> use.items(Kind.TEMPLATE_ARGUMENTS))).stream().map(Node::text).distinct().toList();
-    return facts.soleTypeOf(parameter).flatMap(type -> spell(type, others))
+        ListSlots.at(
+                index,
+                false,
+                template.uses().stream().map(use -> use.items(Kind.TEMPLATE_ARGUMENTS)))
+            .stream()
+            .map(Node::text)
+            .distinct()
+            .toList();
+    return facts
+        .soleTypeOf(parameter)
+        .flatMap(type -> spell(type, others))
         .or(() -> facts.soleValueOf(parameter).map(String::valueOf))
         .or(() -> given.stream().findFirst().filter(any -> given.size() == 1));
   }
@@ -102,6 +127,7 @@ public final class Instantiate {
   private static Optional<String> spell(CType type, Set<String> collapsed) {
     String core = type.coreWithoutArguments();
     boolean isCollapsed = collapsed.contains(core.substring(core.lastIndexOf(':') + 1));
-    return Optional.of(type.declare(isCollapsed ? core : type.core(), "")).filter(text -> !UNSPELLABLE.matcher(text).find());
+    return Optional.of(type.declare(isCollapsed ? core : type.core(), ""))
+        .filter(text -> !UNSPELLABLE.matcher(text).find());
   }
 }

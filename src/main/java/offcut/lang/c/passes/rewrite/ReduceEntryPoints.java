@@ -103,13 +103,28 @@ public final class ReduceEntryPoints {
 
   /** {@code void f(int n) { g(n); } int main() {}} becomes {@code int main() { int n; g(n); }}. */
   public static Stream<Edit> functionToMain(Program program) {
-    Optional<FunctionDecl> main = program.functions().filter(it -> it.isMain() && it.body().filter(body -> body.children().isEmpty()).isPresent()).findFirst();
+    Optional<FunctionDecl> main =
+        program
+            .functions()
+            .filter(
+                it ->
+                    it.isMain() && it.body().filter(body -> body.children().isEmpty()).isPresent())
+            .findFirst();
     List<Edit> edits = new ArrayList<>();
-    for (FunctionDecl function : program.functions().filter(it -> it.node().parent().isRoot() && it.body().isPresent() && !it.isMain()).toList()) {
+    for (FunctionDecl function :
+        program
+            .functions()
+            .filter(it -> it.node().parent().isRoot() && it.body().isPresent() && !it.isMain())
+            .toList()) {
       String variables =
-          ListSlots.entitiesOf(function.parameters(), program).map(it -> CodeEdits.bareDeclaration(it.first(), program) + ";").collect(joining());
+          ListSlots.entitiesOf(function.parameters(), program)
+              .map(it -> CodeEdits.bareDeclaration(it.first(), program) + ";")
+              .collect(joining());
       Span head = Span.of(function.node().start(), function.body().orElseThrow().start() + 1);
-      main.ifPresent(empty -> edits.add(Edit.replace(head, "int main() {" + variables).and(Edit.delete(empty.node()))));
+      main.ifPresent(
+          empty ->
+              edits.add(
+                  Edit.replace(head, "int main() {" + variables).and(Edit.delete(empty.node()))));
     }
     return edits.stream();
   }

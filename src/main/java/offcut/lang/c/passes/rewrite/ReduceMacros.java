@@ -9,8 +9,11 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.core.Span;
@@ -27,6 +30,11 @@ public final class ReduceMacros {
   private final ListMultimap<String, Node> undefinitions = ArrayListMultimap.create();
   private final ListMultimap<String, Integer> uses = ArrayListMultimap.create();
 
+  /** The macros that have {@code ##} in their bodies. */
+  private final Set<String> pasting = new HashSet<>();
+
+  private final Set<String> words = new HashSet<>();
+
   /** The tokens of directives other than pragmas. Uses of macros in them are not expanded. */
   private final BitSet unexpanded = new BitSet();
 
@@ -41,9 +49,13 @@ public final class ReduceMacros {
       if (directive.equals("define") || directive.equals("undef")) {
         (directive.equals("define") ? definitions : undefinitions).put(line.word(2), line);
         macroNames.set(line.firstToken() + 2);
+        if (line.spelling().contains(" ## ")) {
+          pasting.add(line.word(2));
+        }
       }
     }
     for (int i = 0; i < tokens.count() && !definitions.isEmpty(); i++) {
+      words.add(tokens.spelling(i));
       if (!macroNames.get(i) && definitions.containsKey(tokens.spelling(i))) {
         uses.put(tokens.spelling(i), i);
       }
@@ -69,10 +81,33 @@ public final class ReduceMacros {
 
   private Edit expandOrDrop(String name) {
     List<Node> lines = definitions.get(name);
+    if (!uses.containsKey(name) && mayBeFormed(name)) {
+      return Edit.NONE;
+    }
     if (!uses.containsKey(name)) {
       return editEach(lines, Edit::delete).and(editEach(undefinitions.get(name), Edit::delete));
     }
     return lines.size() == 1 ? expandUses(lines.get(0)) : Edit.NONE;
+  }
+
+  /** Whether {@code ##} may form a name that nothing spells, from a start that something does. */
+  private boolean mayBeFormed(String name) {
+    return pasting.stream().anyMatch(uses::containsKey)
+        && IntStream.range(1, name.length())
+            .anyMatch(end -> words.contains(name.substring(0, end)));
+  }
+
+  /**
+   * Whether a macro hands an argument on to one that pastes it. The preprocessor expands that
+   * argument first, so it must be expanded before this use is.
+   */
+  private boolean waitsForArgument(Node line, int use) {
+    boolean handsOn =
+        IntStream.range(line.firstToken() + 3, line.endToken())
+            .anyMatch(i -> pasting.contains(tokens.spelling(i)));
+    return handsOn
+        && IntStream.range(use + 2, tokens.next(use + 1))
+            .anyMatch(i -> definitions.containsKey(tokens.spelling(i)));
   }
 
   /** Expands the uses between a {@code #define} line and the next {@code #undef} of its macro. */
@@ -91,7 +126,8 @@ public final class ReduceMacros {
         break;
       }
       boolean hasArguments = tokens.spelling(use + 1).equals("(") && tokens.opensGroup(use + 1);
-      if (!unexpanded.get(use) && (hasArguments || !takesArguments)) {
+      if (!unexpanded.get(use)
+          && (!takesArguments || (hasArguments && !waitsForArgument(line, use)))) {
         int last = takesArguments ? tokens.next(use + 1) - 1 : use;
         Map<String, String> values =
             takesArguments ? bind(parameters, arguments(use + 1)) : Map.of();

@@ -92,7 +92,10 @@ public final class ReduceVariables {
     return Removal.of(removed).and(editEach(reads, read -> Edit.replace(read, constant)));
   }
 
-  /** {@code int a, b; f(b);} becomes {@code int a; f(a);}. It merges functions too, and a number with what a pointer points to. */
+  /**
+   * {@code int a, b; f(b);} becomes {@code int a; f(a);}. It merges functions too, and a number
+   * with what a pointer points to.
+   */
   public static Stream<Edit> merge(Program program) {
     Substitutes substitutes = new Substitutes(program);
     List<Edit> edits = new ArrayList<>();
@@ -118,7 +121,12 @@ public final class ReduceVariables {
   }
 
   private static Edit mergeInto(Symbol kept, Symbol removed) {
-    boolean isLoaded = kept.role().isValue() && kept.node().has(Kind.POINTER) && kept.node().first().startsWith("*") && !removed.node().has(Kind.POINTER) && !removed.node().has(Kind.DIMENSION);
+    boolean isLoaded =
+        kept.role().isValue()
+            && kept.node().has(Kind.POINTER)
+            && kept.node().first().startsWith("*")
+            && !removed.node().has(Kind.POINTER)
+            && !removed.node().has(Kind.DIMENSION);
     String name = (isLoaded ? "*" : "") + kept.entity().name();
     return Removal.of(removed.extent())
         .and(editEach(removed.entity().uses(), use -> Edit.replace(CodeEdits.token(use, 0), name)));
