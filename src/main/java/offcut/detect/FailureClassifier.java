@@ -144,7 +144,16 @@ public final class FailureClassifier {
     Duration timeout = options.timeoutAfter(observed.time());
     return run.ranProgram()
         ? ofProgram(run, failure)
-        : Optional.of(draft.expecting(failure, timeout));
+        : Optional.of(draft.expecting(withoutRandomWords(failure), timeout));
+  }
+
+  /** Runs the original again if its message may hold a name that is made up anew in each run. */
+  private Failure withoutRandomWords(Failure failure) throws InterruptedException {
+    Diagnosis first = failure.diagnosis();
+    return first.mayVary(original)
+        ? new Failure(
+            failure.kind(), first.sharedWith(Diagnosis.of(draft.observe(original, runner))))
+        : failure;
   }
 
   /** Where offcut knows none of a tool's messages, the user gets to read them. */

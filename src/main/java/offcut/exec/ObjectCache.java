@@ -58,6 +58,12 @@ public final class ObjectCache implements Runner {
       files.put(source + ".o", made.file().get());
       arguments.set(arguments.indexOf(source), source + ".o");
     }
+    // A language that -x names would hold for the objects too.
+    for (int flag = arguments.indexOf("-x");
+        flag >= 0 && flag + 1 < arguments.size();
+        flag = arguments.indexOf("-x")) {
+      arguments.subList(flag, flag + 2).clear();
+    }
     List<Step> steps = new ArrayList<>(request.steps());
     steps.set(0, link.running(arguments));
     return runner.run(request.running(files, steps));

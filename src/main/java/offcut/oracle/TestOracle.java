@@ -72,7 +72,9 @@ public final class TestOracle implements Oracle {
       // An error may be the small prelude's fault.
       boolean isSettled =
           verdict instanceof Verdict.Rejected why
-              && (why.diagnostics().isEmpty() || (why.doesNotCompile() && prelude.isEmpty()));
+              && (why.diagnostics().isEmpty()
+                  || (why.doesNotCompile()
+                      && (prelude.isEmpty() || !prelude.get().mayCause(why.diagnostics()))));
       return isSettled ? verdict : complete.test(candidate);
     };
   }

@@ -6,11 +6,14 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.core.Source;
 import offcut.exec.Observation;
 import offcut.toolchain.message.Backtrace;
 import offcut.toolchain.message.Diagnostics;
+import offcut.toolchain.message.MessageMasks;
 import offcut.toolchain.message.PathNames;
 import offcut.toolchain.message.Signature;
 import offcut.toolchain.message.Signature.Crash;
@@ -79,6 +82,24 @@ public record Diagnosis(Signature signature, Set<String> errors, boolean follows
   /** The same errors under another signature. */
   public Diagnosis with(Signature other) {
     return new Diagnosis(other, errors, followsErrors);
+  }
+
+  /** Whether a second run could tell that a word of the message is not part of the failure. */
+  public boolean mayVary(Source source) {
+    return signature instanceof Message error
+        && MessageMasks.mayVary(error.message(), source.text());
+  }
+
+  /** Without the words that a second run of the same input has changed. */
+  public Diagnosis sharedWith(Diagnosis rerun) {
+    if (!(signature instanceof Message first && rerun.signature instanceof Message second)) {
+      return this;
+    }
+    UnaryOperator<String> mask = MessageMasks.ofDifferences(first.message(), second.message());
+    return new Diagnosis(
+        new Message(mask.apply(first.message())),
+        errors.stream().map(mask).collect(toImmutableSet()),
+        followsErrors);
   }
 
   /** Whether the signature says what went wrong, and not just that something did. */

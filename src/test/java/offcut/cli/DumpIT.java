@@ -16,7 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code offcut DUMP}, on dumps that real compilers wrote. */
 class DumpIT {
   private static final String FEW_PASSES = "--only delete-unused ";
-  private static final String CRASH = "int spare;\n#pragma clang __debug llvm_fatal_error\n";
+  private static final String CRASH =
+      "int spare;\nvoid f(void) {\n#pragma clang __debug llvm_fatal_error\n}\n";
 
   private Offcut offcut;
 

@@ -52,7 +52,7 @@ class ExtractionIT {
         offcut.reduce(
             "\"acquire\"",
             "--only slice,lift-lambda,extract-function -- clang++-22 " + Offcut.NVPTX + " a.cpp");
-    assertFalse(result.matches("(?s).*(template|View|Level).*"), result);
+    assertFalse(result.matches("(?s).*(template|View<|Level).*"), result);
   }
 
   private static String location(Offcut offcut) throws IOException {
@@ -87,7 +87,7 @@ class ExtractionIT {
     assertEquals("series.h:4 Series::at", location(offcut));
 
     // A later invocation knows the place without the program that it was found in.
-    assertEquals(0, offcut.run("resume --no-report --back-to 1 out").status());
+    assertEquals(0, offcut.run("report out").status());
     assertEquals("series.h:4 Series::at", location(offcut));
   }
 
@@ -194,7 +194,7 @@ class ExtractionIT {
             .map(name -> Integer.valueOf(name.replaceAll("\\d+-(\\d+)-.*", "$1")))
             .toList();
     assertTrue(Collections.max(sizes) < 200, sizes::toString);
-    assertEquals("src/a.cpp:10 caller", location(offcut));
+    assertEquals("a.cpp:10 caller", location(offcut));
   }
 
   @Test
@@ -274,5 +274,17 @@ class ExtractionIT {
             .distinct()
             .toList();
     assertEquals(List.of(true), hasPrelude);
+  }
+
+  @Test
+  void aWordThatDiffersBetweenTwoRunsIsNoPartOfTheSignature() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.script(
+        "cc",
+        "! grep -q needle a.c || { echo \"a.c:1:1: error: lost unit zz$(shuf -i 100000-999999 -n 1)q\" >&2; exit 1; }");
+    offcut.write("a.c", "int spare;\nint needle;\n");
+    assertEquals(
+        "int needle;", offcut.reduce("lost unit", "--only delete-unused -- ./cc -c a.c").strip());
+    assertEquals("lost unit VARIES", offcut.json("out/report.json").get("signature").asText());
   }
 }

@@ -183,7 +183,7 @@ final class Isolator {
         failure.clues().isOfFrontEnd()
                 || (!headers.hasIncludes() && failure.clues().missingSymbol().isEmpty())
             ? CompletableFuture.completedFuture(DeviceCode.NONE)
-            : READERS.submit(headers.deviceCompile());
+            : READERS.submit(headers.deviceCompile(failure.clues().missingSymbol()));
     try {
       Set<String> seen = new HashSet<>();
       for (int view : headers.viewsToCut()) {

@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.exec.Runner;
 import offcut.exec.Step;
@@ -17,6 +18,15 @@ import offcut.exec.Step;
  */
 public record SmallPrelude(List<String> flags, BiFunction<List<String>, String, String> text) {
   private static final String FILE = "offcut-prelude.h";
+
+  private static final Pattern LACKS_DECLARATION =
+      Pattern.compile(
+          "(?m)is undefined$|not declared|undeclared|has no|no instance|is not a|incomplete|No such|unrecognized|^(?!\\S+\\(\\d+\\): )");
+
+  /** Whether errors may come of what the prelude lacks, or of its flags, and not of the source. */
+  public boolean mayCause(String errors) {
+    return LACKS_DECLARATION.matcher(errors).find();
+  }
 
   /** A runner under which each step that runs this compiler has the prelude. */
   public Runner givenTo(String compiler, Runner runner) {

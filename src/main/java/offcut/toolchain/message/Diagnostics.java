@@ -150,7 +150,7 @@ public final class Diagnostics {
    * the scope and parameters of a missing function, since a smaller program changes those.
    */
   public static boolean isSameError(String one, String other) {
-    return one.equals(other) || MessageMasks.general(one).equals(MessageMasks.general(other));
+    return one.equals(other) || MessageMasks.agree(one, other);
   }
 
   /** A message without the names that it quotes. */

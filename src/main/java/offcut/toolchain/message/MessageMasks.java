@@ -1,8 +1,15 @@
 package offcut.toolchain.message;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Takes out of a message what changes from run to run, or as the source shrinks. */
 public final class MessageMasks {
@@ -45,19 +52,75 @@ public final class MessageMasks {
   private static final Pattern NUMBER =
       Pattern.compile("(?<![\\w.]|signal |status |code )\\d+(?:[uUlL]+|B)?(?![\\w-]|\\.\\d)");
 
+  /**
+   * The standard library's symbols start otherwise. They must stay exact, or the host lacks them
+   * too.
+   */
   private static final Pattern MANGLED = Pattern.compile("\\b_Z[A-Z]*(\\d\\w*)");
+
   private static final Pattern DEMANGLED =
       Pattern.compile("^(undefined symbol: |)(?:[\\w:]*::)?(\\w+)\\([^()]*\\)(?: const)?$");
   private static final Pattern LENGTH = Pattern.compile("\\d{1,4}");
 
+  /** Stands for a word that has differed between two runs of the original, and matches any word. */
+  private static final String VARIES = "VARIES";
+
+  private static final Splitter WORDS = Splitter.onPattern("\\b");
+
+  /** A word with several digits or capitals inside, as a random name has. */
+  private static final Pattern MAY_BE_RANDOM =
+      Pattern.compile("\\b(?=\\w{6})(?:(?:\\w*?\\d){3}|(?:\\w*?[a-z][A-Z\\d]){2})\\w*");
+
   private MessageMasks() {}
+
+  /**
+   * Whether a message has a word that looks made up for one run, and that the source does not have.
+   */
+  public static boolean mayVary(String message, String source) {
+    return MAY_BE_RANDOM
+        .matcher(general(message))
+        .results()
+        .anyMatch(word -> !source.contains(word.group()));
+  }
+
+  /**
+   * Masks in any text the words in which two runs' messages differ, if those have the same form.
+   */
+  public static UnaryOperator<String> ofDifferences(String one, String other) {
+    List<String> first = WORDS.splitToList(one);
+    List<String> second = WORDS.splitToList(other);
+    Set<String> varying = new HashSet<>();
+    for (int i = 0; first.size() == second.size() && i < first.size(); i++) {
+      if (!first.get(i).equals(second.get(i))) {
+        varying.add(first.get(i));
+      }
+    }
+    return text ->
+        WORDS
+            .splitToStream(text)
+            .map(word -> varying.contains(word) ? VARIES : word)
+            .collect(joining());
+  }
+
+  /** Whether two masked messages agree in all that must stay the same. */
+  static boolean agree(String one, String other) {
+    List<String> first = WORDS.splitToList(general(one));
+    List<String> second = WORDS.splitToList(general(other));
+    return first.size() == second.size()
+        && IntStream.range(0, first.size())
+            .allMatch(
+                i ->
+                    first.get(i).equals(second.get(i))
+                        || first.get(i).equals(VARIES)
+                        || second.get(i).equals(VARIES));
+  }
 
   static String withoutHashes(String message) {
     return HASHED.matcher(message).replaceAll("$1HASH");
   }
 
   /** What must stay the same of a masked message. The message itself is kept for people to read. */
-  static String general(String message) {
+  private static String general(String message) {
     String named =
         MANGLED
             .matcher(withoutHashes(message))

@@ -93,11 +93,13 @@ public final class FunctionExtractor {
 
   /** Returns the draft that is now the best source, if one fails. */
   public Optional<Draft> run() throws InterruptedException {
-    if (Bundle.SEPARATOR.matcher(program.source().text()).results().count() > 1) {
-      return runOnAllFiles();
-    }
+    // A failure that needs several files needs more than one function, unless the others only kept
+    // it alive.
+    boolean needsFiles =
+        Bundle.SEPARATOR.matcher(program.source().text()).results().count() > 1
+            && places.clues().missingSymbol().isEmpty();
     try {
-      Optional<ExcerptSearch.Found> found = widen();
+      Optional<ExcerptSearch.Found> found = needsFiles ? tryAllFiles() : widen();
       Optional<FunctionDecl> culprit = found.flatMap(ExcerptSearch.Found::culprit);
       if (culprit.isPresent()) {
         places.blame(culprit.get());
@@ -114,6 +116,14 @@ public final class FunctionExtractor {
             ? places.pointedTo().stream().limit(MOST_POINTED_TO).toList()
             : List.of();
     List<FunctionDecl> own = withinBudget(Iterables.concat(pointedTo, places.ownByNearness()));
+    List<FunctionDecl> others =
+        own.stream()
+            .filter(
+                it ->
+                    !pointedTo.contains(it)
+                        && (!models.equals(Set.of(OffloadModel.KERNELS))
+                            || Harness.isDeviceCode(it)))
+            .toList();
     List<Node> declarations = ownDeclarations(own);
     boolean asksAll =
         pointedTo.isEmpty()
@@ -121,12 +131,16 @@ public final class FunctionExtractor {
                 && declarations.stream().mapToInt(Node::size).sum() <= ASKED_AT_ONCE);
     Facts.Inquiry first = ask(asksAll ? declarations : outermost(pointedTo));
     Optional<ExcerptSearch.Found> found = Optional.empty();
-    if (first.isAsking() && program.source().hasLibrary()) {
+    boolean areTestsCheap =
+        !program.constraints().links()
+            && (!models.contains(OffloadModel.KERNELS)
+                || frontEnd.filter(Facts.FrontEnd::knowsLaunches).isPresent());
+    if (first.isAsking() && program.source().hasLibrary() && areTestsCheap) {
       // The declarations often show all the types that matter, and the front end takes as long as a
       // few tests.
       found =
           excerpts.run(
-              lone(pointedTo.isEmpty() ? own : pointedTo, facts.declaredOnly()),
+              lone(pointedTo.isEmpty() ? others : pointedTo, facts.declaredOnly()),
               TESTS_WHILE_ASKING);
     }
     if (found.isEmpty()) {
@@ -145,13 +159,13 @@ public final class FunctionExtractor {
     // The answers on the library can come in while the user's code is tried.
     Optional<Facts.Inquiry> onLibrary =
         places.hasDeviceCode() ? Optional.of(ask(outermost(libraryFunctions()))) : Optional.empty();
-    List<Excerpt> others = lone(own.stream().filter(it -> !pointedTo.contains(it)).toList(), facts);
+    List<Excerpt> alone = lone(others, facts);
     List<Excerpt> wider = program.source().hasLibrary() ? ownCode() : List.of();
     // Where the function at fault is known, it needs more around it, and no other is likely to fail
     // alone.
-    found = excerpts.run(pointedTo.isEmpty() ? others : wider, TESTS_FOR_A_STEP);
+    found = excerpts.run(pointedTo.isEmpty() ? alone : wider, TESTS_FOR_A_STEP);
     if (found.isEmpty()) {
-      found = excerpts.run(pointedTo.isEmpty() ? wider : others, TESTS_FOR_A_STEP);
+      found = excerpts.run(pointedTo.isEmpty() ? wider : alone, TESTS_FOR_A_STEP);
     }
     if (found.isPresent() || !program.source().hasLibrary()) {
       return found;
@@ -172,12 +186,9 @@ public final class FunctionExtractor {
     return functions.stream().map(it -> it.outermost().node()).toList();
   }
 
-  /** The same for a failure that needs several files, and so more than any one function. */
-  private Optional<Draft> runOnAllFiles() throws InterruptedException {
+  private Optional<ExcerptSearch.Found> tryAllFiles() throws InterruptedException {
     ask(ownDeclarations(withinBudget(places.ownByNearness()))).await();
-    return excerpts
-        .run(OwnCode.whole(facts, models), TESTS_FOR_A_STEP)
-        .map(ExcerptSearch.Found::draft);
+    return excerpts.run(OwnCode.whole(facts, models), TESTS_FOR_A_STEP);
   }
 
   /** These functions, and all the user's classes, variables and aliases. */

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import offcut.lang.c.analysis.OffloadModel;
+import offcut.lang.c.names.Declaration;
 import offcut.lang.c.names.FunctionDecl;
 import offcut.lang.c.syntax.Kind;
 
@@ -66,6 +67,25 @@ enum Harness {
         || this == OPENMP_CALLED
         || this == OPENACC_ROUTINE
         || this == CALLED_FROM_KERNEL;
+  }
+
+  /** Whether a function may be compiled in this way. */
+  boolean suits(FunctionDecl function) {
+    return this == HOST
+        || ((this == KERNEL || this == CALLED_FROM_KERNEL)
+            ? isDeviceCode(function)
+            : !hasRegion(function));
+  }
+
+  /**
+   * Whether CUDA or HIP may compile a function for the device. A lambda is like the function around
+   * it.
+   */
+  static boolean isDeviceCode(FunctionDecl function) {
+    Declaration declaration = function.declaration();
+    return !declaration.attributes("device", "global").isEmpty()
+        || declaration.isAnyOf("constexpr")
+        || FunctionDecl.around(function.node()).filter(Harness::isDeviceCode).isPresent();
   }
 
   /** Whether a function starts a region itself, and so runs on the host. */

@@ -37,10 +37,7 @@ record LoneFunctions(List<Suspect> suspects, Harness harness) implements Excerpt
     List<Excerpt> excerpts = new ArrayList<>();
     for (List<Suspect> group : groups) {
       for (Harness harness : Harness.forLone(models)) {
-        List<Suspect> suited =
-            group.stream()
-                .filter(it -> harness == Harness.HOST || !Harness.hasRegion(it.function()))
-                .toList();
+        List<Suspect> suited = group.stream().filter(it -> harness.suits(it.function())).toList();
         excerpts.add(new LoneFunctions(suited, harness));
       }
     }

@@ -7,14 +7,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import offcut.lang.c.names.Declaration;
+import offcut.lang.c.names.Entity;
 import offcut.lang.c.names.Program;
+import offcut.lang.c.names.QualifiedNames;
 import offcut.lang.c.names.Role;
 import offcut.lang.c.names.Symbol;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.lang.c.types.CType;
-import offcut.toolchain.message.Diagnostics;
 
 /**
  * Finds the calls that must keep their callee's name, and not become opaque ones. A compiler knows
@@ -72,53 +74,82 @@ record NamedCallees(CodeWriter code) {
   }
 
   /**
-   * A function of C++ that the link lacks takes any arguments, since its signature ignores them.
+   * A function of C++ that the link lacks keeps its namespace and its parameters, if those are of
+   * built-in types. Any other takes the types of its arguments, which a signature ignores.
    */
   private Optional<String> missingFunction(Node call) {
-    Optional<String> name =
-        Optional.of(call.first())
-            .filter(it -> it.is(Kind.NAME, Kind.MEMBER))
-            .map(it -> it.word(it.size() - 1));
-    Optional<String> missing =
-        code.repairs.missing().filter(symbol -> symbol.startsWith("_Z") || symbol.contains("("));
+    Node callee = call.first();
+    String name = callee.is(Kind.NAME, Kind.MEMBER) ? callee.word(callee.size() - 1) : "";
     if (name.isEmpty()
-        || missing.filter(symbol -> Diagnostics.isSameError(symbol, name.get())).isEmpty()) {
+        || code.repairs.missing().filter(symbol -> isSymbolOf(name, symbol)).isEmpty()) {
       return Optional.empty();
     }
     CType result =
         code.facts.typeOf(call).filter(it -> it.sort() == CType.Sort.BUILT_IN).orElse(CType.INT);
+    Optional<Symbol> declared =
+        code.meanings.of(callee).stream()
+            .filter(it -> it.isGlobal() && it.symbols().size() == 1)
+            .map(Entity::first)
+            .filter(it -> it.function().isPresent())
+            .findFirst();
+    Optional<String> exact =
+        declared.flatMap(function -> parametersOf(function, call.last().children()));
     String parameters =
-        call.last().children().stream()
-            .map(it -> code.types.spell(code.facts.typeOf(it).orElse(CType.INT).decayed()))
-            .collect(joining(", "));
+        exact.orElseGet(
+            () ->
+                call.last().children().stream()
+                    .map(it -> code.types.spell(code.facts.typeOf(it).orElse(CType.INT).decayed()))
+                    .collect(joining(", ")));
+    String scope = exact.isPresent() ? QualifiedNames.scopeOf(declared.orElseThrow().node()) : "";
     code.types
         .standIns()
-        .namedFunction(code.types.declare(result, name.get() + "(" + parameters + ");"), false);
-    return name;
+        .namedFunction(scope, code.types.declare(result, name + "(" + parameters + ");"), false);
+    return Optional.of(scope + name);
+  }
+
+  /** A linker prints a symbol mangled, or else with its scope and parameters. */
+  private static boolean isSymbolOf(String name, String symbol) {
+    return symbol.startsWith("_Z")
+        ? symbol.contains(name.length() + name)
+        : symbol.matches("(.*::)?" + Pattern.quote(name) + "\\(.*");
   }
 
   private boolean declare(Symbol function, CType result, List<Node> arguments) {
-    List<CType> types = new ArrayList<>(List.of(result));
+    Optional<String> parameters =
+        parametersOf(function, arguments).filter(any -> result.sort() == CType.Sort.BUILT_IN);
+    parameters.ifPresent(
+        list ->
+            code.types
+                .standIns()
+                .namedFunction(
+                    "",
+                    code.types.declare(result, function.entity().name() + "(" + list + ");"),
+                    true));
+    return parameters.isPresent();
+  }
+
+  /** A function's parameters, if all are of built-in types and the arguments suit them. */
+  private Optional<String> parametersOf(Symbol function, List<Node> arguments) {
+    List<String> spelled = new ArrayList<>();
     for (Node parameter : function.function().orElseThrow().parameters()) {
       CType type = code.facts.typeOfParameter(parameter).orElse(CType.VOID);
-      types.add(
-          new Declaration(parameter).isAnyOf("const") && type.isIndirect()
-              ? type.ofConstant()
-              : type);
+      if (parameter.startsWith("...")) {
+        spelled.add("...");
+      } else if (type.sort() != CType.Sort.BUILT_IN || type.isVoid()) {
+        return Optional.empty();
+      } else {
+        spelled.add(
+            code.types.spell(
+                new Declaration(parameter).isAnyOf("const") && type.isIndirect()
+                    ? type.value().ofConstant()
+                    : type));
+      }
     }
-    boolean isPlain =
-        types.stream().allMatch(type -> type.sort() == CType.Sort.BUILT_IN)
-            && types.stream().skip(1).noneMatch(CType::isVoid);
-    if (!isPlain
-        || types.size() != arguments.size() + 1
-        || arguments.stream().anyMatch(code::isStandIn)) {
-      return false;
-    }
-    String parameters = types.stream().skip(1).map(code.types::spell).collect(joining(", "));
-    code.types
-        .standIns()
-        .namedFunction(
-            code.types.declare(result, function.entity().name() + "(" + parameters + ");"), true);
-    return true;
+    boolean fits =
+        spelled.contains("...")
+            ? arguments.size() >= spelled.size() - 1
+            : arguments.size() == spelled.size();
+    return Optional.of(String.join(", ", spelled))
+        .filter(any -> fits && arguments.stream().noneMatch(code::isStandIn));
   }
 }

@@ -98,8 +98,8 @@ record OpaqueCalls(CodeWriter code) {
             ? "(" + text + ")"
             : text;
     if (type.isObject()) {
-      return new Argument(
-          enclosed.startsWith("*") ? enclosed.substring(1) : "&" + enclosed, ADDRESS);
+      String object = enclosed.replaceFirst("^\\((\\*\\w+)\\)$", "$1");
+      return new Argument(object.startsWith("*") ? object.substring(1) : "&" + object, ADDRESS);
     }
     if (type.isIndirect()) {
       return new Argument(

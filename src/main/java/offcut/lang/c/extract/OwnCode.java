@@ -41,9 +41,8 @@ record OwnCode(Facts facts, Optional<FunctionDecl> root, Harness harness) implem
   /** The excerpts that start at one function, one for each way to call it. */
   static List<Excerpt> from(Suspect suspect, Set<OffloadModel> models) {
     FunctionDecl function = suspect.function();
-    boolean isOfHost = Harness.hasRegion(function) || function.isMain() || isKernel(function);
-    return Harness.forLone(isOfHost ? Set.of() : models).stream()
-        .filter(Harness::calls)
+    return Harness.forLone(function.isMain() || isKernel(function) ? Set.of() : models).stream()
+        .filter(harness -> harness.calls() && harness.suits(function))
         .<Excerpt>map(harness -> new OwnCode(suspect.facts(), Optional.of(function), harness))
         .toList();
   }

@@ -1,8 +1,10 @@
 package offcut.lang.c.extract;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,14 +37,16 @@ final class StandIns {
     }
   }
 
+  /** A function whose name matters. Its scope is empty, or like {@code a::b::}. */
+  private record Named(String scope, String prototype, boolean hasCLinkage) {}
+
   private final boolean isCpp;
   private final Map<String, Struct> structs = new LinkedHashMap<>();
   private final Map<String, String> functions = new LinkedHashMap<>();
   private final Map<String, String> typedefs = new LinkedHashMap<>();
   private final Map<Integer, String> dispatchers = new TreeMap<>();
 
-  /** Each with whether it needs C linkage. */
-  private final Map<String, Boolean> namedPrototypes = new LinkedHashMap<>();
+  private final Set<Named> namedFunctions = new LinkedHashSet<>();
 
   StandIns(boolean isCpp) {
     this.isCpp = isCpp;
@@ -96,8 +100,8 @@ final class StandIns {
   }
 
   /** Declares a function whose name matters to the compiler or the linker. */
-  void namedFunction(String prototype, boolean isOfC) {
-    namedPrototypes.put(prototype, isOfC && isCpp);
+  void namedFunction(String scope, String prototype, boolean isOfC) {
+    namedFunctions.add(new Named(scope, prototype, isOfC && isCpp));
   }
 
   /** All the declarations. Each function gets the prefix that makes it callable on the device. */
@@ -109,13 +113,14 @@ final class StandIns {
         (form, name) -> out.append("typedef ").append(form.replace("%s", name)).append(";\n"));
     // A directive goes before the linkage, and an attribute after it.
     String before = onDevice.startsWith("#") ? onDevice : "";
-    namedPrototypes.forEach(
-        (prototype, isOfC) ->
-            out.append(before)
-                .append(isOfC ? "extern \"C\" " : "")
-                .append(onDevice.substring(before.length()))
-                .append(prototype)
-                .append('\n'));
+    for (Named function : namedFunctions) {
+      List<String> namespaces = Splitter.on("::").omitEmptyStrings().splitToList(function.scope);
+      namespaces.forEach(name -> out.append("namespace ").append(name).append(" {\n"));
+      out.append(before)
+          .append(function.hasCLinkage ? "extern \"C\" " : "")
+          .append(onDevice.substring(before.length()));
+      out.append(function.prototype).append('\n').append("}\n".repeat(namespaces.size()));
+    }
     functions.forEach(
         (form, name) -> out.append(onDevice).append(form.replace("%s", name)).append('\n'));
     dispatchers.values().forEach(out::append);

@@ -21,15 +21,20 @@ import offcut.toolchain.family.DeviceCode;
  * @param constants the values that some of its parameters are known to have, by name
  */
 public record Suspect(FunctionDecl function, Facts facts, Map<String, String> constants) {
-  private static final int MOST_INSTANCES = 4;
+  /** The functions share this many tokens for their instantiations, but each may have a few. */
+  private static final int TOKENS_OF_INSTANCES = 6000;
+
+  private static final int FEWEST_INSTANCES = 4;
   private static final int MOST_VALUES = 3;
 
-  /** The first few instantiations of each function. */
+  /** The first instantiations of each function. */
   static List<Suspect> of(List<FunctionDecl> functions, Facts facts) {
     List<Suspect> suspects = new ArrayList<>();
     for (FunctionDecl function : functions) {
-      for (Facts instance :
-          Iterables.limit(facts.instancesOf(function.outermost().node()), MOST_INSTANCES)) {
+      int most =
+          Math.max(
+              FEWEST_INSTANCES, TOKENS_OF_INSTANCES / functions.size() / function.node().size());
+      for (Facts instance : Iterables.limit(facts.instancesOf(function.outermost().node()), most)) {
         suspects.add(new Suspect(function, instance, Map.of()));
       }
     }

@@ -130,10 +130,21 @@ public final class Preprocessor {
     return new Facts.FrontEnd(check, firstWithText().view(index).isOfClang());
   }
 
-  /** What compiles the first source that has any text for the device. Any thread may call it. */
-  public Callable<DeviceCode> deviceCompile() throws InterruptedException {
-    Unit unit = firstWithText();
-    return () -> unit.compiler.deviceCode(unit.source);
+  /**
+   * What compiles for the device the first source that uses a missing symbol, or else the first
+   * that has any text. Any thread may call it.
+   */
+  public Callable<DeviceCode> deviceCompile(Optional<String> symbol) throws InterruptedException {
+    List<Unit> all = units().stream().filter(unit -> !unit.source.text().isEmpty()).toList();
+    return () -> {
+      for (Unit unit : all) {
+        DeviceCode code = unit.compiler.deviceCode(unit.source);
+        if (symbol.isEmpty() || !code.stackOfUse(symbol.get()).isEmpty()) {
+          return code;
+        }
+      }
+      return DeviceCode.NONE;
+    };
   }
 
   /** The forms of the user's code, as a view has it, after the library's includes. */

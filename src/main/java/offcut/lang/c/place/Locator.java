@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
 import offcut.core.Location;
 import offcut.core.Progress;
@@ -17,12 +18,17 @@ import offcut.toolchain.message.SourceLine;
  * Keeps the best location of a failure that a run has found, and tells the user as soon as there is
  * one.
  *
- * <p>Where the evidence names no statement, the reduction finds the line: it is the one of which
- * the result has kept the most tokens, inside a function if it has kept any of one.
+ * <p>Where the evidence names no statement, or one that the result does without, the reduction
+ * finds the line: it is the one of which the result has kept the most tokens, inside a function if
+ * it has kept any of one.
  */
 public final class Locator {
   /** A longer result has kept too much to tell anything. */
   private static final int LONGEST_RESULT = 20_000;
+
+  /** Any result has these, whatever its fault. */
+  private static final Set<String> SAYS_NOTHING =
+      Tokens.words("{ } ( ) ; , \n # pragma omp acc target");
 
   private final Progress progress;
   private Optional<Location> location = Optional.empty();
@@ -76,10 +82,7 @@ public final class Locator {
   public void finish(Source result) {
     Multiset<Location> kept = LinkedHashMultiset.create();
     Tokens tokens =
-        new Tokens(
-            isExact || base.isEmpty() || result.text().length() > LONGEST_RESULT
-                ? ""
-                : result.text());
+        new Tokens(base.isEmpty() || result.text().length() > LONGEST_RESULT ? "" : result.text());
     for (int i = 0; i < tokens.count(); i++) {
       String word = tokens.spelling(i);
       // An edit that moves code writes it anew, but a name that the text has only once tells its
@@ -89,11 +92,13 @@ public final class Locator {
               ? base.indexOf(word)
               : -1;
       int offset = result.originalOffset(tokens.start(i)).orElse(only);
-      if (!"{}();,\n".contains(word) && base.startsWith(word, offset)) {
+      if (!SAYS_NOTHING.contains(word) && base.startsWith(word, offset)) {
         lineAt.apply(offset).flatMap(this::locationOf).ifPresent(kept::add);
       }
     }
+    boolean isConfirmed = isExact && location.filter(kept::contains).isPresent();
     kept.elementSet().stream()
+        .filter(it -> !isConfirmed && (!isExact || !it.function().isEmpty()))
         .max(
             Comparator.<Location, Boolean>comparing(it -> !it.function().isEmpty())
                 .thenComparingInt(kept::count))

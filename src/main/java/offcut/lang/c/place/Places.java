@@ -260,11 +260,11 @@ public final class Places {
                 .toList();
   }
 
-  /** Whether the evidence has a line of a function, and not just the name of a kernel or region. */
+  /** Whether the evidence has a line or the name of a function, and not just those of a region. */
   public boolean pointsIntoFunction() {
-    return stack.stream()
-        .limit(1)
-        .anyMatch(line -> !line.file().isEmpty() && !extentsAt(line).isEmpty());
+    return stack.isEmpty()
+        ? named().findAny().isPresent()
+        : !stack.get(0).file().isEmpty() && !extentsAt(stack.get(0)).isEmpty();
   }
 
   UsersFiles files() {

@@ -1,20 +1,23 @@
 package offcut.lang.c.place;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.SourceNames;
 
 /** Tells the files of the user's project from those of libraries. */
@@ -22,10 +25,14 @@ public final class UsersFiles {
   private static final List<String> BUILD_FILES =
       Text.words("CMakeLists.txt Makefile GNUmakefile meson.build configure.ac");
 
+  private static final Pattern SEARCH_FLAG =
+      Pattern.compile("^-(?:I|iquote|isystem|idirafter) ?(.+)");
+
   /** Headers of more bytes than this are cut like a library, whoever has written them. */
   private static final long MOST_OWN_BYTES = 300_000;
 
   private final Map<String, Path> sources = new HashMap<>();
+  private final List<Path> searchedFolders = new ArrayList<>();
   private final Path workFolder;
   private final Path sourceFolder;
   private final Path project;
@@ -35,6 +42,14 @@ public final class UsersFiles {
     this(command.origin().folder(), command.source());
     Streams.forEachPair(
         command.sources().stream(), command.origin().sources().stream(), sources::put);
+    command
+        .origin()
+        .sources()
+        .forEach(source -> searchedFolders.add(source.normalize().getParent()));
+    for (Flag flag : command.flags()) {
+      Text.find(SEARCH_FLAG, flag.text())
+          .ifPresent(found -> searchedFolders.add(workFolder.resolve(found.group(1)).normalize()));
+    }
   }
 
   public UsersFiles(Path workFolder, Path source) {
@@ -70,15 +85,19 @@ public final class UsersFiles {
   }
 
   /**
-   * A file's path from the folder in which the command ran, or else from the project's. The name
-   * goes into a bug report, so it has no other folder of the user's.
+   * A file's name as an include would spell it, so from the nearest folder that the command
+   * searches. The name goes into a bug report, which must not give away the user's other folders.
    */
   String nameOf(String file) {
     Path path = pathOf(file);
-    Optional<Path> base = Stream.of(workFolder, project).filter(path::startsWith).findFirst();
-    return base.map(folder -> folder.relativize(path).toString())
-        .orElse(
-            SourceNames.isOfTheSystem(path) ? path.toString() : SourceNames.withoutFolder(file));
+    if (SourceNames.isOfTheSystem(path)) {
+      return path.toString();
+    }
+    Optional<Path> searched =
+        searchedFolders.stream().filter(path::startsWith).max(comparingInt(Path::getNameCount));
+    return searched
+        .map(folder -> folder.relativize(path).toString())
+        .orElse(SourceNames.withoutFolder(file));
   }
 
   /**

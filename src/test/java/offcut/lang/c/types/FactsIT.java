@@ -48,7 +48,7 @@ class FactsIT {
   @ValueSource(strings = {"clang++-16", "clang++-22", "g++-12", "nvcc -x cu"})
   void eachInstantiationHasItsOwnAnswers(String compiler) throws Exception {
     Files.writeString(folder.resolve("a.cpp"), CODE);
-    Command command = Command.parse(Text.words(compiler + " -std=c++17 -Wall -w -c a.cpp"), folder);
+    Command command = Command.parse(Text.words(compiler + " -std=c++17 -w -c a.cpp"), folder);
     try (LocalSite site = Sites.local()) {
       Preprocessor headers =
           new Preprocessor(Compiler.ask(command, site, Duration.ofMinutes(5)), Source.of(CODE));

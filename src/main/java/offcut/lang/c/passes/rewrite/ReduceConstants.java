@@ -3,6 +3,7 @@ package offcut.lang.c.passes.rewrite;
 import java.util.Optional;
 import java.util.stream.Stream;
 import offcut.core.Edit;
+import offcut.core.Span;
 import offcut.lang.c.names.Call;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.syntax.Kind;
@@ -25,10 +26,24 @@ public final class ReduceConstants {
 
   /** {@code T a[n * m]} becomes {@code T a[1000000]}, for a failure that exceeds a limit. */
   public static Stream<Edit> enlargeBound(Program program) {
-    return program
-        .nodes(Kind.DIMENSION)
-        .filter(dimension -> !dimension.children().isEmpty() && !dimension.first().is(Kind.LITERAL))
-        .map(dimension -> Edit.replace(dimension.first(), LARGE_BOUND));
+    Stream<Edit> ofComputed =
+        program
+            .nodes(Kind.DIMENSION)
+            .filter(
+                dimension -> !dimension.children().isEmpty() && !dimension.first().is(Kind.LITERAL))
+            .map(dimension -> Edit.replace(dimension.first(), LARGE_BOUND));
+    // One large array may take the place of several that are too large only together.
+    Stream<Edit> ofMatrices =
+        program
+            .nodes(Kind.DECLARATOR)
+            .map(declarator -> declarator.children(Kind.DIMENSION))
+            .filter(all -> all.size() > 1)
+            .map(
+                all ->
+                    Edit.replace(
+                        Span.of(all.get(0).start(), all.get(all.size() - 1).end()),
+                        "[" + LARGE_BOUND + "]"));
+    return Stream.concat(ofComputed, ofMatrices);
   }
 
   /** Only of what stays a non-negative {@code int}, since then C's arithmetic is Java's. */
