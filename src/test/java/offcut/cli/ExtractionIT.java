@@ -281,7 +281,7 @@ class ExtractionIT {
     Offcut offcut = new Offcut(folder);
     offcut.script(
         "cc",
-        "! grep -q needle a.c || { echo \"a.c:1:1: error: lost unit zz$(shuf -i 100000-999999 -n 1)q\" >&2; exit 1; }");
+        "! grep -qs needle -- \"$@\" || { echo \"a.c:1:1: error: lost unit zz$(shuf -i 100000-999999 -n 1)q\" >&2; exit 1; }");
     offcut.write("a.c", "int spare;\nint needle;\n");
     assertEquals(
         "int needle;", offcut.reduce("lost unit", "--only delete-unused -- ./cc -c a.c").strip());
