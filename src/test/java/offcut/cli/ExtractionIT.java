@@ -287,4 +287,22 @@ class ExtractionIT {
         "int needle;", offcut.reduce("lost unit", "--only delete-unused -- ./cc -c a.c").strip());
     assertEquals("lost unit VARIES", offcut.json("out/report.json").get("signature").asText());
   }
+
+  @Test
+  void aHostFunctionThatTheDeviceLacksIsNotMadeADeviceFunction() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.write(
+        "a.cu",
+        """
+        void release(char *);
+        struct Buffer { char *bytes; constexpr ~Buffer() { if (bytes) release(bytes); } };
+        template <class> struct Owner { Buffer buffer; virtual ~Owner() = default; };
+        template struct Owner<int>;
+        """);
+    String result =
+        offcut.reduce(
+            "Unresolved extern function",
+            "-- clang++-19 -std=c++20 -O2 --offload-arch=sm_80 -nocudainc -nocudalib -c a.cu");
+    assertTrue(result.contains("virtual") && !result.contains("device"), result);
+  }
 }

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import offcut.lang.api.Constraints;
 import offcut.lang.c.names.Declaration;
 import offcut.lang.c.names.Entity;
@@ -98,7 +99,8 @@ public final class ValidityCheck {
     if (!function.declaration().isAnyOf("constexpr") || function.body().isEmpty()) {
       return false;
     }
-    return function.body().get().children().stream()
+        return function.body().get().children().stream()
+        .flatMap(ValidityCheck::alwaysRun)
         .takeWhile(
             statement ->
                 statement.is(Kind.EXPRESSION_STATEMENT, Kind.DECLARATION, Kind.RETURN_STATEMENT))
@@ -112,6 +114,18 @@ public final class ValidityCheck {
                 callee.role() == Role.FUNCTION
                     && callee.symbols().stream()
                         .noneMatch(it -> it.declaration().isAnyOf("constexpr", "consteval")));
+  }
+
+    /** A statement, or the parts of it that run in any case: those of a block, or of {@code if (1)}. */
+  private static Stream<Node> alwaysRun(Node statement) {
+    if (statement.is(Kind.BLOCK)) {
+      return statement.children().stream().flatMap(ValidityCheck::alwaysRun);
+    }
+    return statement.is(Kind.IF_STATEMENT)
+            && statement.word(2).matches("[1-9]\\d*|true")
+            && statement.word(3).equals(")")
+        ? alwaysRun(statement.children().get(1))
+        : Stream.of(statement);
   }
 
   /** Preprocessor lines other than pragmas are always opaque, which is no error. */

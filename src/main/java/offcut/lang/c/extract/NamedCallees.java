@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import offcut.lang.c.analysis.OffloadModel;
 import offcut.lang.c.names.Declaration;
 import offcut.lang.c.names.Entity;
 import offcut.lang.c.names.Program;
@@ -92,6 +93,11 @@ record NamedCallees(CodeWriter code) {
             .map(Entity::first)
             .filter(it -> it.function().isPresent())
             .findFirst();
+        // To declare a host function for the device would turn the compiler's fault into the program's.
+    if (OffloadModel.of(code.facts.program()).contains(OffloadModel.KERNELS)
+        && declared.flatMap(Symbol::function).filter(it -> !Harness.isDeviceCode(it)).isPresent()) {
+      return Optional.empty();
+    }
     Optional<String> exact =
         declared.flatMap(function -> parametersOf(function, call.last().children()));
     String parameters =

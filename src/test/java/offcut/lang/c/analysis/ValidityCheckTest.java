@@ -30,6 +30,7 @@ class ValidityCheckTest {
       void f() { int a; a++; }                    | void f() { { int a; } a++; }
       _Complex double a;                          | _Complex a;
       constexpr void g() {} constexpr void f() { g(); } | void g() {} constexpr void f() { g(); }
+      void g(); constexpr void f(int a) { if (a) g(); } | void g(); constexpr void f() { if (1) { g(); } }
       void f() { f(); }                           | void f() { f() }
       """)
   void aNewErrorIsRefused(String before, String after) {
