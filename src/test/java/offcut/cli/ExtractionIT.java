@@ -305,4 +305,24 @@ class ExtractionIT {
             "-- clang++-19 -std=c++20 -O2 --offload-arch=sm_80 -nocudainc -nocudalib -c a.cu");
     assertTrue(result.contains("virtual") && !result.contains("device"), result);
   }
+
+  @Test
+  void aHugeLibraryIsStoodInForAndAnIfConstexprIsKept() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.write(
+        "lib.h",
+        "template <class F> __global__ void run(F f) { f(0); }\n"
+            + "template <class F> void launch(F f) { run<<<1, 1>>>(f); }\n"
+            + IntStream.range(0, 8000)
+                .mapToObj(i -> "extern const int t%d[%s1];\n".formatted(i, "1 + ".repeat(100)))
+                .collect(joining()));
+    offcut.write(
+        "a.cu",
+        "#include <lib.h>\nvoid fill(int *p) { launch([=] __device__(int i) { if constexpr (sizeof i == 4) p[i] = 1; }); }\n");
+    String result =
+        offcut.reduce(
+            "cannot first-capture",
+            "--only extract-function -- nvcc -std=c++17 --extended-lambda -isystem . -c a.cu");
+    assertTrue(result.contains("if constexpr (true)") && !result.contains("#include"), result);
+  }
 }

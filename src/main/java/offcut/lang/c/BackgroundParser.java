@@ -31,11 +31,20 @@ final class BackgroundParser {
 
   /** Starts on this source, in place of any other. */
   synchronized void start(Source source) {
-    if (!source.equals(started) && Lexer.size(source.text()).tokens() <= ChunkDeleter.GIGANTIC) {
+    if (!source.equals(started) && Lexer.size(source.text()).tokens() <= mostTokens(source)) {
       forget();
       started = source;
       parse = thread.submit(() -> inPlainLayout(source));
     }
+  }
+
+  /**
+   * A source that is mostly a library may take half the heap. One parse finds the user's code in
+   * it, while each chunk that is deleted costs a whole compile.
+   */
+  private static long mostTokens(Source source) {
+    long fitting = Runtime.getRuntime().maxMemory() / 2 / ChunkDeleter.BYTES_PER_TOKEN;
+    return Math.max(ChunkDeleter.GIGANTIC, source.hasLibrary() ? fitting : 0);
   }
 
   /** The source without comments and line markers, parsed, if it was started on. */

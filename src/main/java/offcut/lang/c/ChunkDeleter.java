@@ -17,7 +17,10 @@ import offcut.search.Search;
  * parsed whole. It needs no tree, and plans few edits however many items there are.
  */
 final class ChunkDeleter {
-  /** A tree and its names take about 400 bytes for each token. */
+  /** What a tree and its names take, roughly. */
+  static final int BYTES_PER_TOKEN = 400;
+
+  /** With more tokens, a source loses chunks before the passes see it. */
   static final int GIGANTIC = 1_500_000;
 
   private static final int MOST_CHUNKS = 64;

@@ -99,7 +99,7 @@ public final class ValidityCheck {
     if (!function.declaration().isAnyOf("constexpr") || function.body().isEmpty()) {
       return false;
     }
-        return function.body().get().children().stream()
+    return function.body().get().children().stream()
         .flatMap(ValidityCheck::alwaysRun)
         .takeWhile(
             statement ->
@@ -116,7 +116,9 @@ public final class ValidityCheck {
                         .noneMatch(it -> it.declaration().isAnyOf("constexpr", "consteval")));
   }
 
-    /** A statement, or the parts of it that run in any case: those of a block, or of {@code if (1)}. */
+  /**
+   * A statement, or the parts of it that run in any case: those of a block, or of {@code if (1)}.
+   */
   private static Stream<Node> alwaysRun(Node statement) {
     if (statement.is(Kind.BLOCK)) {
       return statement.children().stream().flatMap(ValidityCheck::alwaysRun);

@@ -29,8 +29,8 @@ interface Boundary {
   /** Declares a pointer to a function and returns its name, where there is a place for one. */
   Optional<String> functionPointer(String result, String parameters);
 
-  /** Whether members may stay private, as they can unless a harness must call one. */
-  default boolean keepsAccess() {
+  /** Whether to keep what only a front end sees: access specifiers and {@code if constexpr}. */
+  default boolean keepsFrontEndForms() {
     return false;
   }
 

@@ -73,7 +73,8 @@ final class CodeWriter {
       case SPECIFIER -> isDropped(node) ? "" : node.spelling();
       case STATIC_ASSERT, CONSTRAINT, CONCEPT -> "";
       case USING -> inheritsFromKept(node) || !isForeign(node.first()) ? copy(node) : "";
-      case LABEL -> node.parent().is(Kind.MEMBERS) && !boundary.keepsAccess() ? "" : copy(node);
+      case LABEL ->
+          node.parent().is(Kind.MEMBERS) && !boundary.keepsFrontEndForms() ? "" : copy(node);
       case CAPTURES -> captures(node);
       case DIRECTIVE ->
           node.has(Kind.CONSTRUCT) ? copy(node).replaceFirst("^# ", "#") : node.text();
@@ -205,14 +206,14 @@ final class CodeWriter {
   }
 
   private String typeDefinition(Node node) {
-    return boundary.keepsAccess() ? copy(node) : copy(node).replaceFirst("^class", "struct");
+    return boundary.keepsFrontEndForms() ? copy(node) : copy(node).replaceFirst("^class", "struct");
   }
 
   private boolean isDropped(Node specifier) {
     Node owner = specifier.parent();
     return switch (specifier.word(0)) {
       case "override", "final" -> true;
-      case "public", "protected", "private" -> !boundary.keepsAccess();
+      case "public", "protected", "private" -> !boundary.keepsFrontEndForms();
       case "constexpr" ->
           owner.items(Kind.DECLARATOR).stream()
               .filter(
@@ -301,7 +302,9 @@ final class CodeWriter {
 
   private String takenBranch(Node ifConstexpr, long value) {
     int branch = value != 0 ? 1 : 2;
-    return branch < ifConstexpr.children().size() ? write(ifConstexpr.children().get(branch)) : ";";
+    String taken =
+        branch < ifConstexpr.children().size() ? write(ifConstexpr.children().get(branch)) : ";";
+    return boundary.keepsFrontEndForms() ? "{ if constexpr (true) " + taken + " }" : taken;
   }
 
   /** A loop over a stand-in runs an unknown number of times, on unknown elements. */

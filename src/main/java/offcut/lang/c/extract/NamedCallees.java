@@ -93,7 +93,7 @@ record NamedCallees(CodeWriter code) {
             .map(Entity::first)
             .filter(it -> it.function().isPresent())
             .findFirst();
-        // To declare a host function for the device would turn the compiler's fault into the program's.
+    // To declare a host function for the device would turn the compiler's fault into the program's.
     if (OffloadModel.of(code.facts.program()).contains(OffloadModel.KERNELS)
         && declared.flatMap(Symbol::function).filter(it -> !Harness.isDeviceCode(it)).isPresent()) {
       return Optional.empty();

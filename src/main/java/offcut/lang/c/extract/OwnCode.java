@@ -229,7 +229,7 @@ record OwnCode(Facts facts, Optional<FunctionDecl> root, Harness harness) implem
       Set<Node> kept, Optional<FunctionDecl> root, Harness dispatch, Program program)
       implements Boundary {
     @Override
-    public boolean keepsAccess() {
+    public boolean keepsFrontEndForms() {
       return root.isEmpty();
     }
 
