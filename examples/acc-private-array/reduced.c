@@ -1,7 +1,7 @@
 #include <stdio.h>
 int main() {
   int scratch[2], peaks[1];
-#pragma acc parallel loop private(scratch) copy(peaks)
+#pragma acc parallel loop worker private(scratch) copy(peaks)
   for (int d = 0; d < 1; d++) {
 #pragma acc loop
     for (int t = 0; t < 2; t++)
