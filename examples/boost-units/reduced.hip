@@ -1,1 +1,1 @@
-__attribute__((global)) void speeds(__int128 legs, int *p) { *p = *p / legs; }
+__attribute__((global)) void body(int p, __int128 *p2) { *p2 = p / *p2; }

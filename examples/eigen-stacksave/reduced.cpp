@@ -1,6 +1,8 @@
-void use2(void *);
-void caller(int width) {
+void call_weigh(void **p) {
 #pragma omp target teams
-  for (; width;)
-    use2(__builtin_alloca(1));
+  {
+    for (; *p;)
+      ;
+    *p = __builtin_alloca(1);
+  }
 }

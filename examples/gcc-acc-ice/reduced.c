@@ -1,5 +1,5 @@
+int total[1];
 void momentum() {
-  int total[1];
 #pragma acc parallel reduction(+ : total)
   ;
 }

@@ -1,4 +1,4 @@
-void centroid(double *result, __int128 total) {
+void body(__int128 v, double *y) {
 #pragma omp target
-  *result = total;
+  *y = v;
 }

@@ -1,4 +1,1 @@
-__attribute__((device)) int use(int);
-__attribute__((global)) void toTime(int ticks, __int128 result) {
-  use(result / ticks);
-}
+__attribute__((global)) void body(int p, __int128 *p2) { *p2 = p / *p2; }

@@ -1,5 +1,5 @@
-void tally(int levels, int *severity) {
+void tally(int events, int *p2) {
 #pragma omp taskgroup
-#pragma omp task in_reduction(+ : severity[ : levels])
+#pragma omp task in_reduction(+ : p2[ : events])
   ;
 }

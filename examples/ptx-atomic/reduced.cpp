@@ -1,4 +1,4 @@
-void load(int *i) {
+void body(int *result) {
 #pragma omp target
-  __atomic_load_n(i, 1);
+  __atomic_load_n(result, 1);
 }

@@ -1,6 +1,5 @@
-void use2(void *);
-void caller(int count) {
+void call_withScratch(int count, void **p) {
 #pragma omp target teams
   for (; count;)
-    use2(__builtin_alloca(1));
+    *p = __builtin_alloca(1);
 }

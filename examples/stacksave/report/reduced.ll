@@ -3,7 +3,7 @@
 target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 target triple = "nvptx64-nvidia-cuda"
 
-define void @__omp_offloading_fe00_214087__Z6calleri_l3() {
+define void @__omp_offloading_fe00_234602__Z16call_withScratchiPPv_l2() {
   %1 = tail call ptr @llvm.stacksave.p0()
   br label %2
 
