@@ -22,6 +22,8 @@ import offcut.lang.c.names.Program;
 import offcut.lang.c.slice.DependencyGraph;
 import offcut.lang.c.slice.SliceCriterion;
 import offcut.lang.c.syntax.Tokens;
+import offcut.toolchain.Compiler;
+import offcut.toolchain.Compilers;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.Variant;
 import offcut.toolchain.command.Command;
@@ -159,9 +161,10 @@ class FuzzTest {
         line -> {
           List<String> words = ShellWords.split(line);
           assertEquals(words, ShellWords.split(ShellWords.join(words)));
-          Command command = Command.parse(words);
+          Command command = FamilyTable.parse(words);
           assertTrue(command.arguments().containsAll(command.sources()));
-          Variant.all(command, List.of("cc")).forEach(variant -> variant.of(command).isCpp());
+          Compiler compiler = Compilers.of(command);
+          Variant.all(compiler, List.of("cc")).forEach(variant -> variant.of(compiler).isCpp());
         });
   }
 

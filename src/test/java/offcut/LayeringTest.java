@@ -110,11 +110,11 @@ class LayeringTest {
   /** Each member of a seam is known only to its own package, its table, and these. */
   @ParameterizedTest
   @CsvSource({
-    "offcut.lang.c, offcut\\.(lang\\.(LanguageTable|fortran\\.passes\\.(DirectivePasses|FortranPassTable))|cli\\.(ParseCommand|Main))",
+    "offcut.lang.c, offcut\\.(lang\\.LanguageTable|cli\\.(ParseCommand|Main))",
     "offcut.lang.fortran, offcut\\.lang\\.LanguageTable",
     "offcut.lang.llvm, offcut\\.lang\\.LanguageTable",
     "offcut.lang.text, offcut\\.lang\\.LanguageTable",
-    "offcut.toolchain.clang, offcut\\.(toolchain\\.(FamilyTable|(amd|intel|cray|flang|llvm)\\..*)|experiment\\.(Ir.*|VariantRunner))",
+    "offcut.toolchain.clang, offcut\\.toolchain\\.(FamilyTable|(amd|intel|cray|flang|llvm)\\..*)",
     "offcut.toolchain.gcc, offcut\\.toolchain\\.FamilyTable",
     "offcut.toolchain.nvcc, offcut\\.toolchain\\.FamilyTable"
   })

@@ -1,8 +1,7 @@
 package offcut.build;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,19 +13,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Json;
 import offcut.core.OffcutException;
+import offcut.core.ShellWords;
+import offcut.core.Source;
 import offcut.core.Text;
-import offcut.exec.Folders;
 import offcut.exec.Observation;
 import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.store.SourceFiles;
+import offcut.toolchain.CompilationDatabase;
+import offcut.toolchain.Compiler;
+import offcut.toolchain.command.Command;
 import offcut.toolchain.message.Diagnostics;
 
 /** Asks a build's own files and tools for its commands. Nothing is written to the build. */
@@ -47,7 +49,8 @@ public record BuildListing(Runner runner) {
   public List<BuildCommand> ofGenerated(Path build) throws IOException, InterruptedException {
     List<BuildCommand> commands = new ArrayList<>();
     if (Files.exists(build.resolve("build.ninja"))) {
-      Observation listed = ask(Step.of(shell("ninja -C \"$1\" -t compdb -x", build)));
+      Observation listed =
+          ask(List.of("ninja", "-C", build.toString(), "-t", "compdb", "-x"), Map.of());
       OffcutException.require(
           listed.succeeded(),
           "ninja cannot list the commands of " + build + Diagnostics.quoteCause(listed));
@@ -74,13 +77,17 @@ public record BuildListing(Runner runner) {
     return commands;
   }
 
-  /** All that make would run. It is confined, since even with -n it remakes makefiles. */
-  List<BuildCommand> ofMake(Path build) throws InterruptedException {
-    Step dryRun = Step.of(shell("LC_ALL=C make -C \"$1\" -n -B -k -w", build)).asLaterTool();
-    Deque<Path> folders = new ArrayDeque<>(List.of(build));
+  /**
+   * All that a run of make would do from scratch. Even with -n it remakes makefiles, in the
+   * sandbox.
+   */
+  List<BuildCommand> ofMake(BuildCommand make) throws InterruptedException {
+    List<String> dryRun = Lists.newArrayList("env", "-C", make.folder().toString(), "LC_ALL=C");
+    dryRun.addAll(make.words());
+    dryRun.addAll(Text.words("-n -B -k -w"));
+    Deque<Path> folders = new ArrayDeque<>(List.of(make.folder()));
     List<BuildCommand> commands = new ArrayList<>();
-    for (String line :
-        Text.decode(ask(dryRun).file().orElse("")).replace("\\\n", " ").lines().toList()) {
+    for (String line : Text.decode(printedBy(dryRun)).replace("\\\n", " ").lines().toList()) {
       Matcher change = CHANGES_FOLDER.matcher(line);
       if (!change.matches()) {
         commands.addAll(in(line, folders.element()));
@@ -93,62 +100,53 @@ public record BuildListing(Runner runner) {
     return commands;
   }
 
-  /** The compile that an object's debug information records, which lacks the flags -I and -D. */
-  Optional<BuildCommand> ofObject(Path object, String compiler) throws InterruptedException {
-    String dump =
-        Text.decode(
-            ask(Step.of(shell("readelf --debug-dump=info --dwarf-depth=1 \"$1\"", object)))
-                .file()
-                .orElse(""));
-    Function<String, Optional<String>> attribute =
-        name ->
-            Text.find(Pattern.compile("DW_AT_" + name + " *: (?:\\(.*?\\): )*(.*)"), dump)
-                .map(found -> found.group(1));
-    Path folder = Path.of(attribute.apply("comp_dir").orElse("/"));
-    List<String> words = new ArrayList<>(List.of(compiler));
-    Text.words(attribute.apply("producer").orElse("")).stream()
-        .filter(word -> word.matches("-([Ofm]|std=).*"))
-        .forEach(words::add);
-    return attribute
-        .apply("name")
-        .filter(source -> Files.isRegularFile(folder.resolve(source)))
-        .map(
-            source ->
-                new BuildCommand(
-                    Stream.concat(words.stream(), Stream.of("-c", source, "-o", object.toString()))
-                        .toList(),
-                    folder));
+  public static List<BuildCommand> of(CompilationDatabase database) {
+    return database.entries().stream()
+        .flatMap(entry -> BuildCommand.in(entry.line(), entry.folder()).stream())
+        .toList();
   }
 
   /** The names of an archive's members, or their paths if it is thin. */
   List<String> membersOf(Path archive) throws InterruptedException {
-    return Text.decode(ask(Step.of(shell("ar t \"$1\"", archive))).file().orElse(""))
-        .lines()
-        .toList();
+    return Text.decode(printedBy(List.of("ar", "t", archive.toString()))).lines().toList();
   }
 
-  /** Copies a member whose own file is gone, and says if it could. */
-  boolean extract(Path archive, String member, Path copy) throws IOException, InterruptedException {
-    Observation printed =
-        ask(
-            Step.of(
-                List.of(
-                    "sh",
-                    "-c",
-                    "ar p \"$1\" \"$2\" >" + ANSWER,
-                    "sh",
-                    archive.toString(),
-                    member)));
-    Folders.write(copy, printed.file().orElse("").getBytes(ISO_8859_1));
-    return printed.succeeded();
+  /** The bytes of a member, which has so many others of its name before it. */
+  String extract(Path archive, String member, int earlier) throws InterruptedException {
+    // ar counts members only when it extracts them, and not when it prints them.
+    List<String> line =
+        ShellWords.inShell(
+            "mkdir m && cd m && ar xN \"$@\" && cat -- \"$3\"",
+            Integer.toString(earlier + 1),
+            archive.toString(),
+            member);
+    return printedBy(line);
   }
 
-  private static List<String> shell(String script, Path argument) {
-    return List.of("sh", "-c", script + " >" + ANSWER, "sh", argument.toString());
+  /** The bytes of the object that a command makes of the user's source, if it compiles. */
+  Optional<String> compile(Command command) throws InterruptedException {
+    Step step = Compiler.step(command.withSourceFolders().writing(Path.of(ANSWER)));
+    Source source = Source.of(SourceFiles.read(command.source()));
+    return runner
+        .run(new Request(command.fileName(), source, List.of(step), LIMIT).wanting(ANSWER))
+        .file();
   }
 
-  private Observation ask(Step step) throws InterruptedException {
-    return runner.run(new Request(Map.of(), Map.of(), List.of(step), LIMIT, Optional.of(ANSWER)));
+  /** All that a tool prints, of which a step's outcome would keep only a part. */
+  String printedBy(List<String> line) throws InterruptedException {
+    return printedBy(line, Map.of());
+  }
+
+  String printedBy(List<String> line, Map<String, String> files) throws InterruptedException {
+    return ask(line, files).file().orElse("");
+  }
+
+  private Observation ask(List<String> line, Map<String, String> files)
+      throws InterruptedException {
+    Step step =
+        Step.tool(
+            ShellWords.inShell("exec \"$@\" >" + ANSWER, line.toArray(String[]::new)), Map.of());
+    return runner.run(new Request(files, Map.of(), List.of(step), LIMIT, Optional.of(ANSWER)));
   }
 
   private static List<BuildCommand> in(String line, Path folder) {

@@ -1,239 +1,226 @@
 package offcut.build;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.util.stream.Collectors.joining;
 import static offcut.core.OffcutException.nothingToReduce;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.FluentIterable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import offcut.build.OpenLink.Member;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import offcut.build.watch.BuildProcess;
+import offcut.build.watch.WatchedBuild;
 import offcut.core.OffcutException;
 import offcut.core.ShellWords;
-import offcut.exec.Executables;
+import offcut.detect.AsRun;
+import offcut.detect.TestOptions;
 import offcut.exec.Observation;
-import offcut.exec.Runner;
-import offcut.toolchain.Diagnosis;
+import offcut.exec.local.LocalSite;
+import offcut.search.SubsetSearch;
+import offcut.store.SourceFiles;
+import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.CommandParser;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Invocation;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
 
 /**
- * Finds the compiler command, on sources, that fails as a whole build or a link of objects does.
+ * Runs a build once, and finds the step of it that is to be reduced: the one that has failed, or
+ * the link of the program that {@code --run} names.
+ *
+ * @param store gives the folder for copies of what the build deletes
  */
-public record BuildTracer(Runner runner, int jobs, Path scratch, Consumer<String> notes) {
-  private static final Pattern BUILD_TOOL =
-      Pattern.compile("(.*/)?(g?make|ninja|cmake|meson|scons)");
-  private static final String WHAT_HELPS =
-      "A compile_commands.json in a folder above it would help, or offcut -- before the whole build, or -g.";
+public record BuildTracer(
+    LocalSite site, int jobs, Supplier<Path> store, TestOptions options, Consumer<String> notes) {
+  /** So many failed steps are run again, to see whether one of them is a crash. */
+  private static final int MOST_REPLAYED = 8;
 
-  /**
-   * What to reduce.
-   *
-   * @param whole the same sources in the user's whole link, if that has more inputs
-   */
-  public record Traced(Command command, Optional<Command> whole) {}
-
-  /** Whether a typed command is a build, or a link with objects or libraries of the user's. */
-  public static boolean needsTracing(BuildCommand typed) {
-    boolean hasOnlyBitcode =
-        typed.asCompile().filter(command -> command.fileName().endsWith(".bc")).isPresent();
-    return isBuild(typed)
-        || (!hasOnlyBitcode
-            && Link.of(typed)
-                .filter(link -> link.flags().stream().anyMatch(BuildTracer::mayBeUsers))
-                .isPresent());
-  }
-
-  private static boolean mayBeUsers(Flag flag) {
-    String path =
-        flag.name().startsWith("-L")
-            ? flag.text().substring(2).strip()
-            : flag.isObject() ? flag.name() : "/usr";
-    return !SourceNames.isOfTheSystem(Path.of(path));
-  }
-
-  private static boolean isBuild(BuildCommand typed) {
-    String program = typed.words().get(0);
-    return BUILD_TOOL.matcher(program).matches()
-        || (Executables.find(program).isPresent()
-            && typed.words().stream()
-                .noneMatch(
-                    word ->
-                        SourceNames.isSource(word)
-                            || word.matches("@.*|-x.*|.*\\.(o|obj|a|bc)")
-                            || new BuildCommand(List.of(word), typed.folder()).runsCompiler()));
-  }
-
-  /** With {@code run}, the build must succeed, and the program that this names is traced. */
-  public Traced trace(BuildCommand typed, Optional<String> run)
-      throws IOException, InterruptedException {
-    BuildListing listing = new BuildListing(runner);
-    if (!isBuild(typed)) {
-      return ofLink(
-          typed, Link.of(typed).orElseThrow(), new BuildIndex(listing, List.of()), run.isPresent());
+  /** Takes a command that is no {@link TypedCommand#COMPILE}. */
+  public Traced trace(BuildCommand typed) throws IOException, InterruptedException {
+    if (TypedCommand.of(typed) == TypedCommand.LINK) {
+      KeptFiles kept = new KeptFiles(site.newFolder(), store);
+      BuildStep.Link link = (BuildStep.Link) BuildStep.in(typed, kept::locate).get(0);
+      return links(typed, new UsersBuild(site, kept, List.of(), List.of()))
+          .ofTyped(typed, link, options.running().run().isPresent());
     }
-    ObservedBuild build = ObservedBuild.run(typed.words(), scratch);
-    BuildIndex index = new BuildIndex(listing, build.commands());
-    if (build.status() == 0) {
-      for (String word :
-          run.map(ShellWords::split)
+    // With --run it is the program that may hang.
+    Optional<Duration> hang =
+        options.running().hang().filter(any -> options.running().run().isEmpty());
+    Optional<Duration> limit = hang.or(options::timeout);
+    String tools =
+        String.join("|", FamilyTable.compilerNames(), CommandParser.CACHES, BuildStep.ARCHIVERS);
+    WatchedBuild build = WatchedBuild.run(typed.words(), tools, limit, site);
+    KeptFiles kept = new KeptFiles(build.saved(), store);
+    Function<BuildProcess, BuildCommand> commandOf = process -> commandOf(process, build, kept);
+    List<BuildCommand> seen =
+        build.log().tools().stream()
+            .filter(tool -> tool.exit().filter(end -> end.status() == 0).isPresent())
+            .map(commandOf)
+            .toList();
+    UsersBuild made =
+        new UsersBuild(
+            site, kept, seen, build.log().outermostMakes().stream().map(commandOf).toList());
+    if (build.status().isEmpty()) {
+      BuildCommand slow = commandOf.apply(hanging(build, limit.orElseThrow(), hang.isPresent()));
+      notes.accept("The step that hangs: " + shown(slow));
+      return new Traced(
+          compileOf(slow, kept)
               .orElseThrow(
-                  () -> nothingToReduce("The build succeeds, so there is no failure to reduce."))) {
-        Path file = typed.folder().resolve(word).normalize();
-        Optional<Link> link =
-            Files.isRegularFile(file)
-                ? index.linkOf(file).filter(Link::isProgram)
-                : Optional.empty();
-        if (link.isPresent()) {
-          return ofLink(typed, link.get(), index, true);
-        }
+                  () ->
+                      nothingToReduce(
+                          "That step names no source, and offcut reduces only a compile that hangs.")),
+          Optional.empty(),
+          AsRun.UNKNOWN);
+    }
+    if (build.log().tools().isEmpty()
+        && compileOf(typed, kept).isPresent()
+        && !typed.words().contains("-")) {
+      // It was a compiler itself.
+      return new Traced(compileOf(typed, kept).orElseThrow(), Optional.empty(), AsRun.UNKNOWN);
+    }
+    int status = build.status().getAsInt();
+    if (options.running().run().isPresent()) {
+      if (status != 0) {
+        throw nothingToReduce(
+            "The build fails, so --run never starts; leave out --run to reduce that failure.");
       }
-      throw OffcutException.badInput("--run names no program that this build links.");
+      return links(typed, made)
+          .ofProgram(programIn(options.running().run().get(), typed.folder(), made));
     }
-    if (run.isPresent()) {
-      throw nothingToReduce(
-          "The build fails, so --run never starts; leave out --run to reduce that failure.");
-    }
-    List<BuildCommand> failed = build.failed().stream().filter(BuildTracer::leftNoOutput).toList();
-    if (failed.isEmpty()) {
-      throw nothingToReduce(
-          "The build exits with "
-              + build.status()
-              + ", but no compile or link of it was seen to fail. If one did, give offcut that command.");
-    }
-    BuildCommand first = failed.get(0);
-    notes.accept(
-        "The step that fails: " + Ascii.truncate(ShellWords.join(first.words()), 300, "..."));
-    if (failed.size() > 1) {
-      notes.accept(
-          failed.size()
-              + " steps fail. This is the first; offcut triage sorts and reduces them all.");
-    }
-    Optional<Link> link = Link.of(first);
+    List<BuildProcess> failed = status == 0 ? build.log().hiddenByPipes() : build.log().fatal();
+    BuildCommand step = choose(failed.stream().map(commandOf).toList(), kept, status);
+    notes.accept("The step that fails: " + shown(step));
+    AsRun printed = AsRun.printing(build.printed(), step.words());
+    Optional<BuildStep.Link> link = linkOfBinaries(step, kept);
     return link.isPresent()
-        ? ofLink(first, link.get(), index, false)
-        : new Traced(first.asCompile().orElseThrow(), Optional.empty());
+        ? links(typed, made).ofFailure(link.get(), printed)
+        : new Traced(compileOf(step, kept).orElseThrow(), Optional.empty(), printed);
   }
 
-  /**
-   * Leaves out the probes of a configure step, whose sources are gone, and what only logged no
-   * exit.
-   */
-  private static boolean leftNoOutput(BuildCommand command) {
-    try {
-      Optional<Command> compile = command.asCompile();
-      Optional<Link> link =
-          Link.of(command).filter(it -> it.kind() != Link.Kind.ARCHIVE && !it.inputs().isEmpty());
-      List<Path> inputs =
-          link.map(Link::inputs)
-              .or(() -> compile.map(it -> it.origin().sources()))
-              .orElse(List.of());
-      Collection<Path> outputs =
-          link.<Collection<Path>>map(it -> List.of(it.output()))
-              .orElseGet(() -> command.objects().keySet());
-      long newest = inputs.stream().mapToLong(file -> file.toFile().lastModified()).max().orElse(0);
-      boolean isCache = command.words().get(0).endsWith("ccache");
-      return !inputs.isEmpty()
-          && inputs.stream().allMatch(Files::exists)
-          && !(isCache
-              && outputs.stream().allMatch(file -> file.toFile().lastModified() >= newest));
-    } catch (OffcutException responseFileIsGone) {
-      return false;
-    }
+  private LinkTracer links(BuildCommand typed, Build build) {
+    return new LinkTracer(build, site, jobs, typed.folder(), notes);
   }
 
-  private Traced ofLink(BuildCommand typed, Link link, BuildIndex index, boolean runs)
-      throws IOException, InterruptedException {
-    Executables.requireCompiler(link.program());
-    OpenLink open =
-        new LinkOpener(index, new BuildListing(runner), scratch).open(link, typed.folder());
-    Optional<Command> asTyped = isBuild(typed) ? Optional.empty() : typed.asCompile();
-    if (asTyped.isPresent() && open.compiles().size() == asTyped.get().sources().size()) {
-      return new Traced(asTyped.get(), Optional.empty());
-    }
+  private static String shown(BuildCommand step) {
+    return Ascii.truncate(ShellWords.join(step.words()), 300, "...");
+  }
 
-    OpenLink asItIs = new OpenLink(link.program(), typed.folder(), link.flags(), List.of());
-    Observation linked =
-        asItIs.run(runs ? List.of("-Xlinker", "-t", "-Xlinker", "-t") : List.of(), runner);
-    if (linked.succeeded() != runs) {
+  /** A source that a compiler has read from standard input becomes a file. */
+  private static BuildCommand commandOf(BuildProcess process, WatchedBuild build, KeptFiles kept) {
+    List<String> words = process.words(System.getenv());
+    Optional<Path> input = build.inputOf(process);
+    if (input.isPresent()) {
+      Invocation run = FamilyTable.parserIn(process.folder()).invocation(words);
+      String extension =
+          SourceNames.extensionFor(run.last(Role.LANGUAGE).map(Flag::value).orElse(""));
+      Path file =
+          kept.keep(
+              Path.of("/", process.id(), "input." + extension), SourceFiles.read(input.get()));
+      words.set(words.lastIndexOf("-"), file.toString());
+    }
+    return new BuildCommand(words, process.folder());
+  }
+
+  private static BuildProcess hanging(WatchedBuild build, Duration limit, boolean isTheFailure) {
+    Optional<BuildProcess> tool = build.hanging(limit);
+    if (tool.isEmpty()) {
+      String option = isTheFailure ? "--hang" : "--timeout";
       throw nothingToReduce(
-          runs
-              ? "The link fails, so --run never starts; leave out --run to reduce that failure."
-              : "The link succeeds, so there is no failure to reduce.");
+          "The build stood still for longer than "
+              + option
+              + ", in something that is no compile or link.");
     }
-    OpenLink needed =
-        runs
-            ? open.of(
-                open.members().stream().filter(member -> isTaken(member, link, linked)).toList())
-            : open.failingPart(Diagnosis.of(linked), runner, jobs);
-    String unknown =
-        namesOf(needed.binaries().stream().filter(member -> member.compile().isEmpty()));
-    String foreign =
-        namesOf(needed.binaries().stream().filter(member -> member.compile().isPresent()));
-    Command command =
-        needed
-            .command()
-            .orElseThrow(
-                () ->
-                    OffcutException.badInput(
-                        "Cannot find the source of " + unknown + ". " + WHAT_HELPS));
-    if (!unknown.isEmpty()) {
-      notes.accept(
-          "Cannot find the source of "
-              + unknown
-              + ", so the result needs that binary. "
-              + WHAT_HELPS);
+    if (!isTheFailure) {
+      throw nothingToReduce(
+          "A step of the build did not end within --timeout; if that is the failure, give --hang.");
     }
-    if (!foreign.isEmpty()) {
-      notes.accept("The result needs " + foreign + " as it is, since another compiler made it.");
+    return tool.get();
+  }
+
+  private static BuildStep.Link programIn(String run, Path folder, Build build)
+      throws IOException, InterruptedException {
+    for (String word : ShellWords.split(run)) {
+      Path file = folder.resolve(word).normalize();
+      if (Files.isRegularFile(file)
+          && Files.isExecutable(file)
+          && build.stepFor(file).orElse(null) instanceof BuildStep.Link link
+          && link.isProgram()) {
+        return link;
+      }
     }
+    throw OffcutException.badInput("--run names no program that this build links.");
+  }
+
+  /** Of the steps that may have ended the build, a crash comes before an ordinary error. */
+  private BuildCommand choose(List<BuildCommand> failed, KeptFiles kept, int status)
+      throws IOException, InterruptedException {
+    List<BuildCommand> usable = new ArrayList<>();
+    for (BuildCommand step : failed) {
+      if (linkOfBinaries(step, kept).isPresent() || compileOf(step, kept).isPresent()) {
+        usable.add(step);
+      }
+    }
+    if (usable.isEmpty()) {
+      throw nothingToReduce(
+          status == 0
+              ? "The build succeeds, so there is no failure to reduce."
+              : "The build exits with "
+                  + status
+                  + ", but no compile or link of it was seen to fail. If one did, give offcut that command.");
+    }
+    if (usable.size() == 1) {
+      return usable.get(0);
+    }
+    Optional<BuildCommand> crash =
+        SubsetSearch.firstThatHolds(
+            usable.stream().limit(MOST_REPLAYED).toList(), jobs, step -> crashes(step, kept));
     notes.accept(
-        "Of the link's "
-            + open.members().size()
-            + " inputs, it needs "
-            + Ascii.truncate(String.join(", ", command.sources()), 200, "...")
-            + ".");
-
-    // A source that comes before an archive takes the place of its member there.
-    Set<String> replaced =
-        needed.members().stream()
-            .filter(member -> !needed.binaries().contains(member))
-            .map(member -> member.file().toString())
-            .collect(toImmutableSet());
-    Command whole =
-        SourceLink.of(
-            needed.compiles(),
-            link.program(),
-            link.flags().stream().filter(flag -> !replaced.contains(flag.name())).toList(),
-            typed.folder());
-    return runs
-        ? new Traced(command.writing(link.output()), Optional.empty())
-        : new Traced(command, Optional.of(whole));
+        usable.size()
+            + " steps fail, and offcut takes "
+            + (crash.isPresent() ? "one that crashes" : "the one that has ended the build")
+            + "; offcut triage sorts and reduces them all.");
+    return crash.orElse(usable.get(0));
   }
 
-  private static String namesOf(Stream<Member> members) {
-    return members.map(member -> member.file().toString()).collect(joining(", "));
+  private boolean crashes(BuildCommand step, KeptFiles kept)
+      throws IOException, InterruptedException {
+    Optional<Command> compile = compileOf(step, kept);
+    Optional<BuildStep.Link> link = linkOfBinaries(step, kept);
+    Observation observed =
+        link.isPresent()
+            ? new OpenLink(link.get().run(), Map.of(), List.of()).run(site)
+            : LinkTracer.run(compile.orElseThrow(), site);
+    return !observed.succeeded() && FamilyTable.showsCrash(observed.output());
   }
 
-  /**
-   * The linker's trace names the members that it takes from archives. Those of a shared library all
-   * count.
-   */
-  private static boolean isTaken(Member member, Link link, Observation linked) {
-    boolean isOfSharedLibrary =
-        member.compile().filter(compile -> compile.has(Pattern.compile("-f(pic|PIC)"))).isPresent();
-    return member.compile().isEmpty()
-        || isOfSharedLibrary
-        || link.inputs().contains(member.file())
-        || linked.output().contains(String.valueOf(member.file().getFileName()));
+  private static Optional<BuildStep.Link> linkOfBinaries(BuildCommand step, KeptFiles kept) {
+    return FluentIterable.from(BuildStep.in(step, kept::locate))
+        .filter(BuildStep.Link.class)
+        .stream()
+        .filter(TypedCommand::hasUsersBinary)
+        .findFirst();
+  }
+
+  /** Nothing unless it names sources, and all of them are there. */
+  private static Optional<Command> compileOf(BuildCommand step, KeptFiles kept) throws IOException {
+    try {
+      Command command =
+          new CommandParser(step.folder(), FamilyTable::dialectOf, kept::locate)
+              .parse(step.words());
+      boolean isWhole = command.origin().sources().stream().allMatch(Files::isRegularFile);
+      return isWhole ? Optional.of(kept.withHeaders(command)) : Optional.empty();
+    } catch (OffcutException noSource) {
+      noSource.messageOrRethrow();
+      return Optional.empty();
+    }
   }
 }

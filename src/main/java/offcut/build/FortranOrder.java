@@ -1,5 +1,7 @@
 package offcut.build;
 
+import static java.util.Comparator.comparingInt;
+
 import com.google.common.base.Ascii;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,13 +10,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.store.SourceFiles;
-import offcut.toolchain.command.NearbySources;
+import offcut.toolchain.NearbySources;
 import offcut.toolchain.command.SourceNames;
 
-/** Puts the source of a Fortran module before those that use it, as one command must have them. */
+/** Puts the source of a Fortran module before those that use it. */
 final class FortranOrder {
 
   private static final Pattern NEEDS =
@@ -27,15 +30,18 @@ final class FortranOrder {
 
   private FortranOrder() {}
 
-  /** Other sources keep their order. */
-  static List<Path> of(List<Path> sources) {
+  /** Items with other sources keep their order. */
+  static <T> List<T> of(List<T> items, Function<T, Path> sourceOf) {
     FortranOrder order = new FortranOrder();
+    List<Path> sources = items.stream().map(sourceOf).toList();
     for (Path source : sources) {
       namesIn(source, NearbySources.FORTRAN_MODULE)
           .forEach(module -> order.byModule.putIfAbsent(module, source));
     }
     sources.forEach(order::add);
-    return order.ordered;
+    return items.stream()
+        .sorted(comparingInt(item -> order.ordered.indexOf(sourceOf.apply(item))))
+        .toList();
   }
 
   private void add(Path source) {

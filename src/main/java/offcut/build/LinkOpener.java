@@ -1,122 +1,147 @@
 package offcut.build;
 
-import com.google.common.collect.Streams;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
-import offcut.build.OpenLink.Member;
+import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Invocation;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the members of a link and their sources.
- *
- * @param scratch for the members of archives whose own files are gone
+ * Replaces each library of the user's in a link by its objects, and finds how those are compiled.
  */
-record LinkOpener(BuildIndex index, BuildListing listing, Path scratch) {
-  OpenLink open(Link link, Path folder) throws IOException, InterruptedException {
-    List<Flag> flags = new ArrayList<>();
-    Set<Member> members = new LinkedHashSet<>();
-    addInputs(link, flags, members);
-    return new OpenLink(link.program(), folder, flags, List.copyOf(members));
+public final class LinkOpener {
+  private final Build build;
+  private final boolean opensLibraries;
+  private final Map<Path, OpenLink.Member> members = new LinkedHashMap<>();
+  private final Map<String, Invocation> deviceLinks = new LinkedHashMap<>();
+
+  private LinkOpener(Build build, boolean opensLibraries) {
+    this.build = build;
+    this.opensLibraries = opensLibraries;
   }
 
-  private void addInputs(Link link, List<Flag> flags, Set<Member> members)
+  public static OpenLink open(BuildStep.Link link, Build build)
       throws IOException, InterruptedException {
-    for (Flag flag : link.flags()) {
-      Optional<Path> file = fileOf(flag, link);
-      String name = file.map(Path::toString).orElse("");
-      Optional<Link> shared =
-          name.matches(".*\\.so[.\\d]*") ? sharedLibrary(file.orElseThrow()) : Optional.empty();
-      if (name.endsWith(".a")) {
-        members.addAll(ofArchive(file.orElseThrow(), link));
-      } else if (name.matches(".*\\.(o|obj|bc)")) {
-        // nvcc does the device link anew when it compiles the sources.
-        if (!name.endsWith("device_link.o")) {
-          members.add(
-              new Member(file.orElseThrow(), index.compileOf(file.orElseThrow(), link.program())));
+    return new LinkOpener(build, true).of(link);
+  }
+
+  /** With its libraries as they are, each as one member that has no source. */
+  static OpenLink asItIs(BuildStep.Link link, Build build)
+      throws IOException, InterruptedException {
+    return new LinkOpener(build, false).of(link);
+  }
+
+  private OpenLink of(BuildStep.Link link) throws IOException, InterruptedException {
+    Invocation opened = link.run().withFlags(flagsOf(link, Optional.empty()));
+    return new OpenLink(opened, deviceLinks, List.copyOf(members.values()));
+  }
+
+  /** An object that two libraries have, or a library that is named twice, is linked once. */
+  private List<Flag> flagsOf(BuildStep.Link link, Optional<Path> library)
+      throws IOException, InterruptedException {
+    List<Flag> flags = new ArrayList<>();
+    for (Flag flag : link.run().flags()) {
+      for (Flag inner :
+          flag.isInput() ? inPlaceOf(Path.of(flag.name()), link, library) : List.of(flag)) {
+        if (!inner.isInput() || inner.name().endsWith(".a") || !flags.contains(inner)) {
+          flags.add(inner);
         }
-      } else if (shared.isPresent()) {
-        List<Flag> own = new ArrayList<>();
-        addInputs(shared.get(), own, members);
-        own.stream()
-            .filter(inner -> inner.isInput() || inner.name().matches("-[lL].*"))
-            .forEach(flags::add);
-      } else if (file.isPresent() && SourceNames.isSource(name)) {
-        List<Flag> options =
-            link.flags().stream()
-                .filter(
-                    other -> !other.isInput() && !other.name().matches("-[lL].*|-Wl,.*|-Xlinker"))
-                .toList();
-        List<String> words =
-            Streams.concat(
-                    Stream.of(link.program()),
-                    options.stream().flatMap(option -> option.words().stream()),
-                    Stream.of(name))
-                .toList();
-        members.add(new Member(file.get(), Optional.of(Command.parse(words))));
-      } else {
-        flags.add(flag);
       }
     }
+    return flags;
   }
 
-  private Optional<Link> sharedLibrary(Path file) throws IOException, InterruptedException {
-    return Files.exists(file) ? index.linkOf(file.toRealPath()) : Optional.empty();
-  }
-
-  /**
-   * The file of an input, or of a library in a folder of {@code -L}. The system's are left as they
-   * are.
-   */
-  private static Optional<Path> fileOf(Flag flag, Link link) {
-    Stream<Path> files = flag.isInput() ? Stream.of(Path.of(flag.name())) : Stream.empty();
-    if (flag.name().startsWith("-l")) {
-      String name = "lib" + flag.text().substring(2).strip();
-      files =
-          link.flags().stream()
-              .filter(other -> other.name().startsWith("-L"))
-              .map(other -> Path.of(other.text().substring(2).strip()))
-              .flatMap(
-                  folder -> Stream.of(folder.resolve(name + ".so"), folder.resolve(name + ".a")))
-              .filter(Files::exists);
+  private List<Flag> inPlaceOf(Path input, BuildStep.Link link, Optional<Path> library)
+      throws IOException, InterruptedException {
+    String name = input.toString();
+    if (SourceNames.isSource(name)) {
+      Command compile = compileWithin(link, input);
+      return List.of(
+          add(new OpenLink.Member(compile.source(), Optional.of(compile), Optional.empty())));
     }
-    return files.map(Path::normalize).findFirst().filter(file -> !SourceNames.isOfTheSystem(file));
+    boolean isObject = name.matches("(?s).*\\.(o|obj|bc)");
+    if (!SourceNames.isBinary(name) || (!isObject && SourceNames.isOfTheSystem(input))) {
+      return List.of(Flag.input(name));
+    }
+    if (name.endsWith(".a")) {
+      return opensLibraries ? ofArchive(input) : List.of(binary(input));
+    }
+    BuildStep step = isObject || opensLibraries ? stepFor(input) : null;
+    if (step instanceof BuildStep.Link inner && inner.isForDevice()) {
+      deviceLinks.put(name, inner.run().withFlags(flagsOf(inner, library)));
+      return List.of(Flag.input(name));
+    }
+    if (step instanceof BuildStep.Link inner && inner.isSharedLibrary()) {
+      // A shared library has had a device link of its own.
+      return link.isForDevice()
+          ? List.of()
+          : flagsOf(inner, Optional.of(build.fileOf(input))).stream()
+              .filter(flag -> flag.isInput() || flag.is(Role.LIBRARY, Role.LIBRARY_FOLDER))
+              .toList();
+    }
+    Path file = build.fileOf(input);
+    Optional<OpenLink.InLibrary> place =
+        library.map(own -> new OpenLink.InLibrary(own, String.valueOf(file.getFileName())));
+    return List.of(
+        step instanceof BuildStep.Compile compile
+            ? add(new OpenLink.Member(file, Optional.of(compile.command()), place))
+            : binary(input));
+  }
+
+  /** A shared library is named by a link to the file that the build makes. */
+  private @Nullable BuildStep stepFor(Path input) throws IOException, InterruptedException {
+    boolean isLinked = Files.isSymbolicLink(input) && Files.exists(input);
+    return build.stepFor(isLinked ? input.toRealPath() : input).orElse(null);
+  }
+
+  private Command compileWithin(BuildStep.Link link, Path source)
+      throws IOException, InterruptedException {
+    Path file = build.fileOf(source);
+    Invocation compile =
+        link.run()
+            .without(Role.LINKER, Role.OUTPUT, Role.SHARED)
+            .dropping(flag -> flag.isInput() && !flag.name().equals(source.toString()))
+            .renaming(Map.of(source.toString(), file.toString()));
+    return FamilyTable.parse(compile.words(), requireNonNull(link.output().getParent()));
   }
 
   /** An archive with any member of unknown source also stays itself, after the others. */
-  private List<Member> ofArchive(Path archive, Link link) throws IOException, InterruptedException {
-    List<Member> members = new ArrayList<>();
-    boolean isWhole = true;
-    List<String> names = listing.membersOf(archive);
-    for (String name : new LinkedHashSet<>(names)) {
-      for (Path object : index.objectsIn(archive, name, Collections.frequency(names, name))) {
-        Optional<Command> compile =
-            Files.exists(object)
-                ? index.compileOf(object, link.program())
-                : index.compileOf(object);
-        Path file =
-            compile.isEmpty() || Files.exists(object)
-                ? object
-                : Files.createTempDirectory(scratch, "member").resolve(name);
-        if (compile.isPresent() && (file.equals(object) || listing.extract(archive, name, file))) {
-          members.add(new Member(file, compile));
-        } else {
-          isWhole = false;
-        }
+  private List<Flag> ofArchive(Path archive) throws IOException, InterruptedException {
+    List<Flag> flags = new ArrayList<>();
+    List<Build.Archived> all = build.membersOf(archive);
+    for (Build.Archived one : all) {
+      if (build.stepFor(one.object()).orElse(null) instanceof BuildStep.Compile compile) {
+        OpenLink.InLibrary place = new OpenLink.InLibrary(build.fileOf(archive), one.name());
+        flags.add(
+            add(
+                new OpenLink.Member(
+                    one.file(), Optional.of(compile.command()), Optional.of(place))));
       }
     }
-    if (!isWhole || members.isEmpty()) {
-      members.add(new Member(archive, Optional.empty()));
+    if (flags.size() < all.size() || all.isEmpty()) {
+      flags.add(binary(archive));
     }
-    return members;
+    return flags;
+  }
+
+  private Flag binary(Path input) throws IOException, InterruptedException {
+    return add(new OpenLink.Member(build.fileOf(input), Optional.empty(), Optional.empty()));
+  }
+
+  private Flag add(OpenLink.Member member) {
+    members.putIfAbsent(member.file(), member);
+    return Flag.input(member.file().toString());
   }
 }

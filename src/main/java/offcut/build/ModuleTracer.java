@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.exec.Executables;
@@ -22,10 +21,10 @@ import offcut.lang.api.Modules;
 import offcut.store.SourceFiles;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Diagnosis;
-import offcut.toolchain.PrecompiledFiles;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
-import offcut.toolchain.command.ForcedIncludes;
+import offcut.toolchain.command.OptionTable;
+import offcut.toolchain.command.Role;
 
 /**
  * Makes the C++20 modules that a compile imports sources of that command, so that each test and
@@ -33,14 +32,10 @@ import offcut.toolchain.command.ForcedIncludes;
  * and for a compiler that finds its precompiled modules only in the user's own folder.
  */
 public record ModuleTracer(Modules language, Runner runner, Duration timeout) {
-  /** The flags that tie a compile to the build's precompiled modules, or to a single source. */
-  private static final Pattern OF_THE_BUILD =
-      Pattern.compile(
-          PrecompiledFiles.MODULE + "|-f(module-(mapper|output)|deps-).*|-M[DFTQPJ].*|-MMD|-x.*");
 
   /** Empty unless the command has one source, which imports a module. */
   public static Optional<Modules> modulesOf(Command command) {
-    if (command.sources().size() != 1) {
+    if (command.sources().size() != 1 || command.hasSeveralSteps()) {
       return Optional.empty();
     }
     return LanguageTable.forFile(command.source().toString())
@@ -58,19 +53,19 @@ public record ModuleTracer(Modules language, Runner runner, Duration timeout) {
       return command;
     }
     Command building = building(compiler, modules);
-    if (!command.has(PrecompiledFiles.MODULE)) {
+    if (!command.has(Role.PRECOMPILED_MODULE)) {
       return building;
     }
-    Optional<Diagnosis> failure = failureOf(compiler, command, source.text());
+    Optional<Diagnosis> failure = failureOf(command, source.text());
     String pasted = language.pasteInto(source, compiler).orElse(source).text();
     if (failure.isEmpty()
-        || failureOf(compiler, ForcedIncludes.without(command), pasted).equals(failure)) {
+        || failureOf(command.without(Role.FORCED_INCLUDE), pasted).equals(failure)) {
       return command;
     }
     String all =
         Bundle.of(building.sources())
             .join(building.origin().sources().stream().map(SourceFiles::read).toList());
-    return failureOf(compiler, building, all).equals(failure) ? building : command;
+    return failureOf(building, all).equals(failure) ? building : command;
   }
 
   /** The user's source stays the first of the result's files, but the compiler gets to it last. */
@@ -79,20 +74,23 @@ public record ModuleTracer(Modules language, Runner runner, Duration timeout) {
     Map<String, String> files =
         Maps.toMap(modules.keySet(), name -> "module-" + name.replace(':', '-') + Bundle.INTERFACE);
     List<Flag> flags = new ArrayList<>();
-    for (Flag flag : command.without(OF_THE_BUILD).flags()) {
+    OptionTable options = command.dialect().options();
+    // These flags tie a compile to the build's precompiled modules, or to a single source.
+    for (Flag flag :
+        command.without(Role.PRECOMPILED_MODULE, Role.FOR_THE_BUILD, Role.LANGUAGE).flags()) {
       if (command.isSource(flag)) {
-        flags.addAll(Flag.split(compiler.family().moduleFlags(files)));
-        files.values().forEach(file -> flags.add(Flag.of(file)));
+        flags.addAll(options.split(compiler.family().driver().moduleFlags(files)));
+        files.values().forEach(file -> flags.add(Flag.input(file)));
       }
       // Several compiles cannot have one output, and a check of the syntax alone writes no module.
-      if (command.links() || !flag.is(Command.OUTPUT)) {
-        flags.add(flag.name().equals("-fsyntax-only") ? Flag.of("-c") : flag);
+      if (command.links() || !flag.is(Role.OUTPUT)) {
+        flags.add(
+            flag.is(Role.SYNTAX_ONLY) ? options.flag(List.of(options.spell(Role.OBJECT))) : flag);
       }
     }
     Command.Origin origin = command.origin();
     return new Command(
-        command.program(),
-        List.copyOf(flags),
+        command.last().withFlags(flags),
         ImmutableList.copyOf(Iterables.concat(command.sources(), files.values())),
         new Command.Origin(
             origin.folder(),
@@ -100,9 +98,8 @@ public record ModuleTracer(Modules language, Runner runner, Duration timeout) {
             origin.output()));
   }
 
-  private Optional<Diagnosis> failureOf(Compiler compiler, Command command, String text)
-      throws InterruptedException {
-    Step compile = Compiler.step(compiler.family().withSourceFolders(command).arguments());
+  private Optional<Diagnosis> failureOf(Command command, String text) throws InterruptedException {
+    Step compile = Compiler.step(command.withSourceFolders());
     Observation observed =
         runner.run(
             new Request(

@@ -1,93 +1,157 @@
 package offcut.build;
 
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toCollection;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import offcut.exec.Observation;
-import offcut.exec.ParallelExecutor.Task;
 import offcut.exec.Request;
 import offcut.exec.Runner;
+import offcut.exec.Step;
 import offcut.search.SubsetSearch;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Diagnosis;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Invocation;
+import offcut.toolchain.command.Linker;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.command.SourceNames;
+import offcut.toolchain.command.Steps;
+import offcut.toolchain.command.Targets;
 
 /**
- * A link with the project's libraries opened, so that each object can be left out or compiled anew.
+ * A link in which each object of the user's is an input of its own, and so can be left out or be
+ * compiled anew.
  *
- * @param flags all but the members and the output
+ * @param link names each member by its file
+ * @param deviceLinks those that make other inputs of the link, by the paths of these
  */
-public record OpenLink(String program, Path folder, List<Flag> flags, List<Member> members) {
-  /** Lets a link of some of the members get as far as that of all. */
-  private static final List<Flag> NO_MAIN = List.of(Flag.of("-Xlinker", "--defsym=main=0"));
-
+public record OpenLink(Invocation link, Map<String, Invocation> deviceLinks, List<Member> members) {
   private static final Duration LONGEST_LINK = Duration.ofHours(1);
 
   /** An input of the link, and how it is compiled if that is known. */
-  public record Member(Path file, Optional<Command> compile) {}
+  public record Member(Path file, Optional<Command> compile, Optional<InLibrary> library) {}
 
-  /** The fewest members on which the link fails as it did, found by delta debugging. */
-  public OpenLink failingPart(Diagnosis failure, Runner runner, int jobs)
-      throws InterruptedException {
-    Task<OpenLink, Boolean> fails =
-        link -> {
-          Observation observed = link.run(List.of(), runner);
-          return !observed.succeeded() && Diagnosis.of(observed).isSameAs(failure);
-        };
-    OpenLink mainless =
-        new OpenLink(
-            program, folder, Stream.concat(flags.stream(), NO_MAIN.stream()).toList(), members);
-    List<Member> needed = SubsetSearch.minimal(members, jobs, some -> fails.on(mainless.of(some)));
-    boolean needsFlag =
-        needed.size() < members.size()
-            && SubsetSearch.firstThatHolds(List.of(of(needed)), 1, fails).isEmpty();
-    return (needsFlag ? mainless : this).of(needed);
-  }
+  /** The library that a member came out of, and its name in there. */
+  public record InLibrary(Path file, String name) {}
 
+  /** The same link of some of its members. */
   OpenLink of(List<Member> some) {
-    return new OpenLink(program, folder, flags, some);
+    Set<String> others =
+        members.stream()
+            .filter(member -> !some.contains(member))
+            .map(member -> member.file.toString())
+            .collect(toCollection(HashSet::new));
+    Map<String, Invocation> devices = new LinkedHashMap<>();
+    deviceLinks.forEach(
+        (object, step) -> {
+          Invocation fewer = step.dropping(flag -> others.contains(flag.name()));
+          if (fewer.inputs().isEmpty()) {
+            others.add(object);
+          } else {
+            devices.put(object, fewer);
+          }
+        });
+    return new OpenLink(link.dropping(flag -> others.contains(flag.name())), devices, some);
   }
 
-  /** Links in a scratch folder. */
-  Observation run(List<String> more, Runner runner) throws InterruptedException {
-    List<String> words = new ArrayList<>(List.of(program));
-    members.forEach(member -> words.add(member.file.toString()));
-    flags.forEach(flag -> words.addAll(flag.words()));
-    words.addAll(more);
+  /** Without the members of static libraries that the linker, by its trace, has not taken. */
+  public OpenLink takenIn(String trace) {
+    Predicate<InLibrary> isLeft =
+        place ->
+            place.file.toString().endsWith(".a")
+                && !Linker.hasTaken(trace, String.valueOf(place.file.getFileName()), place.name);
+    return Linker.hasTrace(trace)
+        ? of(members.stream().filter(member -> member.library.filter(isLeft).isEmpty()).toList())
+        : this;
+  }
+
+  /** The command lines that link the members as they are, in any folder. */
+  List<List<String>> lines() {
+    List<List<String>> lines = new ArrayList<>();
+    Map<String, String> made = new HashMap<>();
+    deviceLinks.forEach(
+        (object, step) -> {
+          String name = lines.size() + "-" + SourceNames.withoutFolder(object);
+          made.put(object, name);
+          lines.add(step.writing(name).words());
+        });
+    lines.add(link.renaming(made).writing(outputName()).words());
+    return lines;
+  }
+
+  private String outputName() {
+    return SourceNames.withoutFolder(link.output());
+  }
+
+  Observation run(Runner runner) throws InterruptedException {
+    Step step = Compiler.step(List.of()).runningAll(lines());
     return runner.run(
-        new Request(
-            Map.of(), Map.of(), List.of(Compiler.step(words)), LONGEST_LINK, Optional.empty()));
+        new Request(Map.of(), Map.of(), List.of(step), LONGEST_LINK, Optional.empty()));
   }
 
-  /** The compiles of the members that one command can take. */
-  List<Command> compiles() {
-    return SourceLink.ofOneCompiler(
-        members.stream().flatMap(member -> member.compile.stream()).toList());
-  }
-
-  /** The members that stay binaries in {@link #command}. */
-  List<Member> binaries() {
-    List<Command> compiles = compiles();
-    return members.stream()
-        .filter(member -> member.compile.filter(compiles::contains).isEmpty())
-        .toList();
+  OpenLink changing(UnaryOperator<Invocation> change) {
+    return new OpenLink(change.apply(link), deviceLinks, members);
   }
 
   /**
-   * One command that compiles the members' sources and links them. Nothing if none has a source.
+   * The fewest members on which the link fails like this, by delta debugging. Nothing if all of
+   * them do not.
    */
-  public Optional<Command> command() {
-    List<Flag> linking =
-        Stream.concat(
-                binaries().stream().map(member -> Flag.of(member.file.toString())), flags.stream())
+  public Optional<OpenLink> failingPart(Diagnosis failure, Runner runner, int jobs)
+      throws InterruptedException {
+    OpenLink mainless =
+        link.has(Role.SHARED, Role.DEVICE_LINK) ? this : changing(Linker::withoutMain);
+    List<Member> needed =
+        SubsetSearch.minimal(members, jobs, some -> mainless.of(some).failsAs(failure, runner));
+    if (of(needed).failsAs(failure, runner)) {
+      return Optional.of(of(needed));
+    }
+    return Optional.of(mainless.of(needed)).filter(any -> needed.size() < members.size());
+  }
+
+  private boolean failsAs(Diagnosis failure, Runner runner) throws InterruptedException {
+    Observation observed = run(runner);
+    return !observed.succeeded() && Diagnosis.of(observed).isSameAs(failure);
+  }
+
+  /**
+   * The members whose compiles are known, those with offload code first, and modules before their
+   * users.
+   */
+  public List<Member> withSources() {
+    List<Member> known =
+        members.stream()
+            .filter(member -> member.compile.isPresent())
+            .sorted(comparing(member -> rankOf(member.compile.orElseThrow())))
             .toList();
-    return compiles().isEmpty()
-        ? Optional.empty()
-        : Optional.of(SourceLink.of(compiles(), program, linking, folder));
+    return FortranOrder.of(known, member -> member.compile.orElseThrow().source());
+  }
+
+  private static int rankOf(Command compile) {
+    return Targets.hasKernels(compile) ? 0 : Targets.model(compile).isPresent() ? 1 : 2;
+  }
+
+  /**
+   * The command that compiles these members' sources, each as the build does, and links them with
+   * the other members.
+   *
+   * @param folder where the user is, whose files {@code --run} may name
+   */
+  public Command command(List<Member> compiled, Path folder) {
+    Map<String, Command> compiles = new LinkedHashMap<>();
+    compiled.forEach(member -> compiles.put(member.file.toString(), member.compile.orElseThrow()));
+    return Steps.linking(compiles, deviceLinks, link.without(Role.LANGUAGE, Role.OUTPUT), folder);
   }
 }

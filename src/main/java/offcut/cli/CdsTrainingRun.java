@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import offcut.exec.Folders;
+import offcut.toolchain.job.View;
 
 /**
  * Reduces a small program, so that the launcher can put the classes that a run loads into a class
@@ -28,9 +29,10 @@ public final class CdsTrainingRun {
   private static final String COMPILER =
       """
       #!/bin/sh
-      case " $* " in *" -E "*) exec cp program.cpp offcut-preprocessed ;; esac
+      case " $* " in *" -E "*) exec cp program.cpp %s ;; esac
       ! grep -q 'return k' program.cpp || { echo 'program.cpp:5:1: error: training' >&2; exit 1; }
-      """;
+      """
+          .formatted(View.PREPROCESSED);
 
   /** Makes a program large enough for the code at fault to be extracted. */
   private static final String PADDING = "int table[] = {" + "1, ".repeat(150) + "};\n";

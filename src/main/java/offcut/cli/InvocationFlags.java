@@ -12,7 +12,7 @@ import java.util.Stack;
 import offcut.core.ShellWords;
 import offcut.exec.Executables;
 import offcut.exec.local.Launcher;
-import offcut.exec.local.SandboxOptions;
+import offcut.exec.sandbox.SandboxOptions;
 import offcut.session.InvocationOptions;
 import offcut.session.Placement;
 import picocli.CommandLine.IParameterConsumer;
@@ -88,12 +88,14 @@ final class InvocationFlags {
   @Option(
       names = "--allow-write",
       paramLabel = "DIR",
-      description = "Let every candidate program change DIR itself, and not a private copy.")
+      description =
+          "Let every compile and candidate program change DIR itself, and not a private copy.")
   List<Path> writable = new ArrayList<>();
 
   @Option(
       names = "--no-sandbox",
-      description = "Do not confine candidate programs: they can change any file of yours.")
+      description =
+          "Do not confine compilers and candidate programs: they can change any file of yours.")
   boolean noSandbox;
 
   /** Takes the next word even if it looks like one of offcut's own options, as "-p gpu" does. */

@@ -2,35 +2,27 @@ package offcut.cli;
 
 import static offcut.core.OffcutException.require;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import offcut.build.BuildCommand;
-import offcut.build.BuildTracer;
-import offcut.build.ModuleTracer;
 import offcut.detect.RunOptions;
 import offcut.exec.Executables;
-import offcut.exec.local.LocalSite;
-import offcut.exec.local.SandboxOptions;
-import offcut.exec.local.SiteOptions;
 import offcut.input.CommandInput;
 import offcut.input.DumpInput;
 import offcut.input.Input;
 import offcut.input.ScriptInput;
 import offcut.lang.LanguageTable;
-import offcut.lang.api.Modules;
 import offcut.session.Session;
 import offcut.session.Settings;
+import offcut.toolchain.CompilationDatabase;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.command.CompilationDatabase;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -124,12 +116,15 @@ final class ReduceCommand implements Callable<Integer> {
           .forEach(pass -> System.out.printf("%-26s%s%n", pass.name(), pass.description()));
       return 0;
     }
-    Input input = withModules(input());
+    Stopwatch clock = Stopwatch.createStarted();
+    Preparation preparation = new Preparation(options, peers.extras());
+    Input input = preparation.withModules(input(preparation));
     List<Command> commands = input instanceof CommandInput given ? given.commands() : List.of();
     RunOptions runs = options.running.settings(commands.stream().findFirst());
     Settings settings = options.settings(runs, peers.extras(), false);
-    var invoked = options.invocation.options();
-    return Console.run(progress -> Session.start(input, settings, options.out, invoked, progress));
+    var invoked = options.invocation.options().after(clock.elapsed());
+    return Console.run(
+        progress -> Session.start(input, settings, preparation::folder, invoked, progress));
   }
 
   /** The list of --deps has no end mark, so it may have taken TEST and FILE. */
@@ -145,46 +140,7 @@ final class ReduceCommand implements Callable<Integer> {
     listed.subList(first, listed.size()).clear();
   }
 
-  /** Builds and links where the user has typed the command, wherever the tests then run. */
-  private Input trace(BuildCommand typed) throws IOException, InterruptedException {
-    // What is wrong with an option is said before a long build, and not after it.
-    options.settings(options.running.forTriage(), peers.extras(), false);
-    int jobs = options.invocation.jobs.orElse(Runtime.getRuntime().availableProcessors());
-    try (LocalSite site = thisMachine()) {
-      BuildTracer.Traced traced =
-          new BuildTracer(site, jobs, site.newFolder(), System.err::println)
-              .trace(typed, options.running.run);
-      return new CommandInput(List.of(traced.command()), traced.whole());
-    }
-  }
-
-  private Input withModules(Input input) throws IOException, InterruptedException {
-    if (!(input instanceof CommandInput given) || given.commands().size() > 1) {
-      return input;
-    }
-    Command compile = given.commands().get(0);
-    Optional<Modules> modules = ModuleTracer.modulesOf(compile);
-    if (modules.isEmpty()) {
-      return input;
-    }
-    Duration timeout =
-        options
-            .settings(options.running.forTriage(), peers.extras(), false)
-            .testOptions()
-            .firstTimeout();
-    try (LocalSite site = thisMachine()) {
-      return new CommandInput(
-          List.of(new ModuleTracer(modules.get(), site, timeout).trace(compile)), given.whole());
-    }
-  }
-
-  private static LocalSite thisMachine() throws IOException {
-    return new LocalSite(
-        new SiteOptions(1, Map.of(), Optional.empty(), Optional.empty(), SandboxOptions.DEFAULT),
-        note -> {});
-  }
-
-  private Input input() throws IOException, InterruptedException {
+  private Input input(Preparation preparation) throws IOException, InterruptedException {
     if (operands.isEmpty() && command == null && options.dependencies.size() > 1) {
       takeBackOperands(options.dependencies);
     }
@@ -208,10 +164,7 @@ final class ReduceCommand implements Callable<Integer> {
     if (command != null) {
       boolean isWhole = files.isEmpty() && !command.isEmpty();
       require(isWhole, "Put offcut's options before -- and the whole compiler command after it.");
-      BuildCommand typed = new BuildCommand(command, Path.of("").toAbsolutePath());
-      return BuildTracer.needsTracing(typed)
-          ? trace(typed)
-          : new CommandInput(List.of(Command.parse(command)));
+      return preparation.ofCommand(command);
     }
     require(
         files.size() >= 2,

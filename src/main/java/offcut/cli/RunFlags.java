@@ -5,6 +5,7 @@ import static offcut.core.OffcutException.require;
 import java.time.Duration;
 import java.util.Optional;
 import offcut.detect.RunOptions;
+import offcut.toolchain.ReferenceLine;
 import offcut.toolchain.command.Command;
 import picocli.CommandLine.Option;
 
@@ -60,7 +61,8 @@ final class RunFlags {
     require(
         run.isPresent() || (reference.isEmpty() && referenceRun.isEmpty() && tolerance == 0),
         "--reference, --reference-run and --tolerance need --run, which says how to run the program.");
-    return checked(failing.flatMap(command -> reference.map(command::reference)));
+    return checked(
+        failing.flatMap(command -> reference.map(line -> ReferenceLine.parse(line, command))));
   }
 
   /** Each file gets its own reference later. */

@@ -4,14 +4,18 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Turns a command line into words and back, by the quoting rules of a POSIX shell. */
 public final class ShellWords {
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
   private static final Pattern ASSIGNMENT = Pattern.compile("\\s*\\w+=");
+  private static final Pattern ITEM = Pattern.compile("(?:\"[^\"]*+\"|[^,])++");
   private static final Pattern INERT = Pattern.compile("'[^']*+'|\"[^\"$`\\\\]*+\"|\\\\.");
   private static final CharMatcher SHELL_SYNTAX = CharMatcher.anyOf("|&;<>()$`*?[~#\n");
 
@@ -54,7 +58,7 @@ public final class ShellWords {
   public static List<String> toRun(String line) {
     boolean hasSyntax = SHELL_SYNTAX.matchesAnyOf(INERT.matcher(line).replaceAll(""));
     boolean needsShell = hasSyntax || ASSIGNMENT.matcher(line).lookingAt();
-    return needsShell ? List.of("sh", "-c", line) : split(line);
+    return needsShell ? inShell(line) : split(line);
   }
 
   public static String join(List<String> words) {
@@ -69,5 +73,20 @@ public final class ShellWords {
 
   private static boolean escapes(char quote, char next) {
     return quote == 0 || (quote == '"' && "\"\\$`\n".indexOf(next) >= 0);
+  }
+
+  /** The items of a list. A comma between double quotes belongs to its item. */
+  public static List<String> items(String list) {
+    return ITEM.matcher(list)
+        .results()
+        .map(MatchResult::group)
+        .map(item -> item.replace("\"", ""))
+        .toList();
+  }
+
+  /** The arguments that have a shell run a script, in which the other words are $1 and so on. */
+  public static List<String> inShell(String script, String... words) {
+    Stream<String> name = Stream.of("sh").filter(any -> words.length > 0);
+    return Streams.concat(Stream.of("sh", "-c", script), name, Stream.of(words)).toList();
   }
 }

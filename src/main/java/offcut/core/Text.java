@@ -38,6 +38,14 @@ public final class Text {
     return bytes.replaceFirst("^\u00ef\u00bb\u00bf", "");
   }
 
+  /**
+   * Empties each line such as {@code # 12 "a.h" 3}, by which a preprocessor says where text is
+   * from.
+   */
+  public static String withoutLineMarkers(String text) {
+    return text.replaceAll("(?m)^# \\d+ \".*", "");
+  }
+
   /** A text file that is packed beside a class. */
   public static String resource(Class<?> beside, String name) {
     try {

@@ -11,7 +11,7 @@ import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
-import offcut.toolchain.command.SourceNames;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.Targets;
 
 /**
@@ -24,11 +24,6 @@ public final class DeviceProbe {
   private static final String NO_DEVICE = "offcut found no device";
   private static final Pattern DIRECTIVE =
       Pattern.compile("(?i)(?:pragma\\W{1,9}|[!c*]\\$)(?:omp[ \\t]+target|acc\\b)");
-  private static final Pattern OFFLOAD =
-      Pattern.compile("-foffload(?!=disable).*|--offload-arch.*|-fopenmp-targets.*");
-
-  /** With these, code reaches a GPU in a way that no probe here tries. */
-  private static final Pattern OTHER_MODEL = Pattern.compile("-stdpar.*|-cuda|-fsycl.*");
 
   private static final String DIRECTIVES =
       """
@@ -93,23 +88,26 @@ public final class DeviceProbe {
       return false;
     }
     // The user's other sources and objects would not link with the probe.
-    Command alone = test.command().orElseThrow().only(0).dropping(Flag::isInput).plus("-w");
-    Step compile = test.steps().get(0).running(alone.arguments());
+    Command alone =
+        test.command().orElseThrow().only(0).dropping(Flag::isInput).plus(Role.NO_WARNINGS);
+    Step compile = test.compiling(alone).steps().get(0);
     Step run = test.run().orElseThrow().within(Step.Limits.of(LIMIT));
     Source probe = Source.of(probeFor(alone).replace("NO_DEVICE", NO_DEVICE));
     Observation observed = runner.run(test.request(probe, List.of(compile, run)));
     return observed.outcomes().size() > 1 && observed.last().output().contains(NO_DEVICE);
   }
 
-  static boolean isForDevice(Command command, Source source) {
+  public static boolean isForDevice(Command command, Source source) {
     boolean hasRegions =
         Targets.model(command).isPresent() && DIRECTIVE.matcher(source.text()).find();
-    return !command.has(OTHER_MODEL)
-        && (Targets.hasKernels(command) || command.has(OFFLOAD) || hasRegions);
+    // No probe here is for CUDA Fortran.
+    return command.fileTypes().stream().noneMatch("cuf"::equalsIgnoreCase)
+        && !command.has(Role.OTHER_MODEL)
+        && (Targets.hasKernels(command) || Targets.asksForOffload(command) || hasRegions);
   }
 
   private static String probeFor(Command command) {
-    if (!SourceNames.extensionOf(command.fileName()).matches("(?i)f(or|tn|\\d\\d)?")) {
+    if (!command.hasFortranSource()) {
       return Targets.hasKernels(command) ? KERNELS : DIRECTIVES;
     }
     boolean isOpenAcc = Targets.model(command).equals(Optional.of("OpenACC"));

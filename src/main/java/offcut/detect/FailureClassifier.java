@@ -4,6 +4,7 @@ import static offcut.core.OffcutException.nothingToReduce;
 
 import com.google.common.collect.Comparators;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
 import offcut.core.Bundle;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
+import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.detect.ReferenceFinder.Good;
 import offcut.detect.kind.FailureKindTable;
@@ -54,9 +56,10 @@ public final class FailureClassifier {
   private final Progress progress;
 
   /** The test's steps, before the kind of failure is known. */
-  private final InterestingnessTest draft;
+  private InterestingnessTest draft;
 
   private final Compiler compiler;
+  private final AsRun asRun;
   private final Map<String, Optional<Good>> triedReferences = new HashMap<>();
   private String whyNoFailure = "";
   private FaultClues clues = FaultClues.NONE;
@@ -65,7 +68,8 @@ public final class FailureClassifier {
   private Optional<Boolean> lacksDevice = Optional.empty();
 
   public FailureClassifier(
-      Compiler compiler, Source original, TestOptions options, Progress progress) {
+      Compiler compiler, AsRun asRun, Source original, TestOptions options, Progress progress) {
+    this.asRun = asRun;
     this.original = original;
     this.options = options;
     this.progress = progress;
@@ -102,8 +106,8 @@ public final class FailureClassifier {
       copies.putAll(RunCommand.of(running.referenceRun().get(), good, command).copies());
     }
 
-    Command relocated = compiler.family().withSourceFolders(command);
-    Step compile = Compiler.step(relocated.arguments());
+    Command relocated = command.withSourceFolders();
+    Step compile = Compiler.step(relocated);
     UnaryOperator<Step> timed =
         step -> running.hang().map(Limits::of).map(step::within).orElse(step);
     return new InterestingnessTest(
@@ -119,6 +123,16 @@ public final class FailureClassifier {
 
   private Optional<InterestingnessTest> runOnce() throws InterruptedException {
     Observation observed = draft.observe(original, runner);
+    if (needsHostRun(observed)) {
+      return onHost(observed);
+    }
+    Optional<String> difference =
+        new UsersFailure(asRun, draft, original, runner, options).differenceFrom(observed);
+    if (difference.isPresent() && (!draft.runsProgram() || draft.failedBeforeRun(observed))) {
+      throw nothingToReduce(difference.get());
+    } else if (difference.isPresent()) {
+      return noFailure(difference.get());
+    }
     requireUsable(observed);
     probeDevice();
     clues = FaultClues.in(observed.output());
@@ -145,6 +159,28 @@ public final class FailureClassifier {
     return run.ranProgram()
         ? ofProgram(run, failure)
         : Optional.of(draft.expecting(withoutRandomWords(failure), timeout));
+  }
+
+  /**
+   * Whether the run has failed only because offcut, and not the user, has made offload mandatory.
+   */
+  private boolean needsHostRun(Observation observed) {
+    return draft.run().filter(step -> step.environment().containsKey(OFFLOAD)).isPresent()
+        && !observed.succeeded()
+        && options.match().isEmpty()
+        && RunMessages.refusesHost(observed.last().output());
+  }
+
+  /** Goes on as the user's own run does, which falls back to the host. */
+  private Optional<InterestingnessTest> onHost(Observation refused) throws InterruptedException {
+    Step run = draft.run().orElseThrow();
+    Step falling = Step.program(run.arguments(), Map.of()).within(run.limits().orElseThrow());
+    draft = draft.withSteps(draft.steps(), Optional.of(falling));
+    Optional<InterestingnessTest> test = runOnce();
+    if (test.isEmpty() && Targets.asksForOffload(compiler.command())) {
+      throw cannotRun(RunMessages.cannotRunHere(refused.last().output()).orElseThrow());
+    }
+    return test;
   }
 
   /** Runs the original again if its message may hold a name that is made up anew in each run. */
@@ -193,6 +229,10 @@ public final class FailureClassifier {
           "The command did not end within --timeout; if that is the failure, give --hang.");
     }
     String cause = Diagnostics.quoteCause(observed);
+    boolean isDenied = !observed.denied().isEmpty() && !last.succeeded();
+    if (isDenied && last.output().contains("Permission denied")) {
+      throw deniedIn(observed);
+    }
     if (draft.failedBeforeRun(observed)) {
       String problem = "The compile fails, so --run never starts";
       throw nothingToReduce(problem + "; leave out --run to reduce that failure" + cause);
@@ -236,6 +276,16 @@ public final class FailureClassifier {
     }
   }
 
+  private static OffcutException deniedIn(Observation observed) {
+    String folder = ShellWords.quote(Collections.min(observed.denied()));
+    return nothingToReduce(
+        "The sandbox has denied your command a write to "
+            + folder
+            + ", so its failure here need not be yours; give --allow-write "
+            + folder
+            + ".");
+  }
+
   private static OffcutException cannotRun(String obstacle) {
     String problem = "The program cannot run on this machine (" + obstacle.strip() + ")";
     return nothingToReduce(problem + "; if that is the failure, name it with --match.");
@@ -255,6 +305,10 @@ public final class FailureClassifier {
     Optional<Good> good = references.first(differs, !kind.comparesOutput(), triedReferences);
     if (options.match().isEmpty()) {
       requireOtherCause(failing, good);
+    }
+    // A reference that works in the same sandbox shows that the sandbox is not what fails.
+    if (good.isEmpty() && !run.observed().denied().isEmpty() && !failing.succeeded()) {
+      throw deniedIn(run.observed());
     }
     Optional<String> whyNeeded = kind.withoutReference();
     if (good.isEmpty() && (whyNeeded.isPresent() || options.running().reference().isPresent())) {

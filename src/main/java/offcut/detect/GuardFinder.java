@@ -4,8 +4,6 @@ import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.detect.ReferenceFinder.Good;
@@ -18,7 +16,9 @@ import offcut.exec.Step;
 import offcut.exec.Step.Limits;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.ReferenceBuild;
+import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.Guard;
 import offcut.toolchain.message.Diagnostics;
@@ -52,7 +52,7 @@ record GuardFinder(
     Command command = good.build().command();
     List<List<Step>> guards = new ArrayList<>();
     List<Guard> passed = new ArrayList<>();
-    Optional<Guard> optimiser = family.optimiserGuard(command);
+    Optional<Guard> optimiser = family.guards().optimiserGuard(command);
     if (optimiser.isPresent()) {
       List<Step> steps = stepsOf(List.of(optimiser.get()), good);
       Observation observed = observe(steps);
@@ -63,13 +63,13 @@ record GuardFinder(
         guards.add(steps.subList(0, 1));
       }
     }
-    keepPassing(family.buildGuards(command), passed, good).ifPresent(guards::add);
+    keepPassing(family.guards().buildGuards(command), passed, good).ifPresent(guards::add);
     return guards;
   }
 
   /** These watch the reference if that runs on the device, and else the failing build itself. */
   private List<List<Step>> ofDevice(CompilerFamily family, Good good) throws InterruptedException {
-    List<Guard> guards = family.deviceGuards(test.command().orElseThrow());
+    List<Guard> guards = family.guards().deviceGuards(test.command().orElseThrow());
     if (guards.isEmpty()) {
       return List.of();
     }
@@ -85,7 +85,7 @@ record GuardFinder(
   private List<List<Step>> ofFailingBuild(Guard guard) throws InterruptedException {
     Step run = test.run().orElseThrow();
     Step watched =
-        run.running(Stream.concat(guard.wrapper().stream(), run.arguments().stream()).toList())
+        run.behind(guard.wrapper())
             .setting(Guard.OF_FAILING_BUILD)
             .within(Limits.of(run.limits().orElseThrow().time().multipliedBy(5)));
     List<Step> steps = List.of(test.steps().get(0), watched);
@@ -130,11 +130,10 @@ record GuardFinder(
     guards.forEach(guard -> run.addAll(guard.wrapper()));
     ReferenceBuild build = good.build();
     run.addAll(build.run().arguments());
-    Command warning =
-        ReferenceFinder.withSourceFolders(build.command().without(Pattern.compile("-w")));
+    Command warning = build.command().without(Role.NO_WARNINGS).withSourceFolders();
     Limits limits = Limits.of(good.run().time().multipliedBy(50).plusSeconds(2));
     return List.of(
-        build.compile().running(warning.plus(flags).arguments()),
+        Compiler.step(warning.plus(flags)),
         build.run().running(run).setting(Guard.ENVIRONMENT).within(limits));
   }
 

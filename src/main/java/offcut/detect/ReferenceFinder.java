@@ -17,13 +17,12 @@ import offcut.exec.Outcome;
 import offcut.exec.Step;
 import offcut.exec.Step.Limits;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.MapClauses;
 import offcut.oracle.OutputComparison;
 import offcut.oracle.ReferenceBuild;
 import offcut.oracle.TestOracle;
 import offcut.toolchain.Compiler;
-import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.command.MapClauses;
 import offcut.toolchain.command.RunCommand;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.family.CompilerFamily;
@@ -71,7 +70,7 @@ record ReferenceFinder(
   Optional<Good> first(
       Predicate<Good> suits, boolean prefersHost, Map<String, Optional<Good>> tried)
       throws InterruptedException {
-    Map<String, Command> all = compiler.family().references(compiler.command());
+    Map<String, Command> all = compiler.family().variants().references(compiler.command());
     Map<String, Command> usual =
         new LinkedHashMap<>(
             Maps.filterKeys(
@@ -97,7 +96,7 @@ record ReferenceFinder(
     String typed = running.referenceRun().or(running::run).orElseThrow();
     List<String> arguments = RunCommand.of(typed, command, compiler.command()).arguments();
     Duration limit = isGiven ? options.firstTimeout() : options.timeout().orElse(GUESSED_RUN);
-    Step compile = Compiler.step(withSourceFolders(command).arguments());
+    Step compile = Compiler.step(command.withSourceFolders());
     Step run =
         Step.program(arguments, isForHost(command) ? Step.ON_HOST : Map.of())
             .within(Limits.of(running.hang().orElse(limit)));
@@ -129,7 +128,7 @@ record ReferenceFinder(
   private boolean isForHost(Command command) throws InterruptedException {
     return onDevice
         && !Targets.hasKernels(command)
-        && Set.copyOf(familyOf(command).withoutOffload(command).flags())
+        && Set.copyOf(familyOf(command).variants().withoutOffload(command).flags())
             .equals(Set.copyOf(command.flags()));
   }
 
@@ -143,7 +142,7 @@ record ReferenceFinder(
       return Optional.empty();
     }
     String name = good.name + (good.name.isEmpty() ? "" : " and ") + UsualFlags.OFFLOAD_OFF;
-    return build(name, familyOf(command).withoutOffload(command))
+    return build(name, familyOf(command).variants().withoutOffload(command))
         .filter(host -> good.printsAs(host.run()));
   }
 
@@ -184,10 +183,6 @@ record ReferenceFinder(
     Step run = build.run().within(new Limits(time, usual.memory()));
     build = new ReferenceBuild(build.command(), build.compile(), run, guards, comparison, widens);
     return failing.withReference(Optional.of(build));
-  }
-
-  static Command withSourceFolders(Command command) {
-    return FamilyTable.byName(command).withSourceFolders(command);
   }
 
   private Observation observe(List<Step> steps) throws InterruptedException {

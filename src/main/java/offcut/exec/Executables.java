@@ -42,6 +42,11 @@ public final class Executables {
     return Stream.concat(numbered, Stream.of(stem)).toList();
   }
 
+  /** A program's name without its folder and its version. */
+  public static String stemOf(String program) {
+    return program.replaceAll(".*/|-[\\d.]+$", "");
+  }
+
   /** The name on PATH that a reader would know a tool by, such as {@code llc-19}, or its path. */
   public static String usualName(String path, String stem) {
     Optional<Path> file = realPath(path);

@@ -6,14 +6,20 @@ import com.google.common.collect.Streams;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What a request's steps did.
  *
  * @param outcomes of the steps that ran, of which all but the last succeeded
  * @param file the text of the wanted file, if the steps left one
+ * @param denied the folders that they could not write to, only because they were confined
  */
-public record Observation(List<Outcome> outcomes, Optional<String> file) {
+public record Observation(List<Outcome> outcomes, Optional<String> file, Set<String> denied) {
+  public Observation(List<Outcome> outcomes, Optional<String> file) {
+    this(outcomes, file, Set.of());
+  }
+
   public Outcome last() {
     return outcomes.get(outcomes.size() - 1);
   }
@@ -28,7 +34,7 @@ public record Observation(List<Outcome> outcomes, Optional<String> file) {
 
   /** Whether offcut ended the last step. */
   public boolean wasStopped() {
-    return last().ending() != Outcome.Ending.ITSELF;
+    return last().ending() != Outcome.Ending.ITSELF && !last().didNotStart();
   }
 
   /** The line that says that the machine, and not the input, made the last step fail. */

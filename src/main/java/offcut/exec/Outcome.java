@@ -1,6 +1,9 @@
 package offcut.exec;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
+import java.util.List;
 
 /**
  * What one step did. Texts hold one char for each byte, and are cut in the middle if long.
@@ -15,6 +18,8 @@ public record Outcome(
   /** Why a step ended. */
   public enum Ending {
     ITSELF,
+    /** Its program is missing, or cannot be executed. */
+    NOT_STARTED,
     TIME_LIMIT,
     MEMORY_LIMIT,
     /** The request's limit by the wall clock, which a loaded machine can reach too. */
@@ -24,12 +29,19 @@ public record Outcome(
   /** Starts the line that stands for the middle of a long output, with its length and hash. */
   public static final String CUT = "\n[offcut cut ";
 
-  /** Every step is started by setsid, which says this if it cannot execute the program. */
-  public static final String NOT_STARTED = "setsid: ";
-
-  /** Whether the step's program is missing or cannot be executed. */
   public boolean didNotStart() {
-    return (status == 126 || status == 127) && output().startsWith(NOT_STARTED);
+    return ending == Ending.NOT_STARTED;
+  }
+
+  public Outcome unstarted() {
+    return new Outcome(Ending.NOT_STARTED, status, printed, said, time, memory);
+  }
+
+  /** This outcome, as that of a step whose earlier command lines have had these. */
+  public Outcome after(List<Outcome> earlier) {
+    String before = earlier.stream().map(Outcome::said).collect(joining());
+    Duration all = earlier.stream().map(Outcome::time).reduce(time, Duration::plus);
+    return new Outcome(ending, status, printed, before + said, all, memory);
   }
 
   public boolean succeeded() {

@@ -1,5 +1,6 @@
 package offcut.exec;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import offcut.core.Source;
  * @param copies the absolute path of each file or folder to copy there, by relative name
  * @param timeout for each step
  * @param wanted a glob; the first file that it matches is brought back
+ * @param store a folder of offcut's own in which its tools may leave files
  */
 public record Request(
     Map<String, String> files,
@@ -23,7 +25,8 @@ public record Request(
     Duration timeout,
     Optional<String> wanted,
     Programs programs,
-    Optional<HiddenFolder> hidden) {
+    Optional<HiddenFolder> hidden,
+    Optional<String> store) {
   /**
    * How its programs are run.
    *
@@ -40,7 +43,7 @@ public record Request(
       List<Step> steps,
       Duration timeout,
       Optional<String> wanted) {
-    this(files, copies, steps, timeout, wanted, Programs.PLAIN, Optional.empty());
+    this(files, copies, steps, timeout, wanted, Programs.PLAIN, Optional.empty(), Optional.empty());
   }
 
   public Request(String name, Source source, List<Step> steps, Duration timeout) {
@@ -48,7 +51,7 @@ public record Request(
   }
 
   public Request running(Map<String, String> otherFiles, List<Step> otherSteps) {
-    return new Request(otherFiles, copies, otherSteps, timeout, wanted, programs, hidden);
+    return new Request(otherFiles, copies, otherSteps, timeout, wanted, programs, hidden, store);
   }
 
   public Request withSteps(UnaryOperator<Step> change) {
@@ -56,11 +59,11 @@ public record Request(
   }
 
   public Request with(Programs others) {
-    return new Request(files, copies, steps, timeout, wanted, others, hidden);
+    return new Request(files, copies, steps, timeout, wanted, others, hidden, store);
   }
 
   public Request hiding(HiddenFolder folder) {
-    return new Request(files, copies, steps, timeout, wanted, programs, Optional.of(folder));
+    return new Request(files, copies, steps, timeout, wanted, programs, Optional.of(folder), store);
   }
 
   public Request withFile(String name, String text) {
@@ -70,6 +73,11 @@ public record Request(
   }
 
   public Request wanting(String name) {
-    return new Request(files, copies, steps, timeout, Optional.of(name), programs, hidden);
+    return new Request(files, copies, steps, timeout, Optional.of(name), programs, hidden, store);
+  }
+
+  public Request storingIn(Path folder) {
+    return new Request(
+        files, copies, steps, timeout, wanted, programs, hidden, Optional.of(folder.toString()));
   }
 }

@@ -7,17 +7,19 @@ import java.util.regex.Pattern;
 
 /** The user's variables that go with a test wherever and whenever it runs. */
 public final class RuntimeVariables {
+  /** Those of offload runtimes, and then those through which a driver gets flags or a compiler. */
   private static final Pattern OF_A_RUNTIME =
       Pattern.compile(
-          "(OMP|GOMP|KMP|LIBOMP|LIBOMPTARGET|ACC|GOACC|NV_ACC|NVCOMPILER|CRAY_ACC|CUDA|HIP|HSA|GCN)_\\w+");
+          "(OMP|GOMP|KMP|LIBOMP|LIBOMPTARGET|ACC|GOACC|NV_ACC|NVCOMPILER|CRAY_ACC|CUDA|HIP|HSA|GCN|AMD|ROCR"
+              + "|ONEAPI|SYCL|ZE|NVCC|HIPCC)_\\w+|(OMPI|MPICH|I_MPI)_(CC|CXX|FC|F77|F90|\\w*FLAGS|LIBS)");
 
   /** A scheduler sets these for each step, so one step's values would name another's GPUs. */
   private static final Pattern GPU_BINDING =
-      Pattern.compile("\\w+_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL");
+      Pattern.compile("\\w+_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|ZE_AFFINITY_MASK");
 
   private RuntimeVariables() {}
 
-  /** Those that steer offload runtimes, but for the choice of GPUs. */
+  /** Those that steer offload runtimes and compilers, but for the choice of GPUs. */
   public static Map<String, String> in(Map<String, String> environment) {
     return withoutGpuBinding(Maps.filterKeys(environment, OF_A_RUNTIME.asMatchPredicate()::test));
   }

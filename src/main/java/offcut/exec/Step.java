@@ -5,14 +5,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
- * One process of a test.
+ * One stage of a test: as a rule one process, or the compiles and the link of a program.
  *
+ * @param earlier the command lines that run before {@code arguments}, up to one that fails. What
+ *     each makes is kept, and used again while what it reads stays the same.
  * @param environment what is set beside offcut's own environment
  * @param decisive a regular expression; once the output holds it, the process is ended
  */
 public record Step(
+    List<List<String>> earlier,
     List<String> arguments,
     Map<String, String> environment,
     Optional<String> decisive,
@@ -20,6 +25,8 @@ public record Step(
     Optional<Limits> limits) {
   /** A step's purpose in its test. */
   public enum Role {
+    /** The user's test script, or a tool that gets none of the user's flags. It is not confined. */
+    TRUSTED,
     TOOL,
     /** The step of --run, where that is a tool such as llc and not the compiled program. */
     LATER_TOOL,
@@ -27,6 +34,7 @@ public record Step(
 
     public String description() {
       return switch (this) {
+        case TRUSTED -> "the test";
         case TOOL -> "the compiler";
         case LATER_TOOL -> "the second step";
         case PROGRAM -> "the program";
@@ -58,32 +66,33 @@ public record Step(
 
   private static final Map<String, String> FORKED = Map.of("OFFCUT_FORKED", "1");
 
-  public static Step of(List<String> arguments) {
-    return of(arguments, Map.of());
+  public static Step trusted(List<String> arguments) {
+    return new Step(
+        List.of(), arguments, Map.of(), Optional.empty(), Role.TRUSTED, Optional.empty());
   }
 
-  public static Step of(List<String> arguments, Map<String, String> environment) {
-    return new Step(arguments, environment, Optional.empty(), Role.TOOL, Optional.empty());
+  public static Step tool(List<String> arguments, Map<String, String> environment) {
+    return new Step(
+        List.of(), arguments, environment, Optional.empty(), Role.TOOL, Optional.empty());
   }
 
   /** A candidate program: its standard output is kept apart, and it counts for --run-jobs. */
   public static Step program(List<String> arguments, Map<String, String> environment) {
-    return new Step(arguments, environment, Optional.empty(), Role.PROGRAM, Optional.empty());
+    return new Step(
+        List.of(), arguments, environment, Optional.empty(), Role.PROGRAM, Optional.empty());
   }
 
-  /**
-   * Lets a job of clang's front end run in a fork of a loaded copy. The user's own test never does.
-   */
+  /** Lets it run in a fork of a loaded copy of its program. The user's own test never does. */
   public Step forked() {
     return setting(FORKED);
   }
 
   public boolean mayBeForked() {
-    return environment.entrySet().containsAll(FORKED.entrySet()) && arguments.indexOf("-cc1") == 1;
+    return environment.entrySet().containsAll(FORKED.entrySet());
   }
 
   public Step asLaterTool() {
-    return new Step(arguments, environment, decisive, Role.LATER_TOOL, limits);
+    return new Step(earlier, arguments, environment, decisive, Role.LATER_TOOL, limits);
   }
 
   public boolean isProgram() {
@@ -98,18 +107,43 @@ public record Step(
   public Step setting(Map<String, String> variables) {
     Map<String, String> all = new TreeMap<>(environment);
     all.putAll(variables);
-    return new Step(arguments, all, decisive, role, limits);
+    return new Step(earlier, arguments, all, decisive, role, limits);
   }
 
-  public Step running(List<String> others) {
-    return new Step(others, environment, decisive, role, limits);
+  /** The same with this one command line. */
+  public Step running(List<String> line) {
+    return runningAll(List.of(line));
+  }
+
+  public Step runningAll(List<List<String>> lines) {
+    List<List<String>> first = List.copyOf(lines.subList(0, lines.size() - 1));
+    return new Step(first, lines.get(lines.size() - 1), environment, decisive, role, limits);
+  }
+
+  /** All its command lines, in order. */
+  public List<List<String>> lines() {
+    return Stream.concat(earlier.stream(), Stream.of(arguments)).toList();
+  }
+
+  public Step changingLines(UnaryOperator<List<String>> change) {
+    return runningAll(lines().stream().map(change).toList());
+  }
+
+  /** The same with a wrapper before each command line. */
+  public Step behind(List<String> wrapper) {
+    return changingLines(line -> Stream.concat(wrapper.stream(), line.stream()).toList());
+  }
+
+  /** Whether it comes of --run, and so may run a candidate's code. */
+  public boolean isOfRun() {
+    return role == Role.LATER_TOOL || role == Role.PROGRAM;
   }
 
   public Step decidedBy(Optional<String> text) {
-    return new Step(arguments, environment, text, role, limits);
+    return new Step(earlier, arguments, environment, text, role, limits);
   }
 
   public Step within(Limits others) {
-    return new Step(arguments, environment, decisive, role, Optional.of(others));
+    return new Step(earlier, arguments, environment, decisive, role, Optional.of(others));
   }
 }

@@ -2,7 +2,6 @@ package offcut.experiment;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import offcut.core.Source;
 import offcut.core.Text;
 import offcut.exec.Observation;
@@ -15,17 +14,10 @@ import offcut.toolchain.blame.Blame;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.blame.Trials;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.message.ToolMessages;
 
 /** Finds the job, the stage and the pass at fault in a failing source, reduced or not. */
 public final class BlameFinder implements Trials {
-  private static final Pattern OF_ASSEMBLER =
-      Pattern.compile("(?m)^(ptxas|nvptx-as|\\S*: Assembler messages)");
-  private static final Pattern OF_LINKER =
-      Pattern.compile(
-          "(?m)^nvlink |^(?:undefined|duplicate) symbol|\\bld(?:\\.\\w+)?: (?!warning|error: lto-wrapper)|\\blld: error");
-  private static final Pattern OF_DEVICE = Pattern.compile("ptxas|nvlink|nvptx|mkoffload|amdgcn");
-  private static final Pattern OF_RUNTIME =
-      Pattern.compile("(?i)OMP: |libgomp|omptarget|Assertion failure at");
 
   private final InterestingnessTest test;
   private final Source source;
@@ -53,18 +45,14 @@ public final class BlameFinder implements Trials {
     if (test.runsProgram()) {
       // With no optional pass to blame, what is left is the lowering of the source, or its runtime.
       Blame.Stage rest =
-          OF_RUNTIME.matcher(signature).find() ? Blame.Stage.RUNTIME : Blame.Stage.FRONT_END;
+          ToolMessages.isOfRuntime(signature) ? Blame.Stage.RUNTIME : Blame.Stage.FRONT_END;
       return inTime(blamer).orElse(Blame.of(runsOnDevice(), rest, ""));
     }
     output = Text.decode(test.observe(source, variants.runner()).last().output());
-    boolean onDevice = OF_DEVICE.matcher(output).find();
+    boolean onDevice = ToolMessages.isOfDevice(output);
     boolean crashes = FamilyTable.showsCrash(output);
-    if (!crashes
-        && (OF_ASSEMBLER.matcher(output).find()
-            || OF_LINKER.matcher(signature + "\n" + output).find())) {
-      boolean isAssembler =
-          Text.find(OF_ASSEMBLER, output).isPresent()
-              && output.matches("(?s).*(ptxas.*(error|fatal)|Assembler messages).*");
+    if (!crashes && ToolMessages.isOfAssemblerOrLinker(signature + "\n" + output)) {
+      boolean isAssembler = ToolMessages.isAssemblersError(output);
       return Blame.of(onDevice, isAssembler ? Blame.Stage.ASSEMBLER : Blame.Stage.LINKER, "")
           .in(blamer.libraryOf(signature.replaceFirst(".*: ", ""), this));
     }

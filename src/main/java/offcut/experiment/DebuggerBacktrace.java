@@ -13,6 +13,8 @@ import offcut.exec.Executables;
 import offcut.exec.Request;
 import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
+import offcut.toolchain.Compiler;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.message.Signature;
 
 /** The stack of a program that dies of a signal on the host, if gdb is installed. */
@@ -46,8 +48,7 @@ public final class DebuggerBacktrace implements Experiment {
                 "bt " + MOST_FRAMES,
                 "--args"));
     line.addAll(run.arguments());
-    Step compile =
-        test.steps().get(0).running(investigation.reduced().command().plus("-g").arguments());
+    Step compile = Compiler.step(investigation.reduced().command().plus(Role.DEBUG));
     Request request =
         test.request(
             investigation.reduced().source(),

@@ -2,36 +2,44 @@ package offcut.experiment;
 
 import static offcut.store.OutputFolder.IR;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import offcut.core.Markdown;
+import offcut.core.Oracle;
+import offcut.core.Progress;
 import offcut.core.ShellWords;
-import offcut.core.Source;
 import offcut.core.Text;
+import offcut.core.Verdict;
 import offcut.exec.Observation;
-import offcut.exec.Request;
 import offcut.exec.Step;
-import offcut.experiment.IrExtractor.Replay;
-import offcut.oracle.InterestingnessTest;
+import offcut.lang.LanguageTable;
+import offcut.lang.api.Language;
+import offcut.lang.api.PassOptions;
+import offcut.lang.api.Reducer;
+import offcut.oracle.Failure;
+import offcut.search.BestResult;
+import offcut.search.Search;
+import offcut.search.Tester;
 import offcut.toolchain.Compiler;
-import offcut.toolchain.Diagnosis;
-import offcut.toolchain.clang.LlvmIr;
+import offcut.toolchain.job.Workbench;
+import offcut.toolchain.message.Excerpts;
+import offcut.toolchain.upstream.IrSearch;
 
-/** Moves a failure of LLVM's back end or optimiser from clang to llc or opt, and reduces the IR. */
+/**
+ * Moves a failure of a back end or an optimiser from the compiler to a tool that reads IR, and
+ * reduces the IR.
+ */
 public final class IrReduction implements Experiment {
   /**
-   * llvm-reduce gets this long even when the report's time is up, since the regression test is made
-   * of its result.
+   * The IR gets this long even when the report's time is up, since the regression test is made of
+   * it.
    */
   private static final Duration LEAST_TIME = Duration.ofSeconds(10);
-
-  private static final String TEST = "test.sh";
 
   /** Keeps the report within the length of a GitHub issue. */
   private static final int MOST_SHOWN = 8_000;
@@ -44,113 +52,66 @@ public final class IrReduction implements Experiment {
   @Override
   public Result run(Investigation investigation) throws InterruptedException {
     ReducedCase reduced = investigation.reduced();
-    InterestingnessTest test = reduced.test();
-    Compiler compiler = investigation.compiler();
-    if (!compiler.family().emitsLlvmIr()
-        || test.runsProgram()
-        || test.failure().isHang()
-        || reduced.name().equals(IR)) {
+    Failure failure = reduced.test().failure();
+    if (reduced.test().runsProgram() || failure.isHang() || reduced.name().equals(IR)) {
       return Result.NOTHING;
     }
-    Optional<String> llc = compiler.tool("llc");
-    Optional<String> opt = compiler.tool("opt");
-    if (llc.isEmpty() || opt.isEmpty()) {
-      return none("`llc` and `opt` of this compiler's version are not installed.");
+    Compiler compiler = investigation.compiler();
+    Workbench bench = compiler.bench(reduced.source());
+    Predicate<Observation> fails =
+        observed -> failure.isShownBy(observed) || failure.isResembledBy(observed);
+    IrSearch search = compiler.family().upstream().findIr(bench, fails).orElse(null);
+    if (!(search instanceof IrSearch.Found found)) {
+      return search instanceof IrSearch.None none ? none(none.reason()) : Result.NOTHING;
     }
-    IrExtractor extractor = new IrExtractor(reduced, compiler, llc.get(), opt.get());
-    String reason = "The compiler fails before it has made IR.";
-    for (IrExtractor.Origin origin : IrExtractor.Origin.values()) {
-      Optional<Replay> replay = extractor.extract(origin);
-      if (replay.isPresent() && extractor.fails(replay.get())) {
-        return reduceAndShow(
-            replay.get(),
-            extractor,
-            investigation.executor().jobs(),
-            Comparators.max(LEAST_TIME, investigation.budget().left()));
-      } else if (replay.isPresent()) {
-        reason = "Neither `llc` nor `opt` fails in this way on the compiler's IR.";
-      }
-    }
-    return none(reason);
+    Step replay = bench.step(found.on(IR));
+    String smallest = reduce(found.ir(), replay, fails, investigation);
+    String plain = smallest.replaceAll("(?m)^(; ModuleID|source_filename) .*\\n", "").strip();
+    String text = Text.encode("; RUN: " + ShellWords.join(found.on("%s"))) + "\n\n" + plain + "\n";
+    String output =
+        reduced.transcript().hasStack()
+            ? ""
+            : bench.run(Map.of(IR, text), Compiler.withSymbols(replay), Optional.empty()).output();
+    return new Result(markdown(text, output), Map.of(), Map.of(IR, text), List.of());
   }
 
-  private static Result reduceAndShow(Replay whole, IrExtractor extractor, int jobs, Duration limit)
+  /** IR is reduced here as it is when it is the input. Once the time is up, no candidate counts. */
+  private static String reduce(
+      String ir, Step replay, Predicate<Observation> fails, Investigation investigation)
       throws InterruptedException {
-    String remark = " `llvm-reduce` is not installed, so this IR is not reduced.";
-    Replay best = whole;
-    Optional<String> reducer = extractor.compiler().tool("llvm-reduce");
-    if (reducer.isPresent()) {
-      String script = Text.encode(script(whole, extractor.run(whole, false)));
-      List<String> arguments = reducing(reducer.get(), extractor.compiler(), jobs);
-      List<Step> steps = List.of(Step.of(List.of("chmod", "+x", TEST)), Compiler.step(arguments));
-      Map<String, String> files = Map.of(LlvmIr.FILE, whole.ir(), TEST, script);
-      Request request = new Request(files, Map.of(), steps, limit, Optional.of(IR));
-      Optional<String> smaller = extractor.compiler().runner().run(request).file();
-      Replay shorter = new Replay(smaller.orElse(""), whole.tool());
-      boolean holds = smaller.isPresent() && extractor.fails(shorter);
-      best = holds ? shorter : whole;
-      remark = holds ? "" : " `llvm-reduce` found nothing smaller that fails in the same way.";
+    Compiler compiler = investigation.compiler();
+    Workbench bench = compiler.bench(investigation.reduced().source());
+    Instant end = Instant.now().plus(Comparators.max(LEAST_TIME, investigation.budget().left()));
+    Oracle oracle =
+        candidate ->
+            Instant.now().isBefore(end)
+                    && fails.test(bench.run(Map.of(IR, candidate.text()), replay, Optional.empty()))
+                ? new Verdict.Reproduces()
+                : new Verdict.Rejected();
+    Language language = LanguageTable.forFile(IR);
+    BestResult best =
+        new BestResult(language.read(ir), language::size, (source, size, passes, removed) -> {});
+    Reducer reducer =
+        language.newReducer(
+            new PassOptions(List.of(Reducer.POLISH), false, false, false),
+            compiler.runner(),
+            Progress.NONE);
+    reducer.prepareFor(compiler);
+    try (Tester tester = new Tester(investigation.executor().jobs(), language::size, test -> {})) {
+      reducer.reduce(new Search(tester, oracle, best), investigation.reduced().constraints());
     }
-    String plain = best.ir().replaceAll("(?m)^(; ModuleID|source_filename) .*\\n", "").strip();
-    String text = Text.encode("; RUN: " + ShellWords.join(best.on("%s"))) + "\n\n" + plain + "\n";
-    boolean hasStack = extractor.reduced().transcript().hasStack();
-    String output = hasStack ? "" : extractor.run(new Replay(text, best.tool()), true).output();
-    return new Result(markdown(text, remark, output), Map.of(), Map.of(IR, text), List.of());
+    return best.source().text();
   }
 
-  /** llvm-reduce 13 has no -j. The tool is asked, since vendors number their own versions. */
-  static List<String> reducing(String reducer, Compiler compiler, int jobs)
-      throws InterruptedException {
-    Observation help =
-        compiler.run(List.of(reducer, "--help-hidden"), Source.of(""), Optional.empty());
-    List<String> arguments = new ArrayList<>(List.of(reducer));
-    if (help.output().lines().anyMatch(line -> line.strip().matches("-j\\b.*"))) {
-      arguments.addAll(List.of("-j", Integer.toString(jobs)));
-    }
-    arguments.addAll(List.of("--test=./" + TEST, "-o", IR, LlvmIr.FILE));
-    return arguments;
-  }
-
-  static List<String> markdown(String ir, String remark, String output) {
-    String lead = Markdown.code(IR) + " fails in the same way." + remark;
+  static List<String> markdown(String ir, String output) {
+    String lead = Markdown.code(IR) + " fails in the same way.";
     String code = Markdown.listing("llvm", Text.decode(ir), MOST_SHOWN);
-    String stack = Markdown.block("text", Transcript.trim(output));
+    String stack = Markdown.block("text", Excerpts.trim(output));
     return output.isEmpty() ? List.of("## IR", lead, code) : List.of("## IR", lead, code, stack);
   }
 
   private static Result none(String reason) {
     List<String> notes = List.of("No IR. " + reason.replace("`", ""));
     return new Result(List.of("## IR", "None. " + reason), Map.of(), Map.of(), notes);
-  }
-
-  /**
-   * llvm-reduce's interestingness test. It greps for each phrase of the signature that the tool
-   * prints verbatim. Phrases that share a line must go on doing so, since the error for another
-   * node may list this one as its operand.
-   */
-  private static String script(Replay replay, Observation failure) {
-    String output = Text.decode(failure.output());
-    List<String> phrases = new ArrayList<>(List.of(""));
-    for (String word : Splitter.on(' ').split(Diagnosis.of(failure).signature().text())) {
-      int last = phrases.size() - 1;
-      String longer = (phrases.get(last) + " " + word).strip();
-      if (output.contains(longer)) {
-        phrases.set(last, longer);
-      } else {
-        phrases.add(output.contains(word) ? word : "");
-      }
-    }
-    phrases.removeIf(phrase -> phrase.length() <= 2);
-    Map<Optional<String>, String> grepsByLine = new LinkedHashMap<>();
-    for (String phrase : phrases) {
-      Optional<String> line = output.lines().filter(text -> text.contains(phrase)).findFirst();
-      grepsByLine.merge(line, " | grep -aF -e " + ShellWords.quote(phrase), String::concat);
-    }
-    StringBuilder script = new StringBuilder("#!/bin/sh\nsaid=$(" + ShellWords.join(replay.tool()));
-    script.append(" \"$1\" -o /dev/null 2>&1) && exit 1\n");
-    for (String greps : grepsByLine.values()) {
-      script.append("printf '%s\\n' \"$said\"").append(greps).append(" >/dev/null || exit 1\n");
-    }
-    return script.toString();
   }
 }

@@ -89,7 +89,8 @@ public final class NearbyChanges implements Experiment {
   private static InterestingnessTest strictTest(ReducedCase reduced, VariantRunner variants)
       throws InterruptedException {
     Command command = reduced.command();
-    List<String> flags = variants.compiler(command, reduced.test()).family().strictFlags(command);
+    List<String> flags =
+        variants.compiler(command, reduced.test()).family().fastTests().strictFlags(command);
     InterestingnessTest strict = reduced.test().compiling(command.plus(flags));
     return variants.run(strict, reduced.source()).fails() ? strict : reduced.test();
   }

@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.core.Verdict;
@@ -27,8 +25,8 @@ import offcut.store.format.ReportJson;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Diagnosis;
 import offcut.toolchain.Variant;
-import offcut.toolchain.clang.LlvmIr;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.family.Variants;
 import offcut.toolchain.message.RunMessages;
 import offcut.toolchain.message.Signature;
 
@@ -36,8 +34,6 @@ import offcut.toolchain.message.Signature;
 public final class VariantRunner {
   /** The accepted chance that a flaky failure is missed in all runs, and reported as a pass. */
   private static final double MISSED_AT_MOST = 0.01;
-
-  private static final Pattern LLVM_TOOL = Pattern.compile("(?:.*/)?(llc|opt)(-\\d+)?");
 
   /**
    * The result of one source under one test.
@@ -123,10 +119,7 @@ public final class VariantRunner {
 
   public Setup prepare(Variant variant, InterestingnessTest base) throws InterruptedException {
     Command own = base.command().orElseThrow();
-    Command command =
-        variant.vary() == Variant.Axis.OFFLOAD
-            ? compiler(own, base).family().withoutOffload(variant.of(own))
-            : variant.of(own);
+    Command command = variant.of(compiler(own, base));
     if (command.equals(own)) {
       return new Setup.Ready(base);
     }
@@ -150,37 +143,42 @@ public final class VariantRunner {
     }
     boolean lacksBackEnd =
         compiler.driver().stopsAtIr() && !compiler(own, base).driver().stopsAtIr();
-    return lacksBackEnd ? throughLlc(varied, compiler) : new Setup.Ready(varied);
+    return lacksBackEnd ? throughBackEnd(varied, compiler) : new Setup.Ready(varied);
   }
 
-  /** Where the second step is llc or opt, another compiler needs that tool of its own version. */
+  /**
+   * Where the second step is a tool that comes with each compiler, another compiler needs its own.
+   */
   private static Setup withMatchingTool(InterestingnessTest test, Compiler compiler) {
     Step run = test.run().orElseThrow();
     List<String> arguments = new ArrayList<>(run.arguments());
-    Matcher name = LLVM_TOOL.matcher(arguments.get(0));
-    if (!name.matches()) {
+    Optional<String> name = compiler.family().variants().ownTool(arguments.get(0));
+    if (name.isEmpty()) {
       return new Setup.Ready(test);
     }
-    Optional<String> tool = compiler.tool(name.group(1));
+    Optional<String> tool = compiler.bench(Source.of("")).tool(name.get());
     if (tool.isEmpty()) {
-      return lackingTool(name.group(1));
+      return lackingTool(name.get());
     }
     arguments.set(0, tool.get());
     return new Setup.Ready(test.withSteps(test.steps(), Optional.of(run.running(arguments))));
   }
 
-  /** Where the compiler stops at IR, llc runs the back end. */
-  private static Setup throughLlc(InterestingnessTest test, Compiler compiler) {
-    Optional<String> llc = compiler.tool("llc");
-    if (llc.isEmpty()) {
-      return lackingTool("llc");
+  /** Where the compiler stops at IR, a tool of its own runs the back end. */
+  private static Setup throughBackEnd(InterestingnessTest test, Compiler compiler) {
+    Variants.BackEnd backEnd =
+        compiler.family().variants().backEnd(compiler.command(), compiler.driver()).orElse(null);
+    if (backEnd == null) {
+      return new Setup.Lacking("it stops before its back end");
     }
-    InterestingnessTest toIr =
-        test.compiling(LlvmIr.ofDevice(compiler.command(), compiler.driver()));
+    Optional<String> tool = compiler.bench(Source.of("")).tool(backEnd.tool());
+    if (tool.isEmpty()) {
+      return lackingTool(backEnd.tool());
+    }
+    InterestingnessTest toIr = test.compiling(backEnd.toIr());
     Step emit = toIr.steps().get(0);
-    List<String> backEnd = new ArrayList<>(List.of(llc.get(), LlvmIr.FILE, "-o", "/dev/null"));
-    backEnd.addAll(LlvmIr.llcFlags(compiler.command(), compiler.driver(), true));
-    return new Setup.Ready(toIr.withSteps(List.of(emit, emit.running(backEnd)), Optional.empty()));
+    Step compile = emit.running(backEnd.arguments()).behind(List.of(tool.get()));
+    return new Setup.Ready(toIr.withSteps(List.of(emit, compile), Optional.empty()));
   }
 
   private static Setup lackingTool(String name) {

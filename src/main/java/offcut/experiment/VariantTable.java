@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import offcut.core.Markdown;
+import offcut.core.ShellWords;
+import offcut.exec.Executables;
 import offcut.oracle.InterestingnessTest;
 import offcut.store.ReproScript;
 import offcut.store.format.ReportJson;
@@ -19,6 +21,7 @@ import offcut.store.format.ReportJson.Cell;
 import offcut.store.format.ReportJson.LeftOut;
 import offcut.toolchain.Variant;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Targets;
 
@@ -38,7 +41,7 @@ public final class VariantTable implements Experiment {
   @Override
   public Result run(Investigation investigation) throws InterruptedException {
     ReducedCase reduced = investigation.reduced();
-    List<Variant> all = new ArrayList<>(Variant.all(reduced.command(), reduced.compilers()));
+    List<Variant> all = new ArrayList<>(Variant.all(investigation.compiler(), reduced.compilers()));
     boolean offloads =
         Targets.backEnd(reduced.command()).isPresent()
             || reduced.test().usesDevice()
@@ -50,7 +53,7 @@ public final class VariantTable implements Experiment {
         && Targets.model(reduced.command()).isPresent()
         && !Targets.hasKernels(reduced.command())
         && !reduced.transcript().ranOnHost()
-        && !reduced.command().isFrontEnd()) {
+        && !reduced.command().has(Role.FRONT_END)) {
       all.add(Variant.OFFLOAD_OFF);
     }
     List<ReportJson.Row> rows =
@@ -69,7 +72,7 @@ public final class VariantTable implements Experiment {
         reduced.command().flags().stream()
             .filter(
                 flag ->
-                    flag.isObject()
+                    flag.isBinary()
                         && !reduced.command().isSource(flag)
                         && !SourceNames.isOfTheSystem(Path.of(flag.name())))
             .map(Flag::name)
@@ -138,8 +141,12 @@ public final class VariantTable implements Experiment {
   }
 
   private static String outcome(Cell row, ReducedCase reduced) {
-    boolean usesLlc = row.commands().size() > reduced.test().allSteps().size();
-    String through = usesLlc ? " (through `llc`)" : "";
+    // One more line than the result's own is that of a tool that runs the back end.
+    boolean usesTool =
+        row.commands().size() > ReproScript.failingLines(reduced.test(), reduced.name()).size();
+    String tool =
+        usesTool ? ShellWords.split(row.commands().get(row.commands().size() - 1)).get(0) : "";
+    String through = usesTool ? " (through " + cell(Executables.stemOf(tool)) + ")" : "";
     return switch (row.outcome()) {
       case FAILS ->
           "fails"

@@ -2,16 +2,14 @@ package offcut.input;
 
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import offcut.core.Bundle;
 import offcut.core.Source;
+import offcut.detect.AsRun;
 import offcut.exec.Executables;
 import offcut.exec.Runner;
 import offcut.store.SourceFiles;
-import offcut.toolchain.PrecompiledFiles;
 import offcut.toolchain.command.Command;
 
 /**
@@ -19,12 +17,13 @@ import offcut.toolchain.command.Command;
  * are only read.
  *
  * @param whole the user's whole link, where the command is the part of it that fails
+ * @param asRun what the user's own build or link has done, where the command comes of one
  */
-public record CommandInput(List<Command> commands, Optional<Command> whole) implements Input {
-  private static final Pattern PREPROCESSED = Pattern.compile("-fpreprocessed");
+public record CommandInput(List<Command> commands, Optional<Command> whole, AsRun asRun)
+    implements Input {
 
   public CommandInput(List<Command> commands) {
-    this(commands, Optional.empty());
+    this(commands, Optional.empty(), AsRun.UNKNOWN);
   }
 
   /** Leaves out the entries of a database that cannot run on this machine, unless none can. */
@@ -53,22 +52,8 @@ public record CommandInput(List<Command> commands, Optional<Command> whole) impl
     return commands.get(0).fileTypes();
   }
 
-  /**
-   * A precompiled header cannot be reduced, so its source is tried in its place first. So is
-   * Fortran without {@code -fpreprocessed}, under which gfortran takes the first line for a line
-   * marker.
-   */
   @Override
-  public List<Command> commands(Source original, Runner runner, Duration timeout)
-      throws InterruptedException {
-    List<Command> all = new ArrayList<>();
-    for (Command command : commands) {
-      PrecompiledFiles.withHeaderSources(command, runner, timeout).ifPresent(all::add);
-      if (command.hasFortranSource() && command.has(PREPROCESSED)) {
-        all.add(command.without(PREPROCESSED));
-      }
-      all.add(command);
-    }
-    return all;
+  public List<Command> commands(Source original, Runner runner, Duration timeout) {
+    return commands;
   }
 }

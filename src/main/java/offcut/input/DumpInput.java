@@ -87,7 +87,7 @@ public record DumpInput(Path file, Optional<String> compiler) implements Input {
 
   private static Observation run(Command command, Source source, Runner runner, Duration timeout)
       throws InterruptedException {
-    List<Step> steps = List.of(Compiler.step(command.arguments()));
+    List<Step> steps = List.of(Compiler.step(command));
     return runner.run(new Request(command.fileName(), source, steps, timeout));
   }
 
@@ -121,7 +121,7 @@ public record DumpInput(Path file, Optional<String> compiler) implements Input {
     }
     String advice =
         "Give a compiler command after --, or a test script and a file (see offcut --help).";
-    throw OffcutException.badInput(file + " is no crash dump of clang or GCC. " + advice);
+    throw OffcutException.badInput(file + " is no crash dump that offcut knows. " + advice);
   }
 
   /**

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import offcut.core.Bundle;
 import offcut.core.Source;
+import offcut.detect.AsRun;
 import offcut.exec.Runner;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
@@ -23,6 +24,11 @@ public sealed interface Input permits CommandInput, DumpInput, ScriptInput {
   default List<Command> commands(Source original, Runner runner, Duration timeout)
       throws InterruptedException {
     return List.of();
+  }
+
+  /** What the user's own command is known to do, if the one to reduce is another. */
+  default AsRun asRun() {
+    return AsRun.UNKNOWN;
   }
 
   /** The name of the result in the output folder. */

@@ -82,7 +82,7 @@ public record ScriptInput(List<String> script, UserFiles files, Path folder, boo
             Optional.empty(),
             files.bundle(),
             options.dependencies(),
-            List.of(Step.of(script)),
+            List.of(Step.trusted(script)),
             Optional.empty(),
             TestScript.SUCCESS,
             Optional.empty(),

@@ -15,7 +15,7 @@ import offcut.exec.Step;
 import offcut.toolchain.Diagnosis;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.command.ForcedIncludes;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.message.Diagnostics;
 
@@ -67,7 +67,7 @@ public record InterestingnessTest(
   }
 
   public InterestingnessTest compiling(Command other) {
-    List<Step> compile = List.of(steps.get(0).running(other.arguments()));
+    List<Step> compile = List.of(steps.get(0).runningAll(other.lines(other.fileName())));
     return new InterestingnessTest(
         Optional.of(other), files, copies, compile, run, failure, reference, timeout);
   }
@@ -86,7 +86,7 @@ public record InterestingnessTest(
 
   /** The test for a source that holds the headers of {@code -include} itself. */
   public InterestingnessTest withoutForcedIncludes() {
-    return compiling(ForcedIncludes.without(command.orElseThrow()))
+    return compiling(command.orElseThrow().without(Role.FORCED_INCLUDE))
         .withReference(reference.map(ReferenceBuild::withoutForcedIncludes));
   }
 

@@ -5,7 +5,7 @@ import java.util.function.UnaryOperator;
 import offcut.exec.Step;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.ForcedIncludes;
-import offcut.toolchain.command.MapClauses;
+import offcut.toolchain.command.Role;
 
 /**
  * The good build of a failing program, under which every candidate must work.
@@ -23,7 +23,7 @@ public record ReferenceBuild(
     boolean widensMappings) {
   /** The same with another command, and without the guards, which only check the source. */
   public ReferenceBuild compiling(Command other) {
-    Step step = compile.running(other.arguments());
+    Step step = compile.runningAll(other.lines(other.fileName()));
     return new ReferenceBuild(other, step, run, List.of(), comparison, false);
   }
 
@@ -55,9 +55,12 @@ public record ReferenceBuild(
 
   ReferenceBuild withoutForcedIncludes() {
     UnaryOperator<Step> bare =
-        step -> step.isProgram() ? step : step.running(ForcedIncludes.without(step.arguments()));
+        step ->
+            step.isProgram()
+                ? step
+                : step.changingLines(line -> ForcedIncludes.without(line, command.dialect()));
     List<List<Step>> checks = guards.stream().map(all -> all.stream().map(bare).toList()).toList();
-    Command typed = ForcedIncludes.without(command);
+    Command typed = command.without(Role.FORCED_INCLUDE);
     return new ReferenceBuild(typed, bare.apply(compile), run, checks, comparison, widensMappings);
   }
 }

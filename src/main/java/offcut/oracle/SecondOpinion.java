@@ -13,14 +13,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Oracle;
 import offcut.core.Source;
+import offcut.core.Text;
 import offcut.core.Verdict;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.HostCheck;
 import offcut.toolchain.PrecompiledIncludes;
-import offcut.toolchain.family.DriverJobs;
-import offcut.toolchain.family.Precompilation;
+import offcut.toolchain.job.DriverJobs;
+import offcut.toolchain.job.Precompilation;
 import offcut.toolchain.message.Diagnostics;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +34,6 @@ public final class SecondOpinion {
   /** One compiler's built-in functions and types are unknown to the other. */
   private static final Pattern ABOUT_A_BUILT_IN =
       Pattern.compile("'__(builtin|atomic|c11|nv|hip|sync)_\\w*'");
-
-  /** Line markers would silence what is said of the lines that they put in a system header. */
-  private static final Pattern LINE_MARKER = Pattern.compile("(?m)^# \\d+ \".*");
 
   private static final int LONGEST_CHECKED_FIRST = 20_000;
 
@@ -74,11 +72,7 @@ public final class SecondOpinion {
     if (other.isEmpty()) {
       return UnaryOperator.identity();
     }
-    List<String> arguments =
-        Stream.concat(
-                other.get().arguments().stream(),
-                Stream.of("-pedantic-errors").filter(any -> isPedantic))
-            .toList();
+    List<String> arguments = (isPedantic ? other.get().pedantic() : other.get()).arguments();
     List<String> compile = Stream.concat(arguments.stream(), Stream.of(test.fileName())).toList();
     Runner precompiling =
         new PrecompiledIncludes(
@@ -96,7 +90,8 @@ public final class SecondOpinion {
                     : runner,
                 earlier)
             ::judge;
-    boolean isSlow = users.command().links() || users.family().smallPrelude().isPresent();
+    boolean isSlow =
+        users.command().links() || users.family().fastTests().smallPrelude().isPresent();
     // Where the check is the cheaper of the two, it spares the test of a candidate that does not
     // compile.
     Predicate<Source> goesFirst =
@@ -116,12 +111,13 @@ public final class SecondOpinion {
    */
   private static Runner withoutDriver(List<String> compile, InterestingnessTest test, Runner runner)
       throws InterruptedException {
-    Step listing = Compiler.step(Stream.concat(compile.stream(), Stream.of("-###")).toList());
+    Step listing =
+        Compiler.step(Stream.concat(compile.stream(), Stream.of(DriverJobs.FLAG)).toList());
     List<Step> jobs =
         DriverJobs.parse(runner.run(test.request(Source.of(""), List.of(listing))).output())
             .jobs()
             .stream()
-            .map(job -> Compiler.step(job).forked())
+            .map(job -> DriverJobs.forkable(listing, job))
             .toList();
     return request -> {
       boolean isPlain =
@@ -161,7 +157,8 @@ public final class SecondOpinion {
   }
 
   private List<String> errorsIn(Source source) throws InterruptedException {
-    Source plain = Source.of(LINE_MARKER.matcher(source.text()).replaceAll(""));
+    // Line markers would silence what is said of the lines that they put in a system header.
+    Source plain = Source.of(Text.withoutLineMarkers(source.text()));
     List<String> line =
         Stream.concat(arguments.stream(), test.files().files(plain.text()).keySet().stream())
             .toList();

@@ -14,8 +14,8 @@ import offcut.oracle.ReferenceCheck.Result;
 import offcut.oracle.ReferenceCheck.Works;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.command.MapClauses;
-import offcut.toolchain.family.SmallPrelude;
+import offcut.toolchain.job.DriverJobs;
+import offcut.toolchain.job.SmallPrelude;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,11 +54,13 @@ public final class TestOracle implements Oracle {
       throws InterruptedException {
     Oracle complete = new TestOracle(test, compiler.runner());
     Command command = test.command().orElseThrow();
-    Optional<SmallPrelude> prelude = compiler.family().smallPrelude();
+    Optional<SmallPrelude> prelude = compiler.family().fastTests().smallPrelude();
     List<Step> jobs =
         command.links() || test.run().isPresent()
             ? List.of()
-            : compiler.jobs(command).stream().map(test.steps().get(0).forked()::running).toList();
+            : compiler.jobs(command).stream()
+                .map(job -> DriverJobs.forkable(test.steps().get(0), job))
+                .toList();
     if (test.run().isPresent()
         || (prelude.isEmpty() && jobs.stream().noneMatch(Step::mayBeForked))) {
       return complete;

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Oracle;
@@ -16,24 +15,21 @@ import offcut.experiment.VariantRunner;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.ReferenceBuild;
 import offcut.oracle.TestOracle;
+import offcut.search.SubsetSearch;
 import offcut.search.Tester;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Variant;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.command.Steps;
 import offcut.toolchain.command.Targets;
+import offcut.toolchain.family.Driver;
 import offcut.toolchain.family.Portability;
 
 /** Drops the flags that the failure does not need, and makes the command portable. */
 public final class CommandReducer {
   static final String STAGE = "command";
-
-  /** Flags that seldom matter to a self-contained source, and that a real build has many of. */
-  private static final Pattern UNLIKELY = Pattern.compile("-[DUIW].*|-i(quote|system).*");
-
-  /** Flags whose loss cannot keep a program from linking. */
-  private static final Pattern FOR_THE_SOURCE =
-      Pattern.compile("-[DUIg].*|-W(?!l).*|-i(quote|system).*|-std=.*|-o( .*)?");
 
   private final Tester tester;
   private final List<Variant> kept;
@@ -61,6 +57,7 @@ public final class CommandReducer {
     Optional<Runner> cheaper =
         compiler
             .family()
+            .fastTests()
             .smallPrelude()
             .map(prelude -> prelude.givenTo(command().program(), variants.runner()));
     if (cheaper.isPresent()
@@ -84,18 +81,11 @@ public final class CommandReducer {
 
   private void shorten(Compiler compiler) throws InterruptedException {
     takeFirst(compiler.unwrapped().stream().toList());
-    InterestingnessTest whole = test;
-    takeFirst(
-        PipelineReducer.reduce(
-                compiler,
-                source,
-                tester.jobs(),
-                other -> oracle(whole.compiling(other)).test(source).reproduces())
-            .stream()
-            .toList());
+    reducePipeline(compiler);
+    mergeSteps();
     // A link keeps its libraries, or it could not pass even under a compiler that is fixed.
     mustStillLink = command().links() && test.run().isEmpty() && variants.obstacle(test).isEmpty();
-    Portability portability = compiler.family().portability(compiler.driver());
+    Portability portability = compiler.family().driver().portability(compiler.driver());
     List<Flag> probes =
         portability.probes().stream().filter(flag -> !command().flags().contains(flag)).toList();
     if (!test.runsProgram()) {
@@ -104,8 +94,73 @@ public final class CommandReducer {
       }
     }
     dropFlags(portability.kept());
+    if (command().hasSeveralSteps() && mergeSteps()) {
+      dropFlags(portability.kept());
+    }
+    dropFromEachStep(portability.kept());
     // The flags that turn the toolkit off can go again if it fails with this machine's toolkit too.
     take(without(test, probes::contains));
+  }
+
+  /** Delta-debugs the passes that the command names, if it names any. */
+  private void reducePipeline(Compiler compiler) throws InterruptedException {
+    Driver.Pipeline pipeline =
+        compiler.family().driver().pipeline(compiler.running(command()).bench(source)).orElse(null);
+    if (pipeline != null && failsWith(pipeline.keeping().apply(pipeline.passes()))) {
+      List<Integer> needed =
+          SubsetSearch.minimal(
+              pipeline.passes(), tester.jobs(), kept -> failsWith(pipeline.keeping().apply(kept)));
+      take(test.compiling(pipeline.keeping().apply(needed)));
+    }
+  }
+
+  private boolean failsWith(Command other) throws InterruptedException {
+    return oracle(test.compiling(other)).test(source).reproduces();
+  }
+
+  /**
+   * Makes one command line of several steps, in both builds of a program. Returns whether it could.
+   */
+  private boolean mergeSteps() throws InterruptedException {
+    if (!command().hasSeveralSteps()) {
+      return false;
+    }
+    // The flags of a file that is now empty would only be in the way.
+    List<String> texts = test.files().split(source.text());
+    take(
+        without(
+            test,
+            flag ->
+                command().isSource(flag)
+                    && texts.get(command().sources().indexOf(flag.name())).isBlank()));
+    List<Command> merged = Steps.merged(command());
+    for (int i = 0; i < merged.size(); i++) {
+      int way = i;
+      Optional<ReferenceBuild> reference =
+          test.reference()
+              .map(
+                  good ->
+                      good.compiling(
+                          Steps.merged(good.command()).stream()
+                              .skip(way)
+                              .findFirst()
+                              .orElse(good.command())));
+      if (take(test.compiling(merged.get(i)).withReference(reference))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A flag that one step needs may be idle in the others. */
+  private void dropFromEachStep(Predicate<Flag> stays) throws InterruptedException {
+    for (int i = 0; command().hasSeveralSteps() && i < command().steps().size(); i++) {
+      for (Flag flag : droppable().filter(stays.or(Flag::isInput).negate()).distinct().toList()) {
+        take(
+            test.compiling(
+                command().droppingFrom(List.of(command().steps().get(i)), flag::equals)));
+      }
+    }
   }
 
   private void dropFlags(Predicate<Flag> stays) throws InterruptedException {
@@ -113,7 +168,7 @@ public final class CommandReducer {
     do {
       before = test;
       List<Flag> flags = droppable().filter(stays.negate()).distinct().toList();
-      List<Flag> unlikely = flags.stream().filter(flag -> flag.is(UNLIKELY)).toList();
+      List<Flag> unlikely = flags.stream().filter(CommandReducer::isUnlikely).toList();
       if (unlikely.size() < 2 || !take(without(test, unlikely::contains))) {
         dropAny(Lists.partition(flags, 1));
       }
@@ -144,15 +199,15 @@ public final class CommandReducer {
 
   private Stream<Flag> droppable() {
     List<Flag> ofReference = test.reference().map(good -> good.command().flags()).orElse(List.of());
-    Stream<Flag> unlikely = ofReference.stream().filter(flag -> flag.is(UNLIKELY));
+    Stream<Flag> unlikely = ofReference.stream().filter(CommandReducer::isUnlikely);
     return Stream.concat(command().flags().stream(), unlikely)
         .filter(flag -> !flag.name().equals(test.fileName()))
-        .filter(flag -> !flag.is(Command.ACTION) && !flag.is(Targets.ARCHITECTURE));
+        .filter(flag -> !flag.is(Role.ACTION) && !Targets.namesGpu(flag));
   }
 
   /** A flag goes from both builds of a program, so that they stay builds of the same one. */
   static InterestingnessTest without(InterestingnessTest test, Predicate<Flag> unwanted) {
-    Predicate<Flag> inReference = unwanted.and(flag -> !flag.name().matches("-O.*|-o"));
+    Predicate<Flag> inReference = unwanted.and(flag -> !flag.is(Role.LEVEL, Role.OUTPUT));
     return test.compiling(test.command().orElseThrow().dropping(unwanted))
         .withReference(
             test.reference().map(good -> good.compiling(good.command().dropping(inReference))));
@@ -186,7 +241,7 @@ public final class CommandReducer {
         mustStillLink
             && !(command().flags().containsAll(left)
                 && command().flags().stream()
-                    .allMatch(flag -> left.contains(flag) || flag.is(FOR_THE_SOURCE)));
+                    .allMatch(flag -> left.contains(flag) || isForTheSource(flag)));
     return text ->
         strict.test(text).reproduces() && (!mayBreakLink || variants.obstacle(candidate).isEmpty())
             ? new Verdict.Reproduces()
@@ -195,5 +250,15 @@ public final class CommandReducer {
 
   private Command command() {
     return test.command().orElseThrow();
+  }
+
+  /** Such flags seldom matter to a self-contained source, and a real build has many. */
+  private static boolean isUnlikely(Flag flag) {
+    return flag.is(Role.PREPROCESSOR, Role.WARNING);
+  }
+
+  /** The loss of such a flag cannot keep a program from linking. */
+  private static boolean isForTheSource(Flag flag) {
+    return isUnlikely(flag) || flag.is(Role.DEBUG, Role.STANDARD, Role.OUTPUT);
   }
 }

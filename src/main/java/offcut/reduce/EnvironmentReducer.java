@@ -4,13 +4,11 @@ import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import offcut.core.Oracle;
+import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.core.Verdict;
-import offcut.exec.Request;
 import offcut.exec.Runner;
-import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.TestOracle;
 import offcut.search.Tester;
@@ -46,20 +44,8 @@ public record EnvironmentReducer(
 
   /** A tool that is not found without a variable shows that the variable is needed. */
   private boolean failsWithout(String names) throws InterruptedException {
-    List<String> prefix = List.of("sh", "-c", "unset " + names + "; exec \"$@\"", "sh");
-    Runner unsetting =
-        request -> {
-          List<Step> steps =
-              request.steps().stream()
-                  .map(
-                      step ->
-                          step.running(
-                              Stream.concat(prefix.stream(), step.arguments().stream()).toList()))
-                  .toList();
-          return runner.run(
-              new Request(
-                  request.files(), request.copies(), steps, request.timeout(), request.wanted()));
-        };
+    List<String> wrapper = ShellWords.inShell("unset $1; shift; exec \"$@\"", names);
+    Runner unsetting = request -> runner.run(request.withSteps(step -> step.behind(wrapper)));
     Oracle oracle =
         text ->
             new TestOracle(test, unsetting).test(text).reproduces()

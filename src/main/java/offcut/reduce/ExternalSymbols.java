@@ -15,6 +15,8 @@ import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.job.DriverJobs;
 import offcut.toolchain.message.Diagnostics;
 
 /**
@@ -48,7 +50,8 @@ final class ExternalSymbols implements Oracle {
   static Optional<Oracle> of(
       InterestingnessTest test, Compiler compiler, Command quick, Source best, Runner runner)
       throws InterruptedException {
-    Optional<Command> assembly = compiler.family().deviceAssembly(quick, compiler.driver());
+    Optional<Command> assembly =
+        compiler.family().fastTests().deviceAssembly(quick, compiler.driver());
     if (assembly.isEmpty()
         || !quick.links()
         || quick.sources().size() > 1
@@ -57,10 +60,12 @@ final class ExternalSymbols implements Oracle {
       return Optional.empty();
     }
     List<List<String>> jobs =
-        compiler.jobs(assembly.get().without(Command.OUTPUT).plus("-o", FILE));
+        compiler.jobs(assembly.get().without(Role.OUTPUT).plus(Role.OUTPUT, FILE));
     ExternalSymbols oracle =
         new ExternalSymbols(
-            test, jobs.stream().map(test.steps().get(0).forked()::running).toList(), runner);
+            test,
+            jobs.stream().map(job -> DriverJobs.forkable(test.steps().get(0), job)).toList(),
+            runner);
     oracle.allowed = externalsIn(oracle.compile(best));
     return Optional.of(oracle);
   }

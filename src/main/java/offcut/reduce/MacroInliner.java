@@ -19,17 +19,18 @@ import offcut.search.Search;
 import offcut.search.Tester;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Role;
 
 /** Moves the macros that the command still needs into the source, where they can be reduced. */
 public record MacroInliner(Tester tester, BestResult best, VariantRunner variants) {
-  private static final Pattern MACRO = Pattern.compile("-D ?(\\w+(?:\\([\\w, .]*\\))?)(?:=(.*))?");
+  private static final Pattern MACRO = Pattern.compile("(\\w+(?:\\([\\w, .]*\\))?)(?:=(.*))?");
 
   /** The test without {@code -D} flags, if the best source now defines them. */
   public Optional<InterestingnessTest> run(KnownFailure known) throws InterruptedException {
     InterestingnessTest test = known.shortest();
     StringBuilder lines = new StringBuilder();
     for (Flag flag : test.command().map(Command::flags).orElse(List.of())) {
-      Matcher macro = MACRO.matcher(flag.text());
+      Matcher macro = MACRO.matcher(flag.is(Role.MACRO) ? flag.value() : "");
       if (macro.matches()) {
         String value = requireNonNullElse(macro.group(2), "1");
         lines.append("#define " + macro.group(1) + " " + value + "\n");
@@ -40,7 +41,9 @@ public record MacroInliner(Tester tester, BestResult best, VariantRunner variant
     if (lines.isEmpty() || !test.files().split(text).get(0).equals(text)) {
       return Optional.empty();
     }
-    InterestingnessTest bare = CommandReducer.without(test, flag -> flag.is(MACRO));
+    InterestingnessTest bare =
+        CommandReducer.without(
+            test, flag -> flag.is(Role.MACRO) && MACRO.matcher(flag.value()).matches());
     Oracle oracle =
         new TestOracle(bare, variants.runner())
             .and(variants.passing(known.kept(), bare))

@@ -11,15 +11,18 @@ import offcut.exec.Step;
 import offcut.lang.api.ProgramRuns;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.ReferenceBuild;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.message.Signature;
 
 /** Runs programs under the two builds of a test that has a reference. */
 record ReferenceRuns(InterestingnessTest test, Runner runner) implements ProgramRuns {
   @Override
   public Optional<String> record(Source instrumented, String file) throws InterruptedException {
-    Step compile = reference().compile();
+    String flag = reference().command().dialect().options().spell(Role.NO_WARNINGS);
     Step quiet =
-        compile.running(Stream.concat(compile.arguments().stream(), Stream.of("-w")).toList());
+        reference()
+            .compile()
+            .changingLines(line -> Stream.concat(line.stream(), Stream.of(flag)).toList());
     List<Step> steps = List.of(quiet, reference().run(), reference().run());
     return runner.run(test.request(instrumented, steps).wanting(file)).file();
   }

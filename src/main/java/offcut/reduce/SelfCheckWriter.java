@@ -52,7 +52,12 @@ public record SelfCheckWriter(
         };
     Search search = new Search(tester, exitsWithOne, best);
     List<Source> candidates =
-        reducer.withSelfCheck(best.source(), known.constraints(), expected.get(), runs.tolerance());
+        reducer.withSelfCheck(
+            best.source(),
+            known.constraints(),
+            expected.get(),
+            runs.tolerance(),
+            known.shortest().command().orElseThrow());
     for (Source candidate : candidates) {
       if (search.tryCandidate(STAGE, candidate).reproduces()) {
         return true;

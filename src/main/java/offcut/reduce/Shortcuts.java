@@ -5,12 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.core.Verdict;
 import offcut.exec.IoSupplier;
-import offcut.exec.ObjectCache;
 import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Request;
@@ -22,8 +22,10 @@ import offcut.toolchain.Compiler;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.PrecompiledIncludes;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.family.Precompilation;
-import offcut.toolchain.family.SmallPrelude;
+import offcut.toolchain.command.Steps;
+import offcut.toolchain.job.DriverJobs;
+import offcut.toolchain.job.Precompilation;
+import offcut.toolchain.job.SmallPrelude;
 
 /**
  * Cheaper or stricter forms of a test: the driver's jobs run directly and no further than the one
@@ -42,11 +44,10 @@ final class Shortcuts {
     this.compiler = compiler;
     this.isSteady = isSteady;
     Command command = compiler.command();
-    quick = command.plus(compiler.family().quickFlags(!test.failure().diagnosis().followsErrors()));
-    boolean linksSeveral = command.links() && command.sources().size() > 1;
-    Runner cached =
-        linksSeveral ? new ObjectCache(plain, command.sources(), Command::compileOnly) : plain;
-    runner = test.runsProgram() ? sparingRuns(test, cached, isSteady) : cached;
+    quick =
+        command.plus(
+            compiler.family().fastTests().quickFlags(!test.failure().diagnosis().followsErrors()));
+    runner = test.runsProgram() ? sparingRuns(test, plain, isSteady) : plain;
   }
 
   /** Those that may suit the best source, the fastest first. */
@@ -63,19 +64,19 @@ final class Shortcuts {
         !test.runsProgram()
             && isSteady
             && quick.hasCSource()
-            && !compiler.family().leanFlags(quick, compiler.driver()).isEmpty();
+            && !compiler.family().fastTests().leanFlags(quick, compiler.driver()).isEmpty();
     return withoutLink.isEmpty() && isLeanable ? lean(best, jobs) : withoutLink;
   }
 
   private Command strict() {
-    return quick.plus(compiler.family().strictFlags(quick));
+    return quick.plus(compiler.family().fastTests().strictFlags(quick));
   }
 
   /** The forms that may suit any source, the fastest first. */
   private List<Oracle> general() throws InterruptedException {
     List<Oracle> oracles = new ArrayList<>();
     List<InterestingnessTest> tests = plainForms();
-    Optional<SmallPrelude> prelude = compiler.family().smallPrelude();
+    Optional<SmallPrelude> prelude = compiler.family().fastTests().smallPrelude();
     if (prelude.isPresent()) {
       // The host's stages may reject what the device's accept, so both forms are offered.
       Runner withPrelude = prelude.get().givenTo(quick.program(), runner);
@@ -93,38 +94,47 @@ final class Shortcuts {
    * The device's stages alone, and then ever less strict forms, each as jobs and under the driver.
    */
   private List<InterestingnessTest> plainForms() throws InterruptedException {
-    List<List<List<String>>> forms = new ArrayList<>();
+    List<InterestingnessTest> forms = new ArrayList<>();
     compiler
         .family()
+        .fastTests()
         .deviceStagesOnly(quick)
         .filter(form -> test.run().isEmpty())
-        .ifPresent(form -> forms.add(List.of(form.arguments())));
+        .ifPresent(form -> forms.add(running(form)));
     for (Command form :
         Stream.concat(
-                compiler.family().strictForms(compiler.command()).stream().map(quick::plus),
+                compiler.family().fastTests().strictForms(compiler.command()).stream()
+                    .map(quick::plus),
                 Stream.of(quick))
             .toList()) {
-      forms.add(jobsOf(form));
-      forms.add(List.of(form.arguments()));
+      // With a step for each source, a test compiles only the one that its edit has touched.
+      boolean linksSeveral = form.links() && form.sources().size() > 1 && !form.hasSeveralSteps();
+      forms.add(linksSeveral ? running(Steps.apart(form)) : jobsOf(form));
+      forms.add(running(form));
     }
-    return forms.stream().distinct().map(this::running).toList();
+    return forms.stream().distinct().toList();
   }
 
   /** Jobs that link are told much through the environment, which only the driver sets. */
-  private List<List<String>> jobsOf(Command form) throws InterruptedException {
+  private InterestingnessTest jobsOf(Command form) throws InterruptedException {
     List<List<String>> jobs = form.links() ? List.of() : compiler.jobs(form);
-    return jobs.isEmpty() ? List.of(form.arguments()) : jobs;
+    Function<List<String>, Step> asStep =
+        job -> test.runsProgram() ? compile().running(job) : DriverJobs.forkable(compile(), job);
+    return jobs.isEmpty()
+        ? running(form)
+        : test.withSteps(jobs.stream().map(asStep).toList(), test.run());
   }
 
-  private InterestingnessTest running(List<List<String>> jobs) {
+  private InterestingnessTest running(Command form) {
+    return test.withSteps(List.of(compile().runningAll(form.lines(form.fileName()))), test.run());
+  }
+
+  /** The user's compile, which ends as soon as its output has decided the test. */
+  private Step compile() {
     boolean endsEarly = test.failure().kind().isDecidedByCrashMessage();
-    Step step =
-        test.steps()
-            .get(0)
-            .decidedBy(endsEarly ? Optional.of(FamilyTable.decisiveLine()) : Optional.empty());
-    return test.withSteps(
-        jobs.stream().map((test.runsProgram() ? step : step.forked())::running).toList(),
-        test.run());
+    return test.steps()
+        .get(0)
+        .decidedBy(endsEarly ? Optional.of(FamilyTable.decisiveLine()) : Optional.empty());
   }
 
   /**
@@ -133,17 +143,18 @@ final class Shortcuts {
    */
   private Optional<Oracle> lean(Source best, int jobs) throws InterruptedException {
     Command strict = strict();
-    if (!PrecompiledIncludes.prefixOf(best.text()).isEmpty() && quick.sources().size() == 1) {
+    if (!PrecompiledIncludes.prefixOf(best.text()).isEmpty()
+        && quick.sources().size() == 1
+        && !quick.hasSeveralSteps()) {
       Optional<Precompilation.Recipe> recipe =
-          compiler.family().precompilation(strict, compiler.jobs(strict));
+          compiler.family().fastTests().precompilation(strict, compiler.jobs(strict));
       if (recipe.isPresent()) {
         return Optional.of(
             new TestOracle(
-                running(List.of(strict.arguments())),
-                new PrecompiledIncludes(quick.fileName(), recipe.get(), runner)));
+                running(strict), new PrecompiledIncludes(quick.fileName(), recipe.get(), runner)));
       }
     }
-    List<List<String>> flags = compiler.family().leanFlags(quick, compiler.driver());
+    List<List<String>> flags = compiler.family().fastTests().leanFlags(quick, compiler.driver());
     Optional<InterestingnessTest> form = cutAfterFailure(flags, best);
     if (form.isEmpty()) {
       flags =
@@ -159,11 +170,11 @@ final class Shortcuts {
    */
   private Optional<InterestingnessTest> cutAfterFailure(List<List<String>> flags, Source source)
       throws InterruptedException {
-    List<List<String>> jobs = jobsOf(quick.plus(flags.stream().flatMap(List::stream).toList()));
-    Observation observed = running(jobs).observe(source, runner);
-    return running(jobs).judge(observed).reproduces()
-        ? Optional.of(running(jobs.subList(0, Math.min(observed.outcomes().size(), jobs.size()))))
-        : Optional.empty();
+    InterestingnessTest form = jobsOf(quick.plus(flags.stream().flatMap(List::stream).toList()));
+    Observation observed = form.observe(source, runner);
+    List<Step> needed = form.steps().stream().limit(observed.outcomes().size()).toList();
+    return Optional.of(form.withSteps(needed, form.run()))
+        .filter(any -> form.judge(observed).reproduces());
   }
 
   /** On the host a run costs less than the look at its code that might save it, unless it hangs. */

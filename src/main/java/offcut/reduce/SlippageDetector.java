@@ -12,6 +12,7 @@ import offcut.oracle.InterestingnessTest;
 import offcut.oracle.TestOracle;
 import offcut.search.Tester;
 import offcut.store.History;
+import offcut.toolchain.Compiler;
 import offcut.toolchain.Variant;
 import offcut.toolchain.command.Command;
 
@@ -34,15 +35,15 @@ public record SlippageDetector(
     if (test.command().isEmpty() || history.entries().isEmpty()) {
       return List.of();
     }
-    Command typed = known.original().command().orElseThrow();
+    Compiler typed = variants.compiler(known.original().command().orElseThrow(), known.original());
     Source original = read(0);
     ParallelExecutor.Task<Variant, Boolean> hasSlipped =
         variant ->
-            !variant.of(typed).equals(typed)
+            !variant.of(typed).equals(typed.command())
                 && variants.prepare(variant, test) instanceof VariantRunner.Setup.Ready ready
                 && !variants.run(ready.test(), result).passes()
                 && variants.passing(List.of(variant), known.original()).test(original).reproduces();
-    List<Variant> all = Variant.all(test.command().get(), compilers);
+    List<Variant> all = Variant.all(variants.compiler(test.command().get(), test), compilers);
     return new ParallelExecutor(tester.jobs()).filter(all, hasSlipped);
   }
 

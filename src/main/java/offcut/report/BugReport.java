@@ -81,7 +81,7 @@ public record BugReport(
 
     List<String> keywords = Headline.keywords(reduced, blame);
     Optional<String> tracker =
-        variants.compiler(test.command().get(), test).family().trackerSearch();
+        variants.compiler(test.command().get(), test).family().upstream().trackerSearch();
     return new BugReport(
         reduced,
         results,

@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.oracle.InterestingnessTest;
+import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.message.PathNames;
 
 /** Takes the user's folder names out of text that is to be posted in public. */
@@ -29,7 +30,7 @@ public final class PrivatePaths {
   static List<Path> foldersOf(InterestingnessTest test) {
     return test.command().stream()
         .flatMap(command -> Stream.of(command.origin().folder(), command.source().getParent()))
-        .filter(folder -> !folder.startsWith("/usr"))
+        .filter(folder -> !SourceNames.isOfTheSystem(folder))
         .toList();
   }
 

@@ -1,7 +1,10 @@
 package offcut.session;
 
+import static java.util.Objects.requireNonNull;
 import static offcut.core.OffcutException.nothingToReduce;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
@@ -18,6 +21,7 @@ import offcut.core.OffcutException;
 import offcut.core.Oracle;
 import offcut.core.Progress;
 import offcut.core.Source;
+import offcut.detect.AsRun;
 import offcut.detect.FailureClassifier;
 import offcut.detect.FirstFailure;
 import offcut.detect.FlakinessPolicy;
@@ -40,7 +44,9 @@ import offcut.search.Search;
 import offcut.search.Tester;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Invocation;
 import offcut.toolchain.command.SourceNames;
+import offcut.toolchain.command.Steps;
 
 /**
  * The first tests of an invocation, which show that there is a failure and how often it shows.
@@ -66,27 +72,52 @@ record Confirmation(
       return ofScript(script, options);
     }
     List<Command> commands = input.commands(best.source(), runner, options.firstTimeout());
-    for (int i = 0; ; i++) {
-      Executables.requireCompiler(commands.get(i).program());
-      Compiler compiler = Compiler.ask(commands.get(i), runner, options.firstTimeout());
-      FirstFailure first;
-      try {
-        first = classify(compiler, options);
-      } catch (OffcutException passes) {
-        if (passes.hasNothingToReduce() && i + 1 < commands.size()) {
+    OffcutException refusal = null;
+    for (Command command : commands) {
+      command.steps().forEach(step -> Executables.requireCompiler(step.program()));
+      Compiler users = Compiler.ask(command, runner, options.firstTimeout());
+      // What a form does is compared with what the user's build has done, or else with the command.
+      AsRun asRun =
+          input.asRun().lines().isEmpty()
+              ? AsRun.building(Compiler.step(command.withSourceFolders()).lines())
+              : input.asRun();
+      for (Command form : Iterables.concat(plainerForms(users), List.of(command))) {
+        boolean isUsers = form.equals(command);
+        Compiler compiler = isUsers ? users : Compiler.ask(form, runner, options.firstTimeout());
+        FirstFailure first;
+        try {
+          first = classify(compiler, isUsers ? input.asRun() : asRun, options);
+        } catch (OffcutException other) {
+          if (isUsers ? !other.hasNothingToReduce() : other.isTransient()) {
+            throw other;
+          }
+          refusal = other;
           continue;
         }
-        throw passes;
+        return isolate(compiler, first);
       }
-      return isolate(compiler, first);
     }
+    throw requireNonNull(refusal);
+  }
+
+  /**
+   * The forms of a command that are easier to reduce. One is taken only if it fails as the user's
+   * does.
+   */
+  private List<Command> plainerForms(Compiler users) throws InterruptedException {
+    Command command = users.command();
+    if (command.hasSeveralSteps()) {
+      return command.sources().size() == 1 ? Steps.merged(command) : List.of();
+    }
+    return users.family().driver().plainerForms(users.bench(best.source()));
   }
 
   /** The headers are expanded meanwhile, since the first test keeps only one core busy. */
-  private FirstFailure classify(Compiler compiler, TestOptions options)
+  private FirstFailure classify(Compiler compiler, AsRun asRun, TestOptions options)
       throws InterruptedException {
     Source original = best.source();
-    FailureClassifier classifier = new FailureClassifier(compiler, original, options, progress);
+    FailureClassifier classifier =
+        new FailureClassifier(compiler, asRun, original, options, progress);
     Command command = compiler.command();
     if (command.sources().size() > 1 || (command.links() && options.running().run().isPresent())) {
       // Most of those sources will be dropped unexpanded, and a program keeps its includes.
@@ -180,10 +211,11 @@ record Confirmation(
 
   /** Tells a later invocation whether the programs that a test starts are still the same. */
   private static Map<String, String> fingerprints(InterestingnessTest test) throws IOException {
-    String first = test.steps().get(0).arguments().get(0);
-    String compiler =
-        first.equals("env") ? test.command().map(Command::program).orElse(first) : first;
-    List<String> programs = new ArrayList<>(List.of(compiler));
+    List<String> programs =
+        new ArrayList<>(
+            test.command()
+                .map(command -> Lists.transform(command.steps(), Invocation::program))
+                .orElse(test.steps().get(0).arguments().subList(0, 1)));
     test.reference().ifPresent(good -> programs.add(good.command().program()));
     Map<String, String> prints = new TreeMap<>();
     for (String program : programs) {

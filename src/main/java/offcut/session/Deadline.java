@@ -15,7 +15,7 @@ import offcut.exec.ParallelExecutor;
 import org.jspecify.annotations.Nullable;
 
 /** Runs work on the caller's thread, and interrupts it at a time limit or on request. */
-final class Deadline {
+public final class Deadline {
   private @Nullable Thread running;
   private boolean isOver;
 
@@ -28,7 +28,7 @@ final class Deadline {
   }
 
   /** The result of the work, or nothing if it was ended. */
-  <T> Optional<T> run(Optional<Duration> limit, IoSupplier<T> work)
+  public <T> Optional<T> run(Optional<Duration> limit, IoSupplier<T> work)
       throws IOException, InterruptedException {
     if (!enter()) {
       return Optional.empty();

@@ -18,4 +18,9 @@ public record InvocationOptions(
   public static InvocationOptions within(Optional<Duration> maxTime) {
     return new InvocationOptions(Optional.empty(), Optional.empty(), maxTime, Optional.empty());
   }
+
+  /** The same once some of the time has gone. */
+  public InvocationOptions after(Duration spent) {
+    return new InvocationOptions(jobs, placement, maxTime.map(limit -> limit.minus(spent)), trace);
+  }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import offcut.core.OffcutException;
+import offcut.detect.AsRun;
 import offcut.detect.kind.FailureKindTable;
 import offcut.input.CommandInput;
 import offcut.input.DumpInput;
@@ -105,7 +106,11 @@ record Manifest(
     }
     CommandInput given = (CommandInput) input;
     return new ManifestJson.Commands(
-        Lists.transform(given.commands(), CommandJson::of), given.whole().map(CommandJson::of));
+        Lists.transform(given.commands(), CommandJson::of),
+        given.whole().map(CommandJson::of),
+        Optional.of(
+            new ManifestJson.AsRunJson(
+                given.asRun().lines(), given.asRun().errors(), given.asRun().crashed())));
   }
 
   private static FailureJson toJson(KnownFailure known) {
@@ -137,7 +142,10 @@ record Manifest(
     } else if (input instanceof ManifestJson.Commands all) {
       return new CommandInput(
           all.commands().stream().map(CommandJson::toCommand).toList(),
-          all.whole().map(CommandJson::toCommand));
+          all.whole().map(CommandJson::toCommand),
+          all.asRun()
+              .map(run -> new AsRun(run.lines(), run.errors(), run.crashed()))
+              .orElse(AsRun.UNKNOWN));
     }
     ManifestJson.Dump dump = (ManifestJson.Dump) input;
     return new DumpInput(dump.file(), dump.compiler());

@@ -41,6 +41,8 @@ import offcut.session.Phase.Next;
 import offcut.store.History;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Variant;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Steps;
 import offcut.toolchain.family.Portability;
 import offcut.toolchain.message.FaultClues;
 import org.jspecify.annotations.Nullable;
@@ -105,7 +107,6 @@ final class PhaseTable {
   private Next reduceSource(KnownFailure known) throws InterruptedException {
     BugReport.removeFrom(store.folder, store.manifest().resultName());
     InterestingnessTest test = known.isolated();
-    test.command().ifPresent(reducer::prepareFor);
     Oracle alsoRequired = variants.passing(known.kept(), known.shortest());
     if (!known.shortest().equals(test)) {
       alsoRequired = new TestOracle(known.shortest(), runner).and(alsoRequired);
@@ -127,6 +128,7 @@ final class PhaseTable {
     Optional<Compiler> compiler = Optional.empty();
     if (test.command().isPresent()) {
       compiler = Optional.of(Compiler.ask(test.command().get(), runner, test.timeout()));
+      reducer.prepareFor(compiler.get());
     }
     new SourceReducer(reducer, fallback, verifier, watched, alsoRequired, compiler)
         .run(test, known.constraints());
@@ -214,7 +216,7 @@ final class PhaseTable {
     store.save(store.manifest().phase(), known);
     if (test.command().isPresent()) {
       Compiler compiler = variants.compiler(test.command().get(), test);
-      Portability portability = compiler.family().portability(compiler.driver());
+      Portability portability = compiler.family().driver().portability(compiler.driver());
       portability.warning().apply(compiler.command()).ifPresent(progress::note);
     }
     if (settings.reporting().wanted()) {
@@ -255,13 +257,11 @@ final class PhaseTable {
       throws InterruptedException {
     InterestingnessTest test = known.original();
     if (store.manifest().input() instanceof CommandInput input && input.whole().isPresent()) {
+      Command whole = input.whole().get();
+      boolean isMerged = !test.command().orElseThrow().hasSeveralSteps();
+      Command form = Steps.merged(whole).stream().filter(any -> isMerged).findFirst().orElse(whole);
       test =
-          test.compiling(
-                  variants
-                      .compiler(input.whole().get(), test)
-                      .family()
-                      .withSourceFolders(input.whole().get()))
-              .expecting(test.failure(), Duration.ofHours(1));
+          test.compiling(form.withSourceFolders()).expecting(test.failure(), Duration.ofHours(1));
     }
     List<History.Entry> entries = store.history.entries();
     return entries.isEmpty()

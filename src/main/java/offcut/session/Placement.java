@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import offcut.exec.local.Launcher;
-import offcut.exec.local.SandboxOptions;
+import offcut.exec.sandbox.SandboxOptions;
 
 /**
  * Where tests run.

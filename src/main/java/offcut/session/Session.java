@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import offcut.core.Json;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
@@ -63,13 +64,13 @@ public record Session(
   public static Session start(
       Input input,
       Settings settings,
-      Optional<Path> out,
+      Supplier<OutputFolder> out,
       InvocationOptions invocation,
       Progress progress) {
     String text = input.read();
     InputLimits.require(text);
     Manifest manifest = Manifest.ofNewRun(input, settings);
-    SessionStore store = new SessionStore(OutputFolder.create(out), manifest);
+    SessionStore store = new SessionStore(out.get(), manifest);
     store.save();
     return new Session(
         Mode.START, store, manifest.language().read(text), invocation, progress, new Deadline());

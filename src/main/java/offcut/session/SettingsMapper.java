@@ -3,7 +3,7 @@ package offcut.session;
 import java.util.Optional;
 import offcut.detect.RunOptions;
 import offcut.exec.local.Launcher;
-import offcut.exec.local.SandboxOptions;
+import offcut.exec.sandbox.SandboxOptions;
 import offcut.lang.api.PassOptions;
 import offcut.store.format.CommandJson;
 import offcut.store.format.SettingsJson;

@@ -18,6 +18,9 @@ public final class OutputFolder implements AutoCloseable {
   /** Holds what the test needs beside the result. */
   public static final String DEPENDENCIES = "deps";
 
+  /** Holds the files of a build that the user's tree lacks. */
+  public static final String BUILT = "built";
+
   public static final String MANIFEST = ManifestFile.NAME;
   public static final String SCRIPT = "repro.sh";
   public static final String FIGURES = "report.json";
@@ -47,13 +50,9 @@ public final class OutputFolder implements AutoCloseable {
     Path path = requested.orElse(Path.of(DEFAULT_NAME));
     try {
       if (requested.isPresent()) {
-        String[] entries =
-            path.toFile().list((folder, name) -> !name.equals(LOCK) && !name.endsWith(".offcut"));
-        String resume = Files.exists(path.resolve(MANIFEST)) ? "go on with offcut resume, " : "";
-        String advice = resume + "remove it or choose another --out.";
-        boolean isFree = !Files.exists(path) || (entries != null && entries.length == 0);
-        OffcutException.require(isFree, path + " exists and is not an empty folder; " + advice);
-        return new OutputFolder(Files.createDirectories(path), entries == null);
+        requireFree(path);
+        boolean isNew = !Files.exists(path);
+        return new OutputFolder(Files.createDirectories(path), isNew);
       }
       for (int number = 2; ; number++) {
         try {
@@ -66,6 +65,16 @@ public final class OutputFolder implements AutoCloseable {
       String cause = " (" + OffcutException.causeOf(failure) + "); choose another with --out.";
       throw OffcutException.badInput("Cannot create the output folder " + path + cause);
     }
+  }
+
+  /** Rejects a path that {@link #create} would not take. */
+  public static void requireFree(Path path) {
+    String[] entries =
+        path.toFile().list((folder, name) -> !name.equals(LOCK) && !name.endsWith(".offcut"));
+    String resume = Files.exists(path.resolve(MANIFEST)) ? "go on with offcut resume, " : "";
+    String advice = resume + "remove it or choose another --out.";
+    boolean isFree = !Files.exists(path) || (entries != null && entries.length == 0);
+    OffcutException.require(isFree, path + " exists and is not an empty folder; " + advice);
   }
 
   /** Takes the folder of an earlier run. */

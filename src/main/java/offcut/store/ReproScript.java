@@ -67,7 +67,8 @@ public final class ReproScript {
       }
       if (i == 0) {
         lines.add(copy + " || exit");
-      } else if (test.command().isEmpty() || test.arguments(result).contains(name)) {
+      } else if (test.command().isEmpty()
+          || test.command().get().lines(result).stream().anyMatch(words -> words.contains(name))) {
         String otherwise = part.mayVanish() ? "" : "else : >" + ShellWords.quote(name) + "; ";
         lines.add("if [ -f " + from + " ]; then " + copy + "; " + otherwise + "fi");
       }
@@ -96,8 +97,12 @@ public final class ReproScript {
     List<Step> steps = test.allSteps();
     List<String> lines = new ArrayList<>();
     for (int i = 0; i < steps.size(); i++) {
-      Step step = i == 0 ? steps.get(0).running(test.arguments(result)) : steps.get(i);
-      lines.add(line(step, i == steps.size() - 1 && test.failure().isHang()));
+      Step step = steps.get(i);
+      List<List<String>> own =
+          i == 0 && test.command().isPresent() ? test.command().get().lines(result) : step.lines();
+      for (List<String> words : own) {
+        lines.add(line(step.running(words), i == steps.size() - 1 && test.failure().isHang()));
+      }
     }
     return lines;
   }
@@ -105,7 +110,8 @@ public final class ReproScript {
   /** The good compile and its run. */
   public static List<String> referenceLines(InterestingnessTest test, String result) {
     ReferenceBuild reference = test.reference().orElseThrow();
-    return List.of(ShellWords.join(reference.command().on(result)), line(reference.run(), false));
+    Stream<String> build = reference.command().lines(result).stream().map(ShellWords::join);
+    return Stream.concat(build, Stream.of(line(reference.run(), false))).toList();
   }
 
   private static String line(Step step, boolean hangs) {

@@ -8,63 +8,90 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import offcut.core.Bundle;
 import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.core.Text;
-import offcut.exec.Executables;
 import offcut.exec.Observation;
 import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Invocation;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.family.CompilerFamily;
-import offcut.toolchain.family.DeviceCode;
-import offcut.toolchain.family.DriverJobs;
-import offcut.toolchain.family.View;
+import offcut.toolchain.job.DeviceCode;
+import offcut.toolchain.job.DriverJobs;
+import offcut.toolchain.job.View;
+import offcut.toolchain.job.Workbench;
 
 /** A command's compiler, which has been asked for its family and for the jobs that it runs. */
 public record Compiler(
     Command command, CompilerFamily family, DriverJobs driver, Runner runner, Duration timeout) {
-  private static final String USER_OVERRIDES =
-      System.getenv().getOrDefault("CCC_OVERRIDE_OPTIONS", "");
 
   /** A test's folder, or one in it that clang 16 or icx makes for the files between its jobs. */
   private static final Pattern JOB_FOLDER =
       Pattern.compile(FOLDER.pattern() + "(?:/[^/]+-\\p{XDigit}{6,10}(?=/))?");
 
-  /** nvcc refuses these beside {@code -E}. */
-  private static final Pattern DEPENDENCIES = Pattern.compile("-MM?D|-MP|-M[FTQ].*");
-
   private static final String WARNINGS = "offcut-warnings";
 
-  /** Keeps crashes cheap, with no dump or symbols, and messages in English. */
-  private static final Map<String, String> ENVIRONMENT =
-      Map.ofEntries(
-          Map.entry("LLVM_DISABLE_SYMBOLIZATION", "1"),
-          Map.entry("LANGUAGE", "C"),
-          Map.entry("CCACHE_DISABLE", "1"),
-          Map.entry("CCC_OVERRIDE_OPTIONS", "#+-fno-crash-diagnostics " + USER_OVERRIDES));
+  /** Keeps messages in English and a compiler cache out, beside what each family asks for. */
+  private static final Map<String, String> ENVIRONMENT = environment();
 
+  private static Map<String, String> environment() {
+    Map<String, String> all = new TreeMap<>(Map.of("LANGUAGE", "C", "CCACHE_DISABLE", "1"));
+    FamilyTable.ALL.forEach(family -> all.putAll(family.driver().environment()));
+    return all;
+  }
+
+  /** The one way to get a command's family. For several steps, it is that of the first source. */
   public static Compiler ask(Command command, Runner runner, Duration timeout)
       throws InterruptedException {
-    if (command.isFrontEnd()) {
-      DriverJobs itself = new DriverJobs(List.of(command.job()));
-      return new Compiler(command, FamilyTable.byName(command), itself, runner, timeout);
+    if (command.has(Role.FRONT_END)) {
+      DriverJobs itself = new DriverJobs(List.of(command.last().dropping(Flag::isSetting).words()));
+      return new Compiler(command, FamilyTable.of(command, ""), itself, runner, timeout);
     }
-    List<Step> steps = List.of(step(command.plus("-###").arguments()));
-    Request request = new Request(command.fileName(), Source.of(""), steps, timeout);
-    String output = runner.run(request).output();
-    CompilerFamily family = FamilyTable.of(command, output);
-    return new Compiler(command, family, DriverJobs.parse(output), runner, timeout);
+    List<Step> steps = List.of(step(command.lead().plus(DriverJobs.FLAG)));
+    String output =
+        runner.run(new Request(command.fileName(), Source.of(""), steps, timeout)).output();
+    return new Compiler(
+        command, FamilyTable.of(command, output), DriverJobs.parse(output), runner, timeout);
   }
 
   /** A step of a test that runs a compiler, or another tool of a toolchain. */
   public static Step step(List<String> arguments) {
-    return Step.of(arguments, ENVIRONMENT);
+    return Step.tool(arguments, ENVIRONMENT);
+  }
+
+  /** The step of a test that runs all of a command. */
+  public static Step step(Command command) {
+    return step(List.of()).runningAll(command.lines(command.fileName()));
+  }
+
+  /** A tool's step with function names in its stack trace, which tests turn off for speed. */
+  public static Step withSymbols(Step step) {
+    return step.isProgram()
+        ? step
+        : step.behind(List.of("env", "-u", "LLVM_DISABLE_SYMBOLIZATION"));
+  }
+
+  /** The step that asks a compiler for its version. */
+  public static Step versionOf(String program) {
+    return step(List.of(program, "--version"));
+  }
+
+  /** What this compiler's family needs to run its tools beside a source. */
+  public Workbench bench(Source source) {
+    Map<String, String> files = Bundle.of(command.sources()).files(source.text());
+    return new Workbench(
+        command,
+        driver,
+        runner,
+        new Request(files, Map.of(), List.of(step(command)), timeout, Optional.empty()));
   }
 
   /** The same compiler with other flags. */
@@ -81,7 +108,8 @@ public record Compiler(
 
   /** The lines that have code on the device. None if the compiler cannot tell. */
   public DeviceCode deviceCode(Source source) throws InterruptedException {
-    Optional<DeviceCode.Query> query = family.deviceCode(family.withSourceFolders(command), driver);
+    Optional<DeviceCode.Query> query =
+        family.driver().deviceCode(command.withSourceFolders(), driver);
     if (query.isEmpty()) {
       return DeviceCode.NONE;
     }
@@ -92,16 +120,21 @@ public record Compiler(
   }
 
   /** The views of the command's source, the host's first. A driver that shows none has one. */
-  public List<View> views(Command other) throws InterruptedException {
+  public List<View> views(Command whole) throws InterruptedException {
+    Command other = whole.lead();
     List<View> views = new ArrayList<>();
-    Command plain = other.without(DEPENDENCIES);
-    Optional<String> dryRun = family.dryRunFlag();
+    // Some drivers refuse to list dependencies while they only preprocess.
+    Command plain = other.without(Role.FOR_THE_BUILD);
+    Optional<String> dryRun = family.driver().dryRunFlag();
     if (dryRun.isPresent()) {
       views.addAll(
-          family.viewsIn(
-              run(plain.plus(dryRun.get()).arguments(), Source.of(""), Optional.empty()).output()));
+          family
+              .driver()
+              .viewsIn(
+                  run(plain.plus(dryRun.get()).arguments(), Source.of(""), Optional.empty())
+                      .output()));
     } else {
-      jobs(other.plus(family.briefFlags())).stream()
+      jobs(other.plus(family.driver().briefFlags())).stream()
           .filter(job -> View.readsSource(job, other))
           .map(View::of)
           .forEach(views::add);
@@ -113,56 +146,43 @@ public record Compiler(
   /** The warnings of a front end on a source, of which there may be more than a test may print. */
   public String warnings(View view, Source source) throws InterruptedException {
     List<String> redirected =
-        Stream.concat(
-                Stream.of("sh", "-c", "exec \"$@\" 2>" + WARNINGS, "sh"),
-                view.warningBriefly().stream())
-            .toList();
+        ShellWords.inShell(
+            "exec \"$@\" 2>" + WARNINGS, view.warningBriefly().toArray(String[]::new));
     return run(redirected, source, Optional.of(WARNINGS)).file().orElse("");
-  }
-
-  /** The LLVM tool of this name and of the compiler's version, which -print-prog-name ignores. */
-  public Optional<String> tool(String name) {
-    List<String> candidates = new ArrayList<>();
-    String program = driver.jobs().isEmpty() ? command.program() : driver.jobs().get(0).get(0);
-    Executables.realPath(program)
-        .ifPresent(file -> candidates.add(file.resolveSibling(name).toString()));
-    driver.majorVersion().ifPresent(version -> candidates.add(name + "-" + version));
-    return candidates.stream()
-        .filter(tool -> Executables.find(tool).isPresent())
-        .findFirst()
-        .map(tool -> Executables.usualName(tool, name));
   }
 
   /** The command with the compiler that an MPI wrapper runs in its place, and that one's flags. */
   public Optional<Command> unwrapped() throws InterruptedException {
-    if (!SourceNames.withoutFolder(command.program()).startsWith("mpi")) {
-      return Optional.empty();
+    List<Invocation> steps = new ArrayList<>();
+    for (Invocation step : command.steps()) {
+      steps.add(
+          SourceNames.withoutFolder(step.program()).startsWith("mpi") ? unwrapped(step) : step);
     }
-    Observation shown =
-        run(
-            command.inEnvironment(List.of(command.program(), "-show")),
-            Source.of(""),
-            Optional.empty());
+    return Optional.of(new Command(steps, command.sources(), command.origin()))
+        .filter(other -> !other.equals(command));
+  }
+
+  private Invocation unwrapped(Invocation wrapper) throws InterruptedException {
+    List<String> question = wrapper.inEnvironment(List.of(wrapper.program(), "-show"));
+    Observation shown = run(question, Source.of(""), Optional.empty());
     List<String> words =
         shown.succeeded() ? ShellWords.split(Text.decode(shown.output())) : List.of();
-    if (words.isEmpty()) {
-      return Optional.empty();
-    }
-    List<Flag> flags = new ArrayList<>(command.flags());
-    flags.addAll(Flag.afterProgram(words));
-    return Optional.of(command.by(words.get(0)).withFlags(flags));
+    return words.isEmpty()
+        ? wrapper
+        : wrapper.by(words.get(0)).plus(words.subList(1, words.size()));
   }
 
   /** The jobs of a command, to be run without their driver in any work folder. */
   public List<List<String>> jobs(Command other) throws InterruptedException {
-    if (family.dryRunFlag().isPresent()) {
-      // A script around such a driver may hand -### to the host's compiler, whose jobs these are
-      // not.
+    // A script around a driver with a dry run of its own may hand the usual flag to the host's
+    // compiler.
+    if (family.driver().dryRunFlag().isPresent() || other.hasSeveralSteps()) {
       return List.of();
     }
+    // A driver has read the environment for a front end of its own, and put the outcome into flags.
     return ask(other, runner, timeout).driver.jobs().stream()
         .map(job -> job.stream().map(word -> JOB_FOLDER.matcher(word).replaceAll(".")).toList())
-        .map(other::inEnvironment)
+        .map(job -> View.of(job).isOfClang() ? job : other.last().inEnvironment(job))
         .toList();
   }
 }

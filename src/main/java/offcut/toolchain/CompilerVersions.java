@@ -8,7 +8,7 @@ import offcut.exec.Executables;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 
-/** Finds a compiler's other versions and names. */
+/** Finds a compiler's other versions. */
 public final class CompilerVersions {
   private CompilerVersions() {}
 
@@ -20,17 +20,5 @@ public final class CompilerVersions {
     }
     Executables.realPath(command.program()).ifPresent(file -> byFile.put(file, command.program()));
     return List.copyOf(byFile.values());
-  }
-
-  /** Picks the matching driver, since a C driver does not link C++, nor a C++ driver read C. */
-  static String inPlaceOf(Command command, String other) {
-    String own = SourceNames.withoutFolder(command.program());
-    String name = SourceNames.withoutFolder(other);
-    String twin =
-        own.contains("++")
-            ? name.replaceFirst("clang(?!\\+)", "clang++").replaceFirst("gcc", "g++")
-            : !command.isCpp() ? name.replace("clang++", "clang").replace("g++", "gcc") : name;
-    String beside = other.substring(0, other.length() - name.length()) + twin;
-    return Executables.absolute(Executables.find(beside).isPresent() ? beside : other);
   }
 }

@@ -19,7 +19,7 @@ import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Request;
 import offcut.exec.Runner;
-import offcut.toolchain.family.Precompilation;
+import offcut.toolchain.job.Precompilation;
 
 /**
  * Compiles a source with the includes at its top precompiled, so that a test costs what the user's

@@ -8,8 +8,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
-import offcut.toolchain.family.CompilerFamily;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.family.UsualFlags;
+import offcut.toolchain.family.Variants;
 
 /** One way in which an experiment differs from the failing command. */
 public record Variant(Axis vary, String value) {
@@ -27,21 +28,21 @@ public record Variant(Axis vary, String value) {
     }
   }
 
-  /** It needs the compiler's family, so it is not among {@link #all}. */
+  /** Only the caller knows whether it applies, so it is not among {@link #all}. */
   public static final Variant OFFLOAD_OFF = new Variant(Axis.OFFLOAD, UsualFlags.OFFLOAD_OFF);
 
-  private static final Pattern MATH = Pattern.compile("-f(no-)?fast-math|--?use_fast_math");
   private static final String WITHOUT = "without ";
 
   /** The rows of a command's table, with these compilers, or else all its versions on PATH. */
-  public static List<Variant> all(Command command, List<String> named) {
+  public static List<Variant> all(Compiler compiler, List<String> named) {
+    Command command = compiler.command();
     List<Variant> rows = new ArrayList<>();
-    CompilerFamily family = FamilyTable.byName(command);
-    family.levels().forEach(level -> rows.add(new Variant(Axis.OPT, level)));
+    Variants variants = compiler.family().variants();
+    variants.levels().forEach(level -> rows.add(new Variant(Axis.OPT, level)));
     if (command.takesDriverFlags()) {
-      family.fastMathFlags().forEach(flag -> rows.add(new Variant(Axis.FLAG, flag)));
+      variants.fastMathFlags().forEach(flag -> rows.add(new Variant(Axis.FLAG, flag)));
     }
-    family.architectures(command).forEach(gpu -> rows.add(new Variant(Axis.ARCH, gpu)));
+    variants.architectures(command).forEach(gpu -> rows.add(new Variant(Axis.ARCH, gpu)));
     List<String> compilers =
         named.isEmpty() ? CompilerVersions.versionsOf(command) : List.of(command.program());
     Iterables.concat(compilers, named).forEach(name -> rows.add(new Variant(Axis.COMPILER, name)));
@@ -49,22 +50,24 @@ public record Variant(Axis vary, String value) {
   }
 
   /** No default of a compiler's is relied on, so a command that lacks the flag gets it. */
-  public Command of(Command command) {
+  public Command of(Compiler compiler) {
+    Command command = compiler.command();
+    Variants variants = compiler.family().variants();
     return switch (vary) {
       case OPT -> atLevel(command);
       case OFFLOAD ->
-          command
-              .without(Command.DEVICE_ONLY)
-              .without(Pattern.compile("-nogpu(lib|inc)|--cuda-(feature|path)=.*"));
+          variants.withoutOffload(
+              command.without(
+                  Role.DEVICE_ONLY, Role.NO_DEVICE_HEADERS, Role.NO_DEVICE_LIBRARY, Role.TOOLKIT));
       case FLAG -> withMath(command);
-      case ARCH -> FamilyTable.byName(command).retarget(command, value);
-      case COMPILER -> command.by(CompilerVersions.inPlaceOf(command, value));
+      case ARCH -> variants.retarget(command, value);
+      case COMPILER -> command.by(value);
     };
   }
 
   private Command atLevel(Command command) {
     if (!value.startsWith("-O")) {
-      return command.flags().contains(Flag.of(value)) ? command : command.plus(value);
+      return command.has(Pattern.compile(Pattern.quote(value))) ? command : command.plus(value);
     }
     return command.givenLevel().equals(Optional.of(value)) ? command : command.atLevel(value);
   }
@@ -72,7 +75,11 @@ public record Variant(Axis vary, String value) {
   private Command withMath(Command command) {
     List<String> wanted = value.startsWith(WITHOUT) ? List.of() : List.of(value);
     List<String> given =
-        command.flags().stream().filter(it -> it.is(MATH)).map(Flag::name).toList();
-    return given.equals(wanted) ? command : command.without(MATH).plus(wanted);
+        command.flags().stream()
+            .filter(it -> it.is(Role.FAST_MATH))
+            .map(Flag::name)
+            .distinct()
+            .toList();
+    return given.equals(wanted) ? command : command.without(Role.FAST_MATH).plus(wanted);
   }
 }

@@ -10,6 +10,7 @@ import java.util.function.BooleanSupplier;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
 import offcut.core.Source;
+import offcut.detect.AsRun;
 import offcut.detect.FailureClassifier;
 import offcut.detect.TestOptions;
 import offcut.exec.ParallelExecutor;
@@ -55,7 +56,7 @@ record BlameGrouping(Settings settings, Runner runner, int jobs) {
     Optional<Way> way =
         failure.ways().stream()
             .findFirst()
-            .filter(it -> it.running().run().isPresent() && !it.command().level().equals("-O0"));
+            .filter(it -> it.running().run().isPresent() && it.command().optimises());
     if (way.isEmpty()) {
       return Optional.empty();
     }
@@ -68,7 +69,9 @@ record BlameGrouping(Settings settings, Runner runner, int jobs) {
       Source source = Source.of(input.read());
       Compiler compiler = Compiler.ask(way.get().command(), runner, options.firstTimeout());
       InterestingnessTest test =
-          new FailureClassifier(compiler, source, options, Progress.NONE).classify().test();
+          new FailureClassifier(compiler, AsRun.UNKNOWN, source, options, Progress.NONE)
+              .classify()
+              .test();
       VariantRunner variants =
           new VariantRunner(runner, LanguageTable.forTypes(input.fileTypes()), 1);
       Blame blame =

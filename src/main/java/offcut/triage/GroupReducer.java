@@ -20,6 +20,7 @@ import offcut.session.InvocationOptions;
 import offcut.session.Session;
 import offcut.session.Settings;
 import offcut.session.Settings.Reporting;
+import offcut.store.OutputFolder;
 import offcut.triage.survey.FailingCase;
 import offcut.triage.survey.FailingCase.Way;
 import offcut.triage.survey.SurveyResult;
@@ -72,7 +73,8 @@ record GroupReducer(
     Reporting reporting = new Reporting(reports, settings.reporting().compilers());
     Settings own = settings.with(dependencies, way.running(), reporting);
     CommandInput input = new CommandInput(List.of(way.command()));
-    return Session.start(input, own, Optional.of(folder), invocation, named);
+    return Session.start(
+        input, own, () -> OutputFolder.create(Optional.of(folder)), invocation, named);
   }
 
   /** The folder of a member that becomes its group's representative moves out of members/. */

@@ -78,7 +78,7 @@ public record Triage(
 
   private SurveyResult survey(Runner site, int jobs) throws IOException, InterruptedException {
     progress.stage("surveying");
-    Path store = folder.file("built").toAbsolutePath();
+    Path store = folder.file(OutputFolder.BUILT).toAbsolutePath();
     TestOptions options = manifest.settings().testOptions();
     var runner = new SurveyRunner(site, new ParallelExecutor(jobs), options, progress, store);
     SurveyResult result = manifest.survey().take(runner);

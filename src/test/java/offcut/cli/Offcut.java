@@ -42,7 +42,9 @@ record Offcut(Path folder) {
       }
       """;
 
-  static final String LAUNCHER = Path.of("offcut").toAbsolutePath().toString();
+  /** With -Doffcut.launcher=PATH the tests run another release, to show that they fail there. */
+  static final String LAUNCHER =
+      Path.of(System.getProperty("offcut.launcher", "offcut")).toAbsolutePath().toString();
 
   /** How a process ended. */
   record Run(int status, String out, String err) {}
@@ -106,6 +108,18 @@ record Offcut(Path folder) {
 
   Run execute(String line, String... more) throws IOException, InterruptedException {
     return finish(spawn(Stream.concat(words(line).stream(), Stream.of(more)).toList()));
+  }
+
+  /** Runs offcut behind some words, such as a call of env. */
+  Run runBehind(String wrapper, String line, String... more)
+      throws IOException, InterruptedException {
+    return execute(wrapper + " " + LAUNCHER + " " + line, more);
+  }
+
+  /** Runs a shell line that must succeed. */
+  void shell(String script) throws IOException, InterruptedException {
+    Run run = execute("sh -c", script);
+    assertEquals(0, run.status(), run.err());
   }
 
   /** The text of each file below a folder. */

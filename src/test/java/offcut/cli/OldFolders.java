@@ -10,8 +10,8 @@ public final class OldFolders {
   private OldFolders() {}
 
   /** Copies them, with their inputs, as if they had been written in this folder. */
-  public static void copyTo(Path folder) throws IOException {
-    Folders.copy(Path.of("src/test/resources/format-1"), folder);
+  public static void copyTo(Path folder, int format) throws IOException {
+    Folders.copy(Path.of("src/test/resources/format-" + format), folder);
     for (Path file : Folders.filesUnder(folder)) {
       if (file.toString().matches(".*\\.(json|sh)")) {
         Files.writeString(file, Files.readString(file).replace("/srv/project", folder.toString()));

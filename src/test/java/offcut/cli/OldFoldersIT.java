@@ -24,7 +24,7 @@ class OldFoldersIT {
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
     offcut = new Offcut(folder);
-    OldFolders.copyTo(folder);
+    OldFolders.copyTo(folder, 1);
   }
 
   private void succeed(String line) throws Exception {

@@ -98,6 +98,12 @@ class SequenceIT {
         "wrong-value.c", "-j 2 " + RunIT.STATEMENTS + " --run ./a.out -- gcc-12 -O2 a.c");
   }
 
+  @Test
+  void anInternalErrorInFortran() throws Exception {
+    Files.copy(Path.of("src/test/resources/sequences/sum.f90"), offcut.folder().resolve("a.f90"));
+    assertSequence("fortran-ice.f90", "-j 2 -- gfortran-12 -O1 -fopenmp -S a.f90");
+  }
+
   /** Each test sleeps for a random time, so they end in another order in each run. */
   @Test
   void aScriptOnManyJobs() throws Exception {

@@ -28,9 +28,9 @@ import offcut.exec.Runner;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.Runs;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.Compilers;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.family.DriverJobs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,18 +62,13 @@ class FailureClassifierTest {
   private FirstFailure classify(Optional<String> run, Runner runner)
       throws IOException, InterruptedException {
     Files.writeString(folder.resolve("a.c"), "int x;");
-    Command command = Command.parse(List.of("true", "-O2", "a.c"), folder);
-    Compiler compiler =
-        new Compiler(
-            command,
-            FamilyTable.byName(command),
-            new DriverJobs(List.of()),
-            runner,
-            Duration.ofSeconds(1));
+    Command command = FamilyTable.parse(List.of("true", "-O2", "a.c"), folder);
+    Compiler compiler = Compilers.of(command, runner);
     RunOptions running =
         new RunOptions(run, Optional.empty(), Optional.empty(), hang, 0, 1, Optional.of(3));
     TestOptions options = new TestOptions(match, Optional.empty(), running, Map.of(), Map.of(), 1);
-    return new FailureClassifier(compiler, Source.of("int x;"), options, notes).classify();
+    return new FailureClassifier(compiler, AsRun.UNKNOWN, Source.of("int x;"), options, notes)
+        .classify();
   }
 
   private static void assertEnds(int status, String phrase, Executable run) {

@@ -15,6 +15,6 @@ public final class LongestSections {
     return List.of(
         new Experiment.Result(
             VariantTable.markdown(Collections.nCopies(500, cell), List.of(), reduced), Map.of()),
-        new Experiment.Result(IrReduction.markdown(text, "", (text + "\n").repeat(100)), Map.of()));
+        new Experiment.Result(IrReduction.markdown(text, (text + "\n").repeat(100)), Map.of()));
   }
 }

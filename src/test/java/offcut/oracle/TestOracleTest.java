@@ -32,7 +32,9 @@ import offcut.exec.Observation;
 import offcut.exec.Outcome;
 import offcut.exec.Runner;
 import offcut.exec.Step;
+import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Invocation;
 import org.junit.jupiter.api.Test;
 
 /** The verdicts of an interestingness test, with and without a reference build. */
@@ -49,7 +51,7 @@ class TestOracleTest {
   private final List<String> started = new ArrayList<>();
 
   private static Step tool(String name) {
-    return Step.of(List.of(name));
+    return Step.trusted(List.of(name));
   }
 
   private static Step program(String name) {
@@ -97,8 +99,7 @@ class TestOracleTest {
       throws InterruptedException {
     Command command =
         new Command(
-            "cc-good",
-            List.of(),
+            new Invocation(FamilyTable.dialectOf("cc"), "cc-good", List.of()),
             List.of("a.c"),
             new Command.Origin(Path.of("/"), List.of(), Path.of("/a.out")));
     List<List<Step>> guards = List.of(List.of(tool("cc-asan"), program("asan")));
@@ -198,18 +199,20 @@ class TestOracleTest {
   @Test
   void aMachineFaultIsInconclusiveEvenBesideTheFailure() {
     InterestingnessTest test = ofTool(fails(1, ERROR), Optional.empty());
-    String missing = Outcome.NOT_STARTED + "failed to execute cc";
-    assertEquals(new Verdict.Inconclusive(missing), test.judge(observed(fails(127, missing))));
+    String missing = "cannot execute cc";
+    assertEquals(
+        new Verdict.Inconclusive(missing), test.judge(observed(fails(127, missing).unstarted())));
     assertEquals(
         new Verdict.Inconclusive(DISK_FULL), test.judge(observed(fails(1, ERROR + DISK_FULL))));
   }
 
   @Test
   void onlyALaterToolMayBeMissing() {
-    List<Step> jobs = Stream.of("cc", "cc", "lld").map(tool -> Step.of(List.of(tool))).toList();
+    List<Step> jobs =
+        Stream.of("cc", "cc", "lld").map(tool -> Step.trusted(List.of(tool))).toList();
     InterestingnessTest test =
         ofTool(fails(1, ERROR), Optional.empty()).withSteps(jobs, Optional.empty());
-    Outcome missing = fails(127, Outcome.NOT_STARTED + "failed to execute it");
+    Outcome missing = fails(127, "cannot execute it").unstarted();
     assertEquals(REJECTED, test.judge(observed(OK, OK, missing)));
     assertEquals(new Verdict.Inconclusive(missing.said()), test.judge(observed(OK, missing)));
   }

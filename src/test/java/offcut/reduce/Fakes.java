@@ -18,6 +18,7 @@ import offcut.lang.api.Constraints;
 import offcut.oracle.Failure;
 import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.Diagnosis;
+import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.message.Signature;
 
@@ -63,13 +64,13 @@ public final class Fakes {
 
   /** The failure of a command, whose program must exist and is never started. */
   public static KnownFailure known(String line) {
-    Command command = Command.parse(ShellWords.split(line));
+    Command command = FamilyTable.parse(ShellWords.split(line));
     InterestingnessTest test =
         new InterestingnessTest(
             Optional.of(command),
             Bundle.of(command.sources()),
             Map.of(),
-            List.of(Step.of(command.arguments())),
+            List.of(Step.trusted(command.arguments())),
             Optional.empty(),
             new Failure(FailureKindTable.named("tool-fails"), new Diagnosis(FAILURE)),
             Optional.empty(),

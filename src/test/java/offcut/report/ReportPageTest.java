@@ -24,7 +24,9 @@ import offcut.lang.api.Constraints;
 import offcut.oracle.Failure;
 import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.Diagnosis;
+import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.message.Excerpts;
 import offcut.toolchain.message.Signature;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,13 +35,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ReportPageTest {
   private static InterestingnessTest test(String line, Signature signature) {
-    Command command = Command.parse(ShellWords.split(line));
+    Command command = FamilyTable.parse(ShellWords.split(line));
     Failure failure = new Failure(FailureKindTable.named("tool-fails"), new Diagnosis(signature));
     return new InterestingnessTest(
         Optional.of(command),
         Bundle.of(command.sources()),
         Map.of(),
-        List.of(Step.of(command.arguments())),
+        List.of(Step.trusted(command.arguments())),
         Optional.empty(),
         failure,
         Optional.empty(),
@@ -57,7 +59,7 @@ class ReportPageTest {
             "clang -DX=" + "y".repeat(100_000) + " -c a.c",
             new Signature.Abort("", "z".repeat(100_000)));
     String ticks = "`".repeat(100_000);
-    String noise = Transcript.trim((ticks + "\n").repeat(100));
+    String noise = Excerpts.trim((ticks + "\n").repeat(100));
     ReducedCase reduced =
         new ReducedCase(
             Source.of(ticks),

@@ -59,14 +59,14 @@ class ManifestTest {
 
   @ParameterizedTest
   @MethodSource("fixtures")
-  void formatOneMigratesAndIsWrittenAsFormatTwo(String name) throws IOException {
+  void formatOneMigratesAndIsWrittenInTodaysFormat(String name) throws IOException {
     JsonNode report = Json.MAPPER.readTree(FORMAT_ONE.resolve(name + "/report.json").toFile());
 
     Manifest migrated = read(fixture(name));
     String json = written(migrated);
 
     assertEquals(report.get("signature").asText(), signatureIn(migrated).text());
-    assertEquals(2, Json.MAPPER.readTree(json).get("version").asInt());
+    assertEquals(3, Json.MAPPER.readTree(json).get("version").asInt());
     assertFalse(
         Pattern.compile("\"[A-Z][a-z]+(?:[A-Z][a-z]+)*\"|offcut\\.[a-z]").matcher(json).find(),
         json);
@@ -96,7 +96,7 @@ class ManifestTest {
   }
 
   static Stream<Signature> ofHangs() {
-    return Stream.of(Step.Role.values())
+    return Stream.of(Step.Role.TOOL, Step.Role.LATER_TOOL, Step.Role.PROGRAM)
         .map(step -> new Signature.Hang(step, Optional.of(Duration.ofMillis(2500))));
   }
 
@@ -157,7 +157,7 @@ class ManifestTest {
         "{} | it has no version.",
         "{\"version\": 1} | a field is missing",
         "{\"version\": 2} | a field is missing",
-        "{\"version\": 3} | a newer offcut, in format 3;"
+        "{\"version\": 4} | a newer offcut, in format 4;"
       })
   void aDamagedManifestGivesAPlainMessage(String json, String words) {
     OffcutException rejection = assertThrows(OffcutException.class, () -> read(json));

@@ -21,6 +21,7 @@ import offcut.lang.LanguageTable;
 import offcut.lang.api.PassOptions;
 import offcut.reduce.Fakes;
 import offcut.search.BestResult;
+import offcut.store.OutputFolder;
 import offcut.store.format.ReportJson;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,7 +58,12 @@ class SessionTest {
             NO_REPORT,
             Map.of());
     Input input = ScriptInput.ofCommands("grep needle a.txt", List.of(file), true);
-    return Session.start(input, settings, Optional.of(out()), NO_LIMIT, new Fakes.Notes());
+    return Session.start(
+        input,
+        settings,
+        () -> OutputFolder.create(Optional.of(out())),
+        NO_LIMIT,
+        new Fakes.Notes());
   }
 
   private Session resume() {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import offcut.core.Json;
-import offcut.exec.local.SandboxOptions;
+import offcut.exec.sandbox.SandboxOptions;
 import offcut.store.format.SettingsJson;
 import org.junit.jupiter.api.Test;
 

@@ -12,6 +12,7 @@ import offcut.exec.Step;
 import offcut.oracle.Failure;
 import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.Diagnosis;
+import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.message.Signature;
 import org.junit.jupiter.api.Test;
@@ -20,13 +21,13 @@ import org.junit.jupiter.api.Test;
 class ReproScriptTest {
   private static InterestingnessTest test(
       Optional<Step> run, Signature signature, String... words) {
-    Command command = Command.parse(List.of(words));
+    Command command = FamilyTable.parse(List.of(words));
     Failure failure = new Failure(FailureKindTable.named("tool-fails"), new Diagnosis(signature));
     return new InterestingnessTest(
         Optional.of(command),
         Bundle.of(command.sources()),
         Map.of(),
-        List.of(Step.of(command.arguments())),
+        List.of(Step.trusted(command.arguments())),
         run,
         failure,
         Optional.empty(),

@@ -7,8 +7,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import offcut.core.Text;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Targets;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,11 +18,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The flags that offcut adds to a command suit its tool. */
 class AddedFlagsTest {
   private static Command parse(String line) {
-    return Command.parse(Text.words(line), Path.of("/s"));
+    return FamilyTable.parse(Text.words(line), Path.of("/s"));
   }
 
   private static Map<String, Command> references(String line) {
-    return FamilyTable.byName(parse(line)).references(parse(line));
+    return Compilers.of(parse(line)).family().variants().references(parse(line));
   }
 
   @ParameterizedTest
@@ -40,8 +42,7 @@ class AddedFlagsTest {
           """)
   void theSourcesFolderIsNamedAsTheToolKnowsIt(String typed, String moved) {
     Command command = parse(typed);
-    assertEquals(
-        Text.words(moved), FamilyTable.byName(command).withSourceFolders(command).arguments());
+    assertEquals(Text.words(moved), command.withSourceFolders().arguments());
   }
 
   @ParameterizedTest
@@ -57,7 +58,7 @@ class AddedFlagsTest {
   void theTableHasTheRowsThatMeanSomethingToTheTool(String typed, String rows) {
     assertEquals(
         rows,
-        Variant.all(parse(typed), List.of("cc")).stream()
+        Variant.all(Compilers.of(parse(typed)), List.of("cc")).stream()
             .filter(row -> row.vary() != Variant.Axis.COMPILER)
             .map(Variant::value)
             .collect(joining(" ")));
@@ -71,7 +72,7 @@ class AddedFlagsTest {
     "icpx a.cpp, FLAG, -fno-fast-math"
   })
   void aCellIsRunWithItsFlag(String typed, Variant.Axis axis, String flag) {
-    assertEquals(parse(typed).plus(flag), new Variant(axis, flag).of(parse(typed)));
+    assertEquals(parse(typed).plus(flag), new Variant(axis, flag).of(Compilers.of(parse(typed))));
   }
 
   @Test
@@ -91,5 +92,12 @@ class AddedFlagsTest {
   void offloadIsTurnedOffInEachVendorsWords(String typed, String host, String serial) {
     List<Command> builds = List.copyOf(references(typed).values());
     assertTrue(builds.containsAll(List.of(parse(host), parse(serial))), builds.toString());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"hipcc k.cpp, HIP, AMDGPU", "hipcc a.cu, HIP, AMDGPU", "clang++ a.cu, CUDA, NVPTX"})
+  void hipccTakesCppAndCudaForHip(String typed, String model, String backEnd) {
+    assertEquals(Optional.of(model), Targets.model(parse(typed)));
+    assertEquals(Optional.of(backEnd), Targets.backEnd(parse(typed)));
   }
 }

@@ -13,7 +13,6 @@ import offcut.exec.Outcome;
 import offcut.exec.Runner;
 import offcut.toolchain.clang.Clang;
 import offcut.toolchain.clang.ClangFrontEnd;
-import offcut.toolchain.command.Command;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.gcc.Gcc;
 import offcut.toolchain.nvcc.Nvcc;
@@ -44,7 +43,7 @@ class FamilyTableTest {
           Outcome outcome = new Outcome(Outcome.Ending.ITSELF, 0, "", output, Duration.ZERO, 0);
           return new Observation(List.of(outcome), Optional.empty());
         };
-    return Compiler.ask(Command.parse(Text.words(line)), runner, Duration.ofSeconds(1));
+    return Compiler.ask(FamilyTable.parse(Text.words(line)), runner, Duration.ofSeconds(1));
   }
 
   @Test
@@ -80,6 +79,6 @@ class FamilyTableTest {
   void anyOtherCompilerGetsNoFamilysFlags() throws InterruptedException {
     CompilerFamily family = ask("tcc -c a.c", "tcc: error: invalid option -- '-###'\n").family();
     assertFalse(FamilyTable.ALL.contains(family));
-    assertEquals(List.of(), family.quickFlags(true));
+    assertEquals(List.of(), family.fastTests().quickFlags(true));
   }
 }

@@ -32,7 +32,7 @@ class PrecompiledIncludesIT {
   void theIncludesAreReadOnceAndALostOneIsMissed(String driver) throws Exception {
     Files.writeString(folder.resolve("lib.h"), "#warning read\ninline int one() { return ONE; }\n");
     Files.writeString(folder.resolve("a.cpp"), "");
-    Command command = Command.parse(Text.words(driver + " -I. -S a.cpp"), folder);
+    Command command = FamilyTable.parse(Text.words(driver + " -I. -S a.cpp"), folder);
     String use = "int f() {\nint x;\n#pragma omp target map(x)\nx = one();\nreturn x; }\n";
     String includes = "#define ONE 1\n#include <lib.h>\n";
     try (LocalSite site = Sites.local()) {
@@ -40,13 +40,17 @@ class PrecompiledIncludesIT {
       Runner runner =
           new PrecompiledIncludes(
               "a.cpp",
-              compiler.family().precompilation(command, compiler.jobs(command)).orElseThrow(),
+              compiler
+                  .family()
+                  .fastTests()
+                  .precompilation(command, compiler.jobs(command))
+                  .orElseThrow(),
               site);
       Request plain =
           new Request(
               "a.cpp",
               Source.of(includes + use),
-              List.of(Compiler.step(command.arguments())),
+              List.of(Compiler.step(command)),
               Duration.ofMinutes(1));
       assertTrue(site.run(plain).output().contains("read"));
 

@@ -12,11 +12,11 @@ import org.junit.jupiter.api.Test;
 class VariantTest {
   @Test
   void rowsComeInOrderUnderTheirStoredNames() {
-    Command command = Command.parse(Text.words("cc --offload-arch=sm_70 -c a.cu"));
+    Command command = FamilyTable.parse(Text.words("cc --offload-arch=sm_70 -c a.cu"));
     assertEquals(
         "opt -O0, opt -O1, opt -O2, opt -O3, flag -ffast-math, flag -fno-fast-math, arch sm_60, "
             + "arch sm_70, arch sm_75, arch gfx906, compiler cc, compiler other",
-        Variant.all(command, List.of("other", "cc")).stream()
+        Variant.all(Compilers.of(command), List.of("other", "cc")).stream()
             .map(row -> row.vary().words() + " " + row.value())
             .collect(joining(", ")));
   }

@@ -2,8 +2,8 @@ package offcut.exec.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,8 +29,6 @@ final class GpuQueue implements AutoCloseable {
           "import ctypes, sys; ctypes.CDLL('libcuda.so.1').cuInit(0); sys.stdin.read()");
 
   private static final int PROGRAMS_PER_GPU = 3;
-  private static final List<String> BINDINGS =
-      List.of("CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES");
 
   /** For each free turn, the variables that bind a program to its GPU. */
   private final BlockingQueue<Map<String, String>> turns = new LinkedBlockingQueue<>();
@@ -38,11 +36,8 @@ final class GpuQueue implements AutoCloseable {
   private final boolean hasGpus;
   private Optional<Process> holder = Optional.empty();
 
-  /**
-   * @param listing a line for each NVIDIA GPU, with its UUID, a comma and its model
-   */
-  GpuQueue(Map<String, String> environment, List<String> listing) {
-    List<Map<String, String>> gpus = visible(environment, listing);
+  /** Each of the GPUs is given by the variables that bind a program to it. */
+  GpuQueue(List<Map<String, String>> gpus) {
     hasGpus = !gpus.isEmpty();
     for (int i = 0; i < PROGRAMS_PER_GPU; i++) {
       turns.addAll(gpus);
@@ -55,7 +50,13 @@ final class GpuQueue implements AutoCloseable {
             .flatMap(query -> query.inputReader(UTF_8).lines())
             .filter(line -> line.startsWith("GPU-"))
             .toList();
-    GpuQueue queue = new GpuQueue(System.getenv(), listing);
+    GpuQueue queue =
+        new GpuQueue(
+            listing.isEmpty()
+                ? VisibleGpus.ofAmd(
+                    System.getenv(),
+                    VisibleGpus.amdModels(Path.of("/sys/class/kfd/kfd/topology/nodes")))
+                : VisibleGpus.ofNvidia(System.getenv(), listing));
     queue.holder = listing.isEmpty() ? Optional.empty() : start(HOLD_DRIVER);
     return queue;
   }
@@ -68,26 +69,6 @@ final class GpuQueue implements AutoCloseable {
     } catch (IOException missing) {
       return Optional.empty();
     }
-  }
-
-  /** Those that the user has bound, or else all, if they are of one model and so fail alike. */
-  private static List<Map<String, String>> visible(
-      Map<String, String> environment, List<String> listing) {
-    if (listing.stream().map(line -> line.replaceFirst(".*?,", "")).distinct().count() > 1) {
-      return List.of(Map.of());
-    }
-    for (String variable : BINDINGS) {
-      if (environment.containsKey(variable)) {
-        return Splitter.on(',')
-            .omitEmptyStrings()
-            .splitToStream(environment.get(variable))
-            .map(gpu -> Map.of(variable, gpu))
-            .toList();
-      }
-    }
-    return listing.stream()
-        .map(line -> Map.of(BINDINGS.get(0), line.replaceFirst(",.*", "")))
-        .toList();
   }
 
   /** Waits for a turn, and runs the step on that turn's GPU. */

@@ -10,8 +10,20 @@ import offcut.exec.Executables;
 public final class HostCompiler {
   private HostCompiler() {}
 
-  /** Returns whether any of the C compilers on PATH has made the output. */
-  public static boolean build(Path source, Path output, String... flags)
+  /**
+   * Builds a program with a macro defined. Returns whether any of the C compilers on PATH could.
+   */
+  static boolean program(Path source, Path output, String macro)
+      throws IOException, InterruptedException {
+    return build(source, output, "-D" + macro);
+  }
+
+  /** The same for a library that is to be preloaded. */
+  public static boolean library(Path source, Path output) throws IOException, InterruptedException {
+    return build(source, output, "-shared", "-fPIC", "-ldl");
+  }
+
+  private static boolean build(Path source, Path output, String... flags)
       throws IOException, InterruptedException {
     for (Path compiler :
         Stream.of("gcc", "cc", "clang")

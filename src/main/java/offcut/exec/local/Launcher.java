@@ -1,7 +1,6 @@
 package offcut.exec.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static offcut.exec.Outcome.NOT_STARTED;
 
 import com.google.common.collect.Streams;
 import java.io.IOException;
@@ -42,7 +41,7 @@ public record Launcher(List<String> command, boolean onlyRuns) {
       """;
 
   boolean appliesTo(Step step) {
-    return !onlyRuns || step.role() != Step.Role.TOOL;
+    return !onlyRuns || step.isOfRun();
   }
 
   /** A launcher may drop the folder and environment, and time in its queue must not count. */
@@ -60,7 +59,7 @@ public record Launcher(List<String> command, boolean onlyRuns) {
     Folders.write(file, script.getBytes(UTF_8));
     List<String> launch = new ArrayList<>(command);
     launch.addAll(List.of("sh", file.toString()));
-    return new Step(launch, Map.of(), Optional.empty(), step.role(), Optional.empty());
+    return new Step(List.of(), launch, Map.of(), Optional.empty(), step.role(), Optional.empty());
   }
 
   /** The outcome of the step itself, without what the launcher said before and after it. */
@@ -78,8 +77,7 @@ public record Launcher(List<String> command, boolean onlyRuns) {
     Ending ending = status == TIMED_OUT ? stopped : Ending.ITSELF;
     String output =
         said.substring(begin + BEGIN.length(), end.start())
-            .replace("timeout: the monitored command dumped core\n", "")
-            .replaceFirst("^timeout: failed to run command", NOT_STARTED + "failed to execute");
+            .replace("timeout: the monitored command dumped core\n", "");
     return new Outcome(ending, status, launched.printed(), output, launched.time(), 0);
   }
 }

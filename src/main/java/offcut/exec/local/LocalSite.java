@@ -1,8 +1,5 @@
 package offcut.exec.local;
 
-import static offcut.exec.ParallelExecutor.READERS;
-
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,19 +11,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import offcut.exec.Observation;
 import offcut.exec.Outcome;
-import offcut.exec.Outcome.Ending;
 import offcut.exec.ParallelExecutor.Task;
 import offcut.exec.Request;
 import offcut.exec.Site;
 import offcut.exec.Step;
+import offcut.exec.sandbox.FolderHiding;
+import offcut.exec.sandbox.PrivateFolders;
+import offcut.exec.sandbox.Sandbox;
+import offcut.exec.sandbox.SandboxReport;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each request in a folder of its own, and each step in a process group of its own. */
@@ -34,17 +32,11 @@ public final class LocalSite implements Site {
   /** Matches the path of any test's work folder or temporary folder. */
   public static final Pattern FOLDER = Pattern.compile("/[^=,]*offcut-\\d+/\\d+(?:/work)?");
 
-  private static final File NO_INPUT = new File("/dev/null");
   private static final Duration QUEUE_TIMEOUT = Duration.ofDays(7);
   private static final int TESTS_BETWEEN_SWEEPS = 64;
   private static final int MOST_RERUNS = 8;
 
-  /** Holds the user's LC_ALL, where the start script had to change that for Java. */
-  public static final String USERS_LOCALE = "OFFCUT_LC_ALL";
-
-  private static final long SAMPLE_NANOS = 50_000_000;
-
-  private record Attempt(Observation observed, OutsideWrites writes) {}
+  private record Attempt(Observation observed, SandboxReport report) {}
 
   private final SiteOptions options;
   private final WorkRoot root;
@@ -57,6 +49,12 @@ public final class LocalSite implements Site {
   private final AtomicLong folders = new AtomicLong();
 
   private final OutcomeCache outcomeCache = new OutcomeCache();
+  private final ObjectCache objectCache = new ObjectCache();
+  private final Processes processes;
+
+  /** The command lines of tools that were watched once, and wrote only where they may. */
+  private final Set<List<String>> tidy = ConcurrentHashMap.newKeySet();
+
   private @Nullable GpuQueue gpus;
 
   public LocalSite(SiteOptions options, Consumer<String> notes) throws IOException {
@@ -65,7 +63,13 @@ public final class LocalSite implements Site {
     Path fallback = Path.of(temporary.isEmpty() ? "/tmp" : temporary);
     root = WorkRoot.createIn(options.folder().orElse(fallback));
     watchdog = new Watchdog(root.path(), options.launcher().isPresent());
-    sandbox = new Sandbox(options.sandbox(), root.path(), notes);
+    processes = new Processes(root.path(), watchdog, options.launcher().isPresent());
+    try {
+      sandbox = new Sandbox(options.sandbox(), root.path(), notes);
+    } catch (IOException failure) {
+      watchdog.close();
+      throw WorkRoot.unusable(root.path().resolve("..").normalize(), failure);
+    }
     forkServers = new ForkServers(root.path().resolve("forks"));
     privateFolders = new PrivateFolders(notes);
     programs = new Semaphore(options.mostPrograms(), true);
@@ -74,6 +78,17 @@ public final class LocalSite implements Site {
   /** A new folder that goes when the site is closed. */
   public Path newFolder() throws IOException {
     return Files.createTempDirectory(root.path(), "scratch");
+  }
+
+  /** Ends the run if this machine should confine tools, and cannot. */
+  public void requireSandbox() throws InterruptedException {
+    List<Step> nothing = List.of(Step.tool(List.of("true"), Map.of()));
+    run(new Request(Map.of(), Map.of(), nothing, Duration.ofMinutes(1), Optional.empty()));
+  }
+
+  /** Starts a command of the user's, such as a build, which no sandbox confines. */
+  public UsersProcess startInPlace(ProcessBuilder builder) throws IOException {
+    return new UsersProcess(builder, watchdog, root.path().resolve("0"));
   }
 
   @Override
@@ -95,10 +110,10 @@ public final class LocalSite implements Site {
     Set<String> copied = privateFolders.recent();
     Attempt attempt = attempt(request, copied);
     // A program may give up at the first folder that it is denied, and so show one at a time.
-    for (int i = 0; i < MOST_RERUNS && copied.addAll(attempt.writes().denied()); i++) {
+    for (int i = 0; i < MOST_RERUNS && copied.addAll(attempt.report().wanted()); i++) {
       attempt = attempt(request, copied);
     }
-    privateFolders.learn(request, attempt.writes());
+    privateFolders.learn(request, attempt.report(), copied);
     return attempt.observed();
   }
 
@@ -112,33 +127,90 @@ public final class LocalSite implements Site {
     busy.add(path);
     try (WorkFolder folder = new WorkFolder(path)) {
       folder.create(request);
-      Task<Step, Outcome> runner =
-          step -> folder.requireRoom(runStep(step, folder, request.timeout()));
+      Task<Step, Outcome> confined = step -> runConfined(step, request, folder, copied);
       List<Outcome> outcomes = new ArrayList<>();
       for (Step step : request.steps()) {
-        Task<Step, Outcome> confined =
-            plain -> runner.on(hiding(sandbox.confine(plain, folder, copied, runner), request));
         Outcome outcome =
             step.isProgram() && !step.isKeptOnHost()
                 ? runProgram(step, request, folder, copied.isEmpty(), confined)
-                : confined.on(step);
+                : runLines(step, request, folder, confined);
         outcomes.add(outcome);
         if (!outcome.succeeded()) {
           break;
         }
       }
-      Observation observed = new Observation(outcomes, folder.read(request.wanted()));
-      return new Attempt(observed, OutsideWrites.in(folder));
+      SandboxReport report = SandboxReport.in(path);
+      return new Attempt(
+          new Observation(outcomes, folder.read(request.wanted()), report.denied()), report);
     } finally {
       busy.remove(path);
     }
   }
 
-  private Step hiding(Step step, Request request) {
-    return request
-        .hidden()
-        .map(folder -> FolderHiding.wrap(step, folder, root.path()))
-        .orElse(step);
+  private Outcome runLines(
+      Step step, Request request, WorkFolder folder, Task<Step, Outcome> runner)
+      throws IOException, InterruptedException {
+    List<Outcome> earlier = new ArrayList<>();
+    for (List<String> line : step.earlier()) {
+      Outcome outcome = objectCache.run(line, step, request, folder.work(), runner);
+      if (!outcome.succeeded()) {
+        return outcome.after(earlier);
+      }
+      earlier.add(outcome);
+    }
+    return runner.on(step.running(step.arguments())).after(earlier);
+  }
+
+  /**
+   * A program is always watched for what it writes. A tool is watched only until one run of the
+   * same command line has kept to its own folder, and a job that is forked never.
+   */
+  private Outcome runConfined(Step step, Request request, WorkFolder folder, Set<String> copied)
+      throws IOException, InterruptedException {
+    boolean isLaunched = options.launcher().filter(one -> one.appliesTo(step)).isPresent();
+    boolean forks =
+        step.mayBeForked() && !isLaunched && request.hidden().isEmpty() && copied.isEmpty();
+    boolean watches = step.isOfRun() || !(forks || tidy.contains(step.arguments()));
+    Task<Step, Outcome> runner = any -> folder.requireRoom(runStep(any, folder, request.timeout()));
+    Step confined =
+        sandbox.confine(
+            step,
+            new Sandbox.Place(folder.temporary(), request.store(), copied, watches, isLaunched),
+            runner);
+    if (forks) {
+      confined = forkServers.wrap(step, confined, environmentOf(confined, folder));
+    } else if (request.hidden().isPresent()) {
+      confined = FolderHiding.wrap(confined, request.hidden().get(), root.path());
+    }
+    Outcome outcome = runner.on(confined);
+    SandboxReport report = SandboxReport.in(folder.temporary());
+    if (report.fault().isPresent()) {
+      throw new IOException("the sandbox " + report.fault().get());
+    }
+    if (step.role() == Step.Role.TOOL && watches && report.isTidy()) {
+      tidy.add(step.arguments());
+    } else if (!outcome.succeeded()
+        && outcome.said().contains("Permission denied")
+        && tidy.remove(step.arguments())) {
+      // This run has got further than the one that was watched.
+      return runConfined(step, request, folder, copied);
+    }
+    return report.didNotStart() ? outcome.unstarted() : outcome;
+  }
+
+  private Map<String, String> environmentOf(Step step, WorkFolder folder) {
+    Map<String, String> environment = new TreeMap<>(options.environment());
+    environment.putAll(step.environment());
+    environment.put("TMPDIR", folder.temporary().toString());
+    environment.put(StrayProcesses.MARK, folder.temporary().toString());
+    return environment;
+  }
+
+  private Outcome execute(
+      Step step, WorkFolder folder, Map<String, String> environment, Duration timeout)
+      throws IOException, InterruptedException {
+    return processes.execute(
+        sandbox.inNewSession(step, environment), step, folder, environment, timeout);
   }
 
   /** With a private copy of a folder, the same code may do something else than it did without. */
@@ -162,10 +234,7 @@ public final class LocalSite implements Site {
 
   private Outcome runStep(Step step, WorkFolder folder, Duration timeout)
       throws IOException, InterruptedException {
-    Map<String, String> environment = new TreeMap<>(options.environment());
-    environment.putAll(step.environment());
-    environment.put("TMPDIR", folder.temporary().toString());
-    environment.put(StrayProcesses.MARK, folder.temporary().toString());
+    Map<String, String> environment = environmentOf(step, folder);
     Optional<Launcher> launcher = options.launcher().filter(one -> one.appliesTo(step));
     // Only candidate programs count for --run-jobs.
     if (step.isProgram()) {
@@ -173,7 +242,7 @@ public final class LocalSite implements Site {
     }
     try {
       if (launcher.isEmpty()) {
-        return execute(forkServers.wrap(step, environment), folder, environment, timeout);
+        return execute(step, folder, environment, timeout);
       }
       Step launch = launcher.get().wrap(step, folder, environment, timeout);
       return launcher.get().unwrap(step, execute(launch, folder, environment, QUEUE_TIMEOUT));
@@ -182,72 +251,6 @@ public final class LocalSite implements Site {
         programs.release();
       }
     }
-  }
-
-  private Outcome execute(
-      Step step, WorkFolder folder, Map<String, String> environment, Duration timeout)
-      throws IOException, InterruptedException {
-    ProcessBuilder builder =
-        new ProcessBuilder(sandbox.inNewSession(step, environment))
-            .directory(folder.work().toFile());
-    builder.redirectInput(NO_INPUT).redirectErrorStream(!step.isProgram());
-
-    builder.environment().putAll(environment);
-    Optional.ofNullable(builder.environment().remove(USERS_LOCALE))
-        .ifPresent(locale -> builder.environment().put("LC_ALL", locale));
-    long started = System.nanoTime();
-    Process process = builder.start();
-    watchdog.watch(process);
-    OutputCapture printed = new OutputCapture();
-    OutputCapture said = new OutputCapture();
-    CountDownLatch open = new CountDownLatch(step.isProgram() ? 2 : 1);
-    OutputCapture stdout = step.isProgram() ? printed : said;
-    READERS.execute(() -> stdout.drain(process.getInputStream(), step, process, open));
-    if (step.isProgram()) {
-      READERS.execute(() -> said.drain(process.getErrorStream(), step, process, open));
-    }
-    ResourceMeter meter = new ResourceMeter(process.toHandle());
-    Ending ending = Ending.TIMEOUT;
-    try {
-      ending = await(process, step.limits(), meter, started + timeout.toNanos());
-    } finally {
-      if (ending != Ending.ITSELF && options.launcher().isPresent()) {
-        // A launcher needs a moment to take back what it has started elsewhere.
-        process.toHandle().destroy();
-        process.onExit().completeOnTimeout(process, 1, TimeUnit.SECONDS).join();
-      }
-      watchdog.kill(process);
-      if (ending != Ending.ITSELF) {
-        StrayProcesses.kill(root.path(), folder.temporary()::equals);
-      }
-    }
-    Duration time = Duration.ofNanos(System.nanoTime() - started);
-    if (!open.await(30, TimeUnit.MILLISECONDS)) {
-      // A process that left the group holds a pipe open.
-      StrayProcesses.kill(root.path(), folder.temporary()::equals);
-      open.await(1, TimeUnit.SECONDS);
-    }
-    int status = ending == Ending.ITSELF ? process.exitValue() : 1;
-    return new Outcome(ending, status, printed.text(), said.text(), time, meter.memory());
-  }
-
-  private static Ending await(
-      Process process, Optional<Step.Limits> limits, ResourceMeter meter, long deadline)
-      throws InterruptedException {
-    while (!process.waitFor(
-        limits.isPresent() ? SAMPLE_NANOS : deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
-      if (limits.isEmpty() || System.nanoTime() > deadline) {
-        return Ending.TIMEOUT;
-      }
-      meter.sample();
-      if (meter.memory() > limits.get().memory()) {
-        return Ending.MEMORY_LIMIT;
-      }
-      if (meter.time().compareTo(limits.get().time()) > 0) {
-        return Ending.TIME_LIMIT;
-      }
-    }
-    return Ending.ITSELF;
   }
 
   @Override

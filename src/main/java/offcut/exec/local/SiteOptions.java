@@ -3,6 +3,7 @@ package offcut.exec.local;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import offcut.exec.sandbox.SandboxOptions;
 
 /**
  * How a machine runs tests.

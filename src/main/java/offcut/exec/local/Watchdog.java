@@ -17,16 +17,20 @@ final class Watchdog implements AutoCloseable {
   private static final String SCRIPT =
       """
       trap '' HUP INT TERM
-      live=' '
+      live=' ' gentle=$3
       while read -r verb group; do
         if [ "$verb" = watch ]; then
           live="$live$group "
+        elif [ "$verb" = warn ]; then
+          kill "-$group"
+        elif [ "$verb" = gentle ]; then
+          gentle=true
         else
           kill -9 "-$group"
           live="${live%% $group *} ${live#* $group }"
         fi
       done
-      if [ "$3" = true ] && [ -n "${live# }" ]; then
+      if [ "$gentle" = true ] && [ -n "${live# }" ]; then
         for group in $live; do kill "-$group"; done
         sleep 1
       fi
@@ -51,6 +55,16 @@ final class Watchdog implements AutoCloseable {
 
   void watch(Process leader) throws IOException {
     send("watch " + leader.pid());
+  }
+
+  /** The same for a group that gets SIGTERM first, on which a build removes its half-made files. */
+  void watchGently(Process leader) throws IOException {
+    send("gentle");
+    watch(leader);
+  }
+
+  void warn(Process leader) throws IOException {
+    send("warn " + leader.pid());
   }
 
   void kill(Process leader) throws IOException {

@@ -28,9 +28,13 @@ record WorkRoot(Path path, RandomAccessFile lock) implements AutoCloseable {
       removeAbandoned(parent.toRealPath());
       return new WorkRoot(path, lock);
     } catch (IOException failure) {
-      String cause = " (" + OffcutException.causeOf(failure) + "); set TMPDIR or --work-dir.";
-      throw OffcutException.fault("Cannot make work folders in " + parent + cause);
+      throw unusable(parent, failure);
     }
+  }
+
+  static OffcutException unusable(Path parent, IOException failure) {
+    String cause = " (" + OffcutException.causeOf(failure) + "); set TMPDIR or --work-dir.";
+    return OffcutException.fault("Cannot make work folders in " + parent + cause);
   }
 
   /** Removes the folders of runs that were killed together with their watchdog. */

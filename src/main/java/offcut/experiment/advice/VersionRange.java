@@ -13,13 +13,13 @@ import offcut.core.Markdown;
 import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.core.Text;
+import offcut.exec.Executables;
 import offcut.experiment.Experiment;
 import offcut.experiment.Investigation;
 import offcut.store.format.ReportJson;
 import offcut.store.format.ReportJson.Cell;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Variant;
-import offcut.toolchain.command.SourceNames;
 
 /**
  * Says since when the installed versions fail, and writes the script that bisects the compiler's
@@ -52,9 +52,13 @@ public final class VersionRange implements Experiment {
                 .variants()
                 .compiler(own.command().by(cell.value()), investigation.reduced().test());
         String answer =
-            other.run(List.of(cell.value(), "--version"), Source.of(""), Optional.empty()).output();
+            other
+                .run(Compiler.versionOf(cell.value()).arguments(), Source.of(""), Optional.empty())
+                .output();
         Text.find(NUMBER, answer)
-            .filter(any -> other.family().upstream() == own.family().upstream())
+            .filter(
+                any ->
+                    other.family().upstream().project().equals(own.family().upstream().project()))
             .ifPresent(
                 found ->
                     versions.put(
@@ -125,19 +129,8 @@ public final class VersionRange implements Experiment {
   }
 
   private static Optional<String> script(Compiler compiler) {
-    String name =
-        ShellWords.quote(
-            SourceNames.withoutFolder(compiler.command().program()).replaceFirst("-[\\d.]+$", ""));
-    Optional<String> recipe =
-        switch (compiler.family().upstream()) {
-          case LLVM ->
-              Optional.of("cmake --build \"$build\" || exit 125\ncompiler=$build/bin/" + name);
-          case GCC ->
-              Optional.of(
-                  "make -C \"$build\" -j\"$(nproc)\" && make -C \"$build\" install prefix=\"$build/installed\" || exit 125\ncompiler=$build/installed/bin/"
-                      + name);
-          case CLOSED -> Optional.empty();
-        };
+    String name = ShellWords.quote(Executables.stemOf(compiler.command().program()));
+    Optional<String> recipe = compiler.family().upstream().buildRecipe(name);
     return recipe.map(
         lines -> Text.resource(VersionRange.class, SCRIPT).replace("RECIPE", Text.encode(lines)));
   }

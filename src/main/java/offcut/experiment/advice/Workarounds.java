@@ -7,16 +7,15 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Bundle;
 import offcut.core.Markdown;
 import offcut.core.Source;
 import offcut.core.Span;
+import offcut.core.Text;
 import offcut.experiment.Experiment;
 import offcut.experiment.Investigation;
 import offcut.experiment.Investigation.Original;
@@ -31,6 +30,7 @@ import offcut.toolchain.Variant;
 import offcut.toolchain.Variant.Axis;
 import offcut.toolchain.blame.Blame;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
 
 /**
  * Finds small changes under which the user's unreduced input passes. Each is first tried on the
@@ -39,8 +39,6 @@ import offcut.toolchain.command.Command;
 public final class Workarounds implements Experiment {
   private static final String FIELD = "workarounds";
   private static final int WANTED = 5;
-  private static final Pattern CHANGES_RESULTS =
-      Pattern.compile(".*(fast.math|math-errno|fp-contract|fmad|fp-model).*");
 
   /** One change, as the test and the source that it makes. */
   private record Candidate(
@@ -74,7 +72,9 @@ public final class Workarounds implements Experiment {
                     found.add(
                         new Workaround(
                             it.description,
-                            it.source.equals(original.source()) ? asTyped(it.test) : List.of(),
+                            it.source.equals(original.source())
+                                ? it.test.command().orElseThrow().onOriginals()
+                                : List.of(),
                             it.caveat)));
       }
     }
@@ -104,8 +104,14 @@ public final class Workarounds implements Experiment {
     // Most often none of the usual flags helps, which one build with all of them shows. A library
     // may be missing, so each is tried alone.
     List<List<String>> remedies =
-        new ArrayList<>(investigation.compiler().family().remedies(command));
-    Predicate<List<String>> isLibrary = flags -> flags.get(0).matches("(.*=)?-l.*");
+        new ArrayList<>(investigation.compiler().family().variants().remedies(command));
+    Predicate<List<String>> isLibrary =
+        flags ->
+            command
+                .dialect()
+                .options()
+                .flag(List.of(flags.get(0).replaceFirst(".*=", "")))
+                .is(Role.LIBRARY);
     List<String> together =
         remedies.stream().filter(isLibrary.negate()).flatMap(List::stream).toList();
     if (together.isEmpty()
@@ -137,7 +143,7 @@ public final class Workarounds implements Experiment {
             flags ->
                 new Candidate(
                     "Add " + Markdown.cell(String.join(" ", flags)),
-                    caveatOf(String.join(" ", flags)),
+                    caveatOf(flags, users),
                     original.test().compiling(users.plus(flags)),
                     original.source()))
         .toList();
@@ -213,27 +219,18 @@ public final class Workarounds implements Experiment {
                 ? "This leaves the GPU unused."
                 : variant.vary() == Axis.ARCH
                     ? "This needs a GPU that runs such code."
-                    : caveatOf(variant.value());
+                    : caveatOf(
+                        Text.words(variant.value()), original.test().command().orElseThrow());
         candidates.add(new Candidate(description, caveat, ready.test(), original.source()));
       }
     }
     return candidates;
   }
 
-  private static String caveatOf(String flags) {
-    return CHANGES_RESULTS.matcher(flags).matches()
+  private static String caveatOf(List<String> flags, Command command) {
+    return command.dialect().options().split(flags).stream()
+            .anyMatch(flag -> flag.is(Role.FLOATING_POINT))
         ? "This changes how floating-point code behaves."
         : "";
-  }
-
-  /** With the sources where the user has them. */
-  private static List<String> asTyped(InterestingnessTest test) {
-    Command command = test.command().orElseThrow();
-    List<String> words = new ArrayList<>(command.arguments());
-    for (int i = 0; i < command.sources().size(); i++) {
-      Collections.replaceAll(
-          words, command.sources().get(i), command.origin().sources().get(i).toString());
-    }
-    return words;
   }
 }

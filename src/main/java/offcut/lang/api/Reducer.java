@@ -17,6 +17,11 @@ public interface Reducer {
   /** The name by which {@code --skip} knows {@link #withSelfCheck}. */
   String SELF_CHECK = "self-check";
 
+  /**
+   * Skipping this leaves the result of another reducer, such as llvm-reduce, as that has left it.
+   */
+  String POLISH = "polish";
+
   /** May start to parse a source in the background, while its first test runs. */
   default void prefetch(Source source) {}
 
@@ -48,7 +53,7 @@ public interface Reducer {
    * Names the failing command, if there is one. Unlike {@link #isolate}, it is called after {@code
    * resume} too.
    */
-  default void prepareFor(Command command) {}
+  default void prepareFor(Compiler compiler) {}
 
   /** The first, coarse cuts. They come before the test is made cheaper, which costs a test too. */
   default void slice(Search search, Constraints constraints) throws InterruptedException {}
@@ -74,7 +79,7 @@ public interface Reducer {
    * shortest is first.
    */
   default List<Source> withSelfCheck(
-      Source program, Constraints constraints, String expected, double tolerance)
+      Source program, Constraints constraints, String expected, double tolerance, Command build)
       throws InterruptedException {
     return List.of();
   }

@@ -32,6 +32,7 @@ import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Lexer;
 import offcut.lang.c.syntax.LineMarkers;
 import offcut.lang.c.syntax.Tree;
+import offcut.lang.directive.Clauses;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Targets;
@@ -43,10 +44,6 @@ public final class CLanguage implements Language {
       Pattern.compile("(c|c\\+\\+|cl|cuda|cu|hip)(-header)?|.*cpp-output");
   private static final Map<String, String> REGIONS =
       Map.of("OpenMP", "#pragma omp target\n", "OpenACC", "#pragma acc parallel\n");
-
-  /** Clauses and modifiers that are so common that they say nothing of a failure's cause. */
-  private static final Pattern COMMON_CLAUSE =
-      Pattern.compile("map|to|from|tofrom|copy(in|out)?|shared|num_(threads|teams)|thread_limit");
 
   @Override
   public boolean reads(String fileType) {
@@ -89,7 +86,7 @@ public final class CLanguage implements Language {
     return SourceWorkarounds.of(
         new Program(original, constraints),
         new Program(result, constraints),
-        family.unoptimisedAttribute());
+        family.variants().unoptimisedAttribute());
   }
 
   @Override
@@ -117,7 +114,7 @@ public final class CLanguage implements Language {
     Set<String> features = new TreeSet<>();
     tree.nodes(Kind.CLAUSE).forEach(clause -> features.add(clause.word(0)));
     tree.nodes(Kind.MODIFIER).forEach(modifier -> features.add(modifier.word(0)));
-    features.removeIf(COMMON_CLAUSE.asMatchPredicate());
+    features.removeIf(Clauses::isCommon);
     Set<String> directiveWords = new HashSet<>();
     tree.nodes(Kind.CONSTRUCT)
         .forEach(node -> directiveWords.addAll(List.of(node.spelling().split(" ", -1))));

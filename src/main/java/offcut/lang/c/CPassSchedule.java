@@ -2,13 +2,14 @@ package offcut.lang.c;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.core.Progress;
@@ -19,6 +20,7 @@ import offcut.lang.api.Constraints;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassListing.Tier;
 import offcut.lang.api.PassOptions;
+import offcut.lang.api.PassSchedule;
 import offcut.lang.c.analysis.DataSharing;
 import offcut.lang.c.analysis.GainEstimator;
 import offcut.lang.c.analysis.ValidityCheck;
@@ -34,11 +36,11 @@ import offcut.search.Search;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The order in which the passes run: on the user's own code first, since one of its statements may
+ * The schedule for C. The passes run on the user's own code first, since one of its statements may
  * depend on a whole library, and then on everything, to a fixpoint. Whenever much has become
  * unused, a slice removes it in one test. Very long lists are halved before any pass sees them.
  */
-final class CPassSchedule {
+final class CPassSchedule extends PassSchedule<Program> {
   /** Up to this many tokens, rewrites that grow the source are tried too. */
   private static final int SMALL = 1000;
 
@@ -64,7 +66,6 @@ final class CPassSchedule {
   /** The compiler is asked for the types of a source of up to this many tokens. */
   private static final int MOST_INSTANTIATED = 20_000;
 
-  private static final Set<Tier> BULK = Set.of(Tier.BULK);
   private static final int DETOUR_PATIENCE = 30;
   private static final int LAST_RESORT_PATIENCE = 150;
 
@@ -76,10 +77,8 @@ final class CPassSchedule {
     Optional<Facts.FrontEnd> find() throws InterruptedException;
   }
 
-  private final Search search;
   private final Constraints constraints;
-  private final PassOptions options;
-  private final Progress progress;
+
   private final FrontEndFinder frontEnd;
   private final Slicer slicer;
   private final Set<Long> triedDetours = new HashSet<>();
@@ -93,11 +92,9 @@ final class CPassSchedule {
       PassOptions options,
       FrontEndFinder frontEnd,
       Progress progress) {
+    super(PassTable.ALL, search, options, progress);
     this.frontEnd = frontEnd;
-    this.search = search;
     this.constraints = constraints;
-    this.options = options;
-    this.progress = progress;
     // The slicer's candidates come from the program that was last parsed.
     Predicate<Source> valid =
         candidate -> !constraints.links() || asValidAs(requireNonNull(latest)).test(candidate);
@@ -107,7 +104,7 @@ final class CPassSchedule {
   void run() throws InterruptedException {
     progress.stage("own code");
     if (options.selects("delete-run") && !ChunkDeleter.ofLongLists(search.best()).isEmpty()) {
-      minimise(source -> checked(ChunkDeleter.ofLongLists(source), program(source)));
+      minimise(source -> new Plan(ChunkDeleter.ofLongLists(source), admissible(program(source))));
     }
     Plan.Planner coarse = source -> planOwnCode(source, BULK);
     minimise(coarse);
@@ -115,20 +112,28 @@ final class CPassSchedule {
     // A rewrite may have made needless a statement that depends on a whole library.
     search.forgetFailuresOf(coarse.plan(search.best()));
     minimise(coarse);
-    Plan.Planner lastResorts = source -> plan(program(source), Set.of(Tier.LAST_RESORT));
     instantiate();
-    do {
-      progress.stage("reducing");
-      minimise(source -> plan(program(source), isHuge(source) ? BULK : Tier.USUAL));
-      do {
-        minimise(this::planUsual);
-      } while (instantiate() || takeDetour() || forgetFailures());
-      progress.stage("last resorts");
-    } while (search.minimise(lastResorts, patience(LAST_RESORT_PATIENCE)));
+    runToFixpoint();
+  }
+
+  @Override
+  protected Set<Tier> firstTiers(Source source) {
+    return isHuge(source) ? BULK : Tier.USUAL;
+  }
+
+  @Override
+  protected boolean findsMore() throws InterruptedException {
+    return instantiate() || takeDetour() || forgetFailures();
+  }
+
+  @Override
+  protected int patience() {
+    return patience(LAST_RESORT_PATIENCE);
   }
 
   /**
-   * A program's tests are dear, so its failed edits are tried again only after a tenth has gone.
+   * A program's tests are expensive, so its failed edits are tried again only after a tenth has
+   * gone.
    */
   private boolean forgetFailures() {
     return (constraints.runs() && !options.thorough())
@@ -160,7 +165,8 @@ final class CPassSchedule {
   }
 
   /** Delta-debugs the planned edits, and stops for a slice or a stricter layout when one is due. */
-  private void minimise(Plan.Planner planner) throws InterruptedException {
+  @Override
+  protected void minimise(Plan.Planner planner) throws InterruptedException {
     Size before;
     do {
       before = search.size();
@@ -235,47 +241,37 @@ final class CPassSchedule {
     return new Plan(large, all.admissible());
   }
 
-  private Plan planUsual(Source source) {
-    return plan(program(source), Tier.USUAL);
+  @Override
+  protected ToDoubleFunction<Edit> gains(Program program) {
+    return new GainEstimator(program)::of;
   }
 
-  private Plan plan(Program program, Set<Tier> tiers) {
-    return plan(program, tiers, name -> true);
-  }
-
-  private Plan plan(Program program, Set<Tier> tiers, Predicate<String> passes) {
-    GainEstimator gain = new GainEstimator(program);
+  @Override
+  protected Function<PassListing<Program>, Stream<Edit>> editsOf(Program program, Set<Tier> tiers) {
     Program finer = tiers.equals(BULK) ? program : program.namesDeclaredAtMost(MOST_OVERLOADS);
-    List<Proposal> proposals = new ArrayList<>();
-    for (PassListing<Program> row : PassTable.ALL) {
-      if (tiers.contains(row.tier()) && passes.test(row.name()) && options.selects(row.name())) {
-        // The slicer has repaired its criterion, so it knows better than the plain pass.
-        boolean isSlice = row.name().equals(Slicer.PASS);
-        Program input = row.tier() == Tier.BULK ? program : finer;
-        Stream<Edit> edits =
-            isSlice ? Stream.of(slicer.slice(program).edit()) : row.pass().edits(input);
-        for (Edit edit : withinBudget(edits, program)) {
-          proposals.add(new Proposal(row.name(), edit, gain.of(edit), row.prior()));
-        }
-      }
-    }
-    return checked(proposals, program);
+    // The slicer has repaired its criterion, so it knows better than the plain pass.
+    return row ->
+        withinBudget(
+            row.name().equals(Slicer.PASS)
+                ? Stream.of(slicer.slice(program).edit())
+                : row.pass().edits(row.tier() == Tier.BULK ? program : finer),
+            program);
   }
 
-  private static List<Edit> withinBudget(Stream<Edit> edits, Program program) {
+  /** Parsing each candidate is cheap beside its test only while it is small. */
+  @Override
+  protected Predicate<Source> admissible(Program program) {
+    boolean checks =
+        constraints.links() || (constraints.compiles() && program.tokens().count() <= Slicer.LARGE);
+    return checks ? asValidAs(program(program.source())) : candidate -> true;
+  }
+
+  private static Stream<Edit> withinBudget(Stream<Edit> edits, Program program) {
     AtomicLong left =
         new AtomicLong((long) MOST_SPLICES_PER_TOKEN * Math.max(SMALL, program.tokens().count()));
     return edits
         .filter(edit -> !edit.isEmpty())
-        .takeWhile(edit -> left.getAndAdd(-edit.splices().size()) > 0)
-        .toList();
-  }
-
-  private Plan checked(List<Proposal> proposals, Program program) {
-    // Parsing each candidate is cheap beside its test only while it is small.
-    boolean checks =
-        constraints.links() || (constraints.compiles() && program.tokens().count() <= Slicer.LARGE);
-    return new Plan(proposals, checks ? asValidAs(program(program.source())) : candidate -> true);
+        .takeWhile(edit -> left.getAndAdd(-edit.splices().size()) > 0);
   }
 
   private Predicate<Source> asValidAs(Program base) {
@@ -288,7 +284,8 @@ final class CPassSchedule {
     };
   }
 
-  private Program program(Source source) {
+  @Override
+  protected Program program(Source source) {
     if (latest == null || !latest.source().equals(source)) {
       // The old tree goes first, so that two are never held at once.
       latest = null;

@@ -1,7 +1,6 @@
 package offcut.lang.c;
 
 import com.google.common.collect.ImmutableSet;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,15 +30,15 @@ import offcut.lang.c.types.Facts;
 import offcut.oracle.InterestingnessTest;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
-import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.command.Targets;
 
 /** The steps of a reduction of C or C++: inline the includes, slice, run the passes, format. */
 final class CReducer implements Reducer {
   private static final String LAYOUT = "layout";
 
   private static final Pattern MAIN = Pattern.compile("\\bmain\\s*\\(");
-  private static final Duration LONGEST_CHECK = Duration.ofMinutes(1);
 
   private final PassOptions options;
   private final Runner runner;
@@ -49,8 +48,8 @@ final class CReducer implements Reducer {
 
   private boolean wasReplayed;
 
-  /** The failing command, unless a test script decides. */
-  private Optional<Command> command = Optional.empty();
+  /** The failing command's, unless a test script decides. */
+  private Optional<Compiler> compiler = Optional.empty();
 
   private Optional<Facts.FrontEnd> frontEnd = Optional.empty();
 
@@ -62,8 +61,8 @@ final class CReducer implements Reducer {
   }
 
   @Override
-  public void prepareFor(Command failing) {
-    command = Optional.of(failing);
+  public void prepareFor(Compiler failing) {
+    compiler = Optional.of(failing);
     frontEnd = Optional.empty();
   }
 
@@ -140,11 +139,12 @@ final class CReducer implements Reducer {
 
   @Override
   public List<Source> withSelfCheck(
-      Source program, Constraints constraints, String expected, double tolerance)
+      Source program, Constraints constraints, String expected, double tolerance, Command build)
       throws InterruptedException {
+    boolean isHip = Targets.model(build).equals(Optional.of("HIP"));
     List<Source> formatted = new ArrayList<>();
     for (Edit check :
-        new SelfCheck(new Program(program, constraints), expected, tolerance).edits()) {
+        new SelfCheck(new Program(program, constraints), expected, tolerance, isHip).edits()) {
       Source checked = program.apply(check);
       formatted.add(
           ResultFormatter.byClangFormat(checked, runner)
@@ -156,7 +156,7 @@ final class CReducer implements Reducer {
   @Override
   public void reduce(Search search, Constraints constraints) throws InterruptedException {
     if (constraints.links() && !constraints.runs()) {
-      settleMain(search, command.filter(Command::linksOnlyForDevice).isEmpty());
+      settleMain(search, compiler.filter(it -> it.command().has(Role.DEVICE_LINK)).isEmpty());
     }
     new CPassSchedule(search, constraints, options, () -> frontEnd(search.best()), progress).run();
     isolator.noteSurvivors(search.best());
@@ -165,18 +165,15 @@ final class CReducer implements Reducer {
             search,
             constraints,
             options.renameAll(),
-            command.map(it -> FamilyTable.byName(it).attributesWithMacros()).orElse(List.of()),
+            compiler.map(it -> it.family().driver().attributesWithMacros()).orElse(List.of()),
             runner)
         .run();
   }
 
   /** Nothing under a test script. */
   private Optional<Facts.FrontEnd> frontEnd(Source source) throws InterruptedException {
-    if (frontEnd.isEmpty() && command.filter(it -> !it.hasFortranSource()).isPresent()) {
-      frontEnd =
-          Optional.of(
-              new Preprocessor(Compiler.ask(command.orElseThrow(), runner, LONGEST_CHECK), source)
-                  .frontEnd(0));
+    if (frontEnd.isEmpty() && compiler.filter(it -> !it.command().hasFortranSource()).isPresent()) {
+      frontEnd = Optional.of(new Preprocessor(compiler.orElseThrow(), source).frontEnd(0));
     }
     return frontEnd;
   }

@@ -18,6 +18,7 @@ import offcut.core.Location;
 import offcut.core.Oracle;
 import offcut.core.Progress;
 import offcut.core.Source;
+import offcut.core.Text;
 import offcut.lang.api.Confirmed;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.PassOptions;
@@ -41,8 +42,8 @@ import offcut.oracle.SecondOpinion;
 import offcut.oracle.TestOracle;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
-import offcut.toolchain.command.ForcedIncludes;
-import offcut.toolchain.family.DeviceCode;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.job.DeviceCode;
 import offcut.toolchain.message.FaultClues;
 import org.jspecify.annotations.Nullable;
 
@@ -159,7 +160,7 @@ final class Isolator {
       return compiler;
     }
     if (search.tryCandidate(IncludeInliner.STAGE, pasted.get()).reproduces()) {
-      return compiler.running(ForcedIncludes.without(compiler.command()));
+      return compiler.running(compiler.command().without(Role.FORCED_INCLUDE));
     }
     progress.note(
         "The failure goes away when the imported modules are pasted in, so the result keeps them as modules.");
@@ -190,7 +191,9 @@ final class Isolator {
         Optional<Source> text =
             headers.hasDirectives() ? headers.inView(view) : Optional.of(original);
         Optional<Program> program =
-            text.isPresent() && seen.add(ownText(text.get()))
+            text.isPresent()
+                    && seen.add(
+                        Text.withoutLineMarkers(text.get().withoutLibrary()).replaceAll("\\s", ""))
                 ? parse(text.get(), failure)
                 : Optional.empty();
         if (program.isPresent()) {
@@ -220,10 +223,6 @@ final class Isolator {
   private Optional<Program> parse(Source source, Confirmed failure) throws InterruptedException {
     parser.start(source);
     return parser.peek(source).map(program -> program.under(failure.constraints()));
-  }
-
-  private static String ownText(Source source) {
-    return source.withoutLibrary().replaceAll("(?m)^# \\d+ \".*|\\s+", "");
   }
 
   private boolean extract(
@@ -300,6 +299,7 @@ final class Isolator {
     if (!constraints.runs() && headers.hasIncludes()) {
       compiler
           .family()
+          .driver()
           .withoutImplicitHeaders(alone.command().orElseThrow(), compiler.driver())
           .forEach(command -> tests.add(alone.compiling(command)));
     }
@@ -344,13 +344,13 @@ final class Isolator {
                   .inlineAll();
       return Optional.of(failure.test()).filter(any -> isExpanded);
     }
-    int most =
-        options.thorough()
-            ? Integer.MAX_VALUE
-            : hasOthers ? MOST_OF_OTHER_HEADERS : MOST_OF_STANDARD_HEADERS;
-    Optional<InterestingnessTest> test =
-        hasExpanded ? Optional.empty() : expand(failure, failure.test(), headers, most, search);
-    if (test.isEmpty() && !hasExpanded) {
+    if (hasExpanded) {
+      return Optional.empty();
+    }
+    int usual = hasOthers ? MOST_OF_OTHER_HEADERS : MOST_OF_STANDARD_HEADERS;
+    int most = options.thorough() ? Integer.MAX_VALUE : usual;
+    Optional<InterestingnessTest> test = expand(failure, failure.test(), headers, most, search);
+    if (test.isEmpty()) {
       progress.note(
           "The failure needs much of its headers, so the result keeps its includes; --thorough cuts those too.");
     }

@@ -57,7 +57,7 @@ record ResultFormatter(
     if (clangFormat.isEmpty()) {
       return Optional.empty();
     }
-    Step step = Step.of(List.of(clangFormat.get().toString(), STYLE, "-i", FILE));
+    Step step = Step.trusted(List.of(clangFormat.get().toString(), STYLE, "-i", FILE));
     Observation observed =
         runner.run(new Request(FILE, source, List.of(step), Duration.ofMinutes(1)).wanting(FILE));
     return observed.file().filter(text -> observed.succeeded()).map(Source::of);

@@ -21,16 +21,18 @@ import offcut.lang.fortran.syntax.Statement;
 import offcut.store.InputLimits;
 import offcut.store.SourceFiles;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.NearbySources;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.command.NearbySources;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
+import offcut.toolchain.family.UsualFlags;
+import offcut.toolchain.job.View;
 
 /** Brings what a source includes, and the sources of the modules that it uses, into its text. */
 record FortranInliner(Compiler compiler, SourceForm form) {
   private static final Pattern PREPROCESSOR =
       Pattern.compile("(?m)^[ \\t]*#[ \\t]*(?!pragma offcut)\\w");
-  private static final Pattern OPENMP = Pattern.compile("-[fq]i?openmp(-simd|=.*)?|-mp(=.*)?");
-  private static final String OUTPUT = "offcut-preprocessed";
+
   private static final int MOST_ROUNDS = 1000;
 
   /** The text with its {@code #} lines resolved, by the user's compiler with the user's macros. */
@@ -38,21 +40,16 @@ record FortranInliner(Compiler compiler, SourceForm form) {
     if (!PREPROCESSOR.matcher(text).find()) {
       return text;
     }
-    Command command =
-        compiler
-            .family()
-            .withSourceFolders(compiler.command())
-            .only(0)
-            .without(Command.ACTION)
-            .without(Command.OUTPUT)
-            .plus("-cpp", "-E", "-P", "-o", OUTPUT);
-    Observation observed = compiler.run(command.arguments(), Source.of(text), Optional.of(OUTPUT));
+    Command first = compiler.command().withSourceFolders().only(0).lead();
+    Command command = UsualFlags.preprocessingFortran(first, View.PREPROCESSED);
+    Observation observed =
+        compiler.run(command.arguments(), Source.of(text), Optional.of(View.PREPROCESSED));
     return observed.file().filter(output -> observed.succeeded()).orElse(text);
   }
 
   /** Under OpenMP, a line that starts with {@code !$} and a blank is code like any other. */
   Source withConditionalLines(Source source) {
-    if (!compiler.command().has(OPENMP)) {
+    if (!compiler.command().has(Role.OPENMP)) {
       return source;
     }
     String sentinel =

@@ -27,6 +27,7 @@ import offcut.lang.api.PassListing;
 import offcut.lang.api.PassOptions;
 import offcut.lang.api.Reducer;
 import offcut.lang.api.SourceChange;
+import offcut.lang.directive.Clauses;
 import offcut.lang.fortran.passes.Change;
 import offcut.lang.fortran.passes.FortranPassTable;
 import offcut.lang.fortran.syntax.FortranFile;
@@ -147,7 +148,7 @@ public record FortranLanguage(SourceForm form) implements Language {
                 statement ->
                     statement.body().children("clause").stream()
                         .map(clause -> statement.word(clause.first())))
-            .filter(name -> !name.matches("map|copy(in|out)?|shared|num_\\w+"))
+            .filter(name -> !Clauses.isCommon(name))
             .collect(toCollection(TreeSet::new));
     return Likeness.of(
         clauses,

@@ -3,28 +3,19 @@ package offcut.lang.fortran;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import offcut.core.Bundle;
-import offcut.core.Edit;
 import offcut.core.Progress;
-import offcut.core.Proposal;
 import offcut.core.Size;
 import offcut.core.Source;
 import offcut.lang.api.Confirmed;
 import offcut.lang.api.Constraints;
-import offcut.lang.api.PassListing;
-import offcut.lang.api.PassListing.Tier;
 import offcut.lang.api.PassOptions;
 import offcut.lang.api.Reducer;
-import offcut.lang.fortran.passes.FortranPassTable;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.SourceForm;
 import offcut.oracle.InterestingnessTest;
-import offcut.search.Cancellation;
-import offcut.search.Plan;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
 
@@ -34,11 +25,6 @@ import offcut.toolchain.Compiler;
  */
 record FortranReducer(SourceForm form, PassOptions options, Progress progress) implements Reducer {
   private static final String ISOLATE = "isolate";
-
-  /** Above this many tokens, the finer passes cost more to plan than they gain. */
-  private static final int HUGE = 30_000;
-
-  private static final int LAST_RESORT_PATIENCE = 100;
 
   @Override
   public InterestingnessTest isolate(Confirmed failure, Search search) throws InterruptedException {
@@ -72,21 +58,8 @@ record FortranReducer(SourceForm form, PassOptions options, Progress progress) i
 
   @Override
   public void reduce(Search search, Constraints constraints) throws InterruptedException {
-    progress.stage("reducing");
     search.result().editVerbatim();
-    do {
-      search.minimise(source -> plan(source, Set.of(Tier.BULK), constraints));
-      do {
-        search.minimise(
-            source ->
-                plan(
-                    source,
-                    size(source.text(), form).tokens() > HUGE ? Set.of(Tier.BULK) : Tier.USUAL,
-                    constraints));
-      } while (search.forgetOldFailures());
-    } while (search.minimise(
-        source -> plan(source, Set.of(Tier.LAST_RESORT), constraints),
-        options.thorough() ? Integer.MAX_VALUE : LAST_RESORT_PATIENCE));
+    new FortranPassSchedule(form, search, constraints, options, progress).run();
     format(search, constraints);
   }
 
@@ -113,39 +86,6 @@ record FortranReducer(SourceForm form, PassOptions options, Progress progress) i
                         file.depthOf(statement)))
             .collect(joining());
     return Source.of(text).verbatim();
-  }
-
-  private Plan plan(Source source, Set<Tier> tiers, Constraints constraints) {
-    FortranFile file = parse(source);
-    List<Proposal> proposals = new ArrayList<>();
-    for (PassListing<FortranFile> row : FortranPassTable.ALL) {
-      if (tiers.contains(row.tier()) && options.selects(row.name())) {
-        row.pass()
-            .edits(file)
-            .filter(edit -> !edit.isEmpty())
-            .forEach(
-                edit ->
-                    proposals.add(
-                        new Proposal(row.name(), edit, gainOf(edit, source), row.prior())));
-      }
-    }
-    FortranValidity known = FortranValidity.of(file);
-    return new Plan(
-        proposals,
-        candidate ->
-            !constraints.compiles()
-                || FortranValidity.of(parse(candidate)).keepsThatOf(known, constraints));
-  }
-
-  /** By bytes, of which a token has about four. */
-  private static double gainOf(Edit edit, Source source) {
-    Cancellation.check();
-    return Math.max(
-        0.25,
-        edit.splices().stream()
-                .mapToInt(splice -> source.text(splice).length() - splice.text().length())
-                .sum()
-            / 4.0);
   }
 
   static Size size(String text, SourceForm form) {

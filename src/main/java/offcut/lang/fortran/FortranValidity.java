@@ -8,8 +8,8 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import offcut.lang.api.Constraints;
+import offcut.lang.directive.Clauses;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.Phrase;
@@ -33,8 +33,6 @@ record FortranValidity(
     Set<String> words) {
   private static final Set<String> WRITTEN_BY_PASSES =
       Set.of("real", "type", "end", "contains", "subroutine", "call", "use");
-  private static final Pattern SHARES =
-      Pattern.compile("map|\\w*copy\\w*|create|present|\\w*private|\\w*reduction|linear");
 
   static FortranValidity of(FortranFile file) {
     Set<String> declared =
@@ -64,7 +62,7 @@ record FortranValidity(
         file.statements().stream().filter(statement -> statement.is("directive")).toList()) {
       for (Phrase clause :
           directive.body().children("clause").stream()
-              .filter(it -> SHARES.matcher(directive.word(it.first())).matches())
+              .filter(it -> Clauses.protects(directive.word(it.first())))
               .toList()) {
         String kind =
             directive.spelling(clause).replaceFirst("^(\\w+)(?: \\( ([^(]*?) :)?.*", "$1 $2");

@@ -35,7 +35,7 @@ public final class IrLanguage implements Language {
 
   @Override
   public Reducer newReducer(PassOptions options, Runner runner, Progress progress) {
-    return new IrReducer(runner, progress);
+    return new IrReducer(options, progress);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package offcut.lang.llvm;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,15 +13,14 @@ import offcut.core.Proposal;
 import offcut.core.Source;
 import offcut.core.Span;
 import offcut.exec.Executables;
-import offcut.exec.Runner;
 import offcut.lang.api.Confirmed;
 import offcut.lang.api.Constraints;
+import offcut.lang.api.PassOptions;
 import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
 import offcut.search.Plan;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
-import offcut.toolchain.command.Command;
 
 /**
  * Has {@code llvm-reduce} make the candidates, and then deletes the lines and words that it leaves.
@@ -51,12 +49,12 @@ final class IrReducer implements Reducer {
 
   private static final int MOST_POLISHED_TOKENS = 2000;
 
-  private final Runner runner;
+  private final PassOptions options;
   private final Progress progress;
-  private Optional<Command> command = Optional.empty();
+  private Optional<Compiler> failing = Optional.empty();
 
-  IrReducer(Runner runner, Progress progress) {
-    this.runner = runner;
+  IrReducer(PassOptions options, Progress progress) {
+    this.options = options;
     this.progress = progress;
   }
 
@@ -65,8 +63,8 @@ final class IrReducer implements Reducer {
   }
 
   @Override
-  public void prepareFor(Command failing) {
-    command = Optional.of(failing);
+  public void prepareFor(Compiler compiler) {
+    failing = Optional.of(compiler);
   }
 
   /** LLVM's tools tell text from bitcode by its content, so the file's name need not change. */
@@ -76,6 +74,7 @@ final class IrReducer implements Reducer {
     if (isBitcode(search.best().text())) {
       String tool =
           compiler
+              .bench(search.best())
               .tool("llvm-dis")
               .orElseThrow(
                   () -> OffcutException.badInput("To read bitcode, " + install("llvm-dis")));
@@ -103,8 +102,8 @@ final class IrReducer implements Reducer {
   @Override
   public void reduce(Search search, Constraints constraints) throws InterruptedException {
     Optional<String> tool =
-        command.isPresent()
-            ? Compiler.ask(command.get(), runner, Duration.ofMinutes(1)).tool("llvm-reduce")
+        failing.isPresent()
+            ? failing.get().bench(search.best()).tool("llvm-reduce")
             : Executables.findAnyVersion("llvm-reduce").map(Path::toString);
     if (tool.isEmpty()) {
       progress.note(
@@ -113,6 +112,9 @@ final class IrReducer implements Reducer {
     } else {
       progress.stage("llvm-reduce");
       new LlvmReduce(tool.get(), search).run();
+    }
+    if (!options.selects(POLISH)) {
+      return;
     }
     progress.stage("reducing");
     search.result().editVerbatim();

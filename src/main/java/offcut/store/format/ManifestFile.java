@@ -6,6 +6,7 @@ import static offcut.core.OffcutException.require;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ import offcut.core.OffcutException;
  */
 public record ManifestFile(Path path, JsonNode tree) {
   public static final String NAME = "manifest.json";
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   public static ManifestFile read(Path folder) {
     Path path = folder.resolve(NAME);
@@ -49,12 +50,30 @@ public record ManifestFile(Path path, JsonNode tree) {
   public <J, T> T as(Class<J> type, Function<J, T> convert) {
     try {
       JsonNode current =
-          tree.path("version").asInt() == 1 ? FormatOneMigration.apply(tree.deepCopy()) : tree;
+          tree.path("version").asInt() == 1
+              ? FormatOneMigration.apply(tree.deepCopy())
+              : tree.deepCopy();
+      if (current.path("version").asInt() == 2) {
+        migrateFormatTwo(current);
+      }
       ObjectReader reader =
           Json.MAPPER.reader(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
       return convert.apply(reader.treeToValue(current, type));
     } catch (IOException | RuntimeException failure) {
       throw badInput(path + " is damaged: a field is missing, or has a wrong value.");
+    }
+  }
+
+  /**
+   * Format 2 had a test script's step among the tools, which were not confined then. All else that
+   * format 3 has added may be missing.
+   */
+  private static void migrateFormatTwo(JsonNode manifest) {
+    if (manifest.at("/input/kind").asText().equals("script")) {
+      manifest
+          .path("failure")
+          .findParents("role")
+          .forEach(step -> ((ObjectNode) step).put("role", "trusted"));
     }
   }
 }

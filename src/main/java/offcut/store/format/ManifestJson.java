@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import offcut.toolchain.Variant;
 
@@ -34,8 +35,12 @@ public record ManifestJson(
   public sealed interface InputJson {}
 
   /** Compiler commands, and the whole link that they are a part of. */
-  public record Commands(List<CommandJson> commands, Optional<CommandJson> whole)
+  public record Commands(
+      List<CommandJson> commands, Optional<CommandJson> whole, Optional<AsRunJson> asRun)
       implements InputJson {}
+
+  /** What the user's own build or link has done. */
+  public record AsRunJson(List<List<String>> lines, Set<String> errors, boolean crashed) {}
 
   /** A crash dump. */
   public record Dump(Path file, Optional<String> compiler) implements InputJson {}

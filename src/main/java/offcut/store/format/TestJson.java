@@ -39,7 +39,15 @@ public record TestJson(
     Duration timeout) {
 
   private static final ImmutableBiMap<Role, String> ROLES =
-      ImmutableBiMap.of(Role.TOOL, "tool", Role.LATER_TOOL, "later_tool", Role.PROGRAM, "program");
+      ImmutableBiMap.of(
+          Role.TRUSTED,
+          "trusted",
+          Role.TOOL,
+          "tool",
+          Role.LATER_TOOL,
+          "later_tool",
+          Role.PROGRAM,
+          "program");
 
   /** The files that are reduced together. */
   public record BundleJson(List<Part> parts) {
@@ -59,6 +67,7 @@ public record TestJson(
   record Limits(Duration time, long memory) {}
 
   record StepJson(
+      Optional<List<List<String>>> earlier,
       List<String> arguments,
       Map<String, String> environment,
       Optional<String> decisive,
@@ -68,13 +77,24 @@ public record TestJson(
       Optional<Limits> limits = step.limits().map(own -> new Limits(own.time(), own.memory()));
       Map<String, String> environment = new TreeMap<>(step.environment());
       String role = requireNonNull(ROLES.get(step.role()));
-      return new StepJson(step.arguments(), environment, step.decisive(), role, limits);
+      return new StepJson(
+          Optional.of(step.earlier()),
+          step.arguments(),
+          environment,
+          step.decisive(),
+          role,
+          limits);
     }
 
     Step toStep() {
       Optional<Step.Limits> most = limits.map(own -> new Step.Limits(own.time, own.memory));
       return new Step(
-          arguments, environment, decisive, requireNonNull(ROLES.inverse().get(role)), most);
+          earlier.orElse(List.of()),
+          arguments,
+          environment,
+          decisive,
+          requireNonNull(ROLES.inverse().get(role)),
+          most);
     }
   }
 

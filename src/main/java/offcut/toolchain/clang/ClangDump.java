@@ -13,19 +13,20 @@ import offcut.core.Text;
 import offcut.exec.Executables;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.family.CrashDump;
-import offcut.toolchain.family.DriverJobs;
+import offcut.toolchain.job.DriverJobs;
 import offcut.toolchain.message.Diagnostics;
 
 /** Reads the shell script that clang writes, beside the preprocessed source, when it crashes. */
 final class ClangDump {
   private static final String ARGUMENTS = "# Driver args:";
   private static final Pattern CLANG = Pattern.compile("(/.*/)?(amd)?clang(\\+\\+)?(-[\\d.]+)?");
-  private static final Pattern NO_TOOLKIT = Pattern.compile("-no(gpu|cuda)(inc|lib)");
+
   private static final Pattern PTX_VERSION = Pattern.compile("^-target-feature (\\+ptx\\d+)$");
-  private static final Pattern NO_HEADERS = Pattern.compile("-no(gpu|cuda)inc");
+
   private static final Pattern VERSION =
       Pattern.compile("# Crash reproducer for .*?version (\\d+)");
 
@@ -41,14 +42,14 @@ final class ClangDump {
       return Optional.empty();
     }
     List<String> words = wordsOf(file, line -> line.startsWith(ARGUMENTS), "driver's arguments");
-    List<Flag> driver = Flag.split(words.subList(3, words.size()));
+    List<Flag> driver = Clang.DIALECT.options().split(words.subList(3, words.size()));
     List<String> job = wordsOf(file, line -> line.strip().startsWith("\""), "line of the job");
     return Optional.of(
         job.contains("-cc1") ? ofFrontEnd(file, driver, job) : ofTool(file, driver, job));
   }
 
   private static CrashDump ofFrontEnd(CrashDump.File file, List<Flag> driver, List<String> job) {
-    List<Flag> jobFlags = Flag.split(job.subList(1, job.size() - 1));
+    List<Flag> jobFlags = Clang.DIALECT.options().split(job.subList(1, job.size() - 1));
     String dumped = SourceNames.withoutFolder(job.get(job.size() - 1));
     String source = sourceFor(file, dumped, Flag.valuesOf(jobFlags, "-target-cpu").findFirst());
     require(
@@ -58,8 +59,8 @@ final class ClangDump {
     String name = "input." + SourceNames.extensionFor(dialect);
     String program = Executables.usualName(job.get(0), driverFor(name));
     String main = Flag.valuesOf(jobFlags, "-main-file-name").findFirst().orElse(name);
-    List<Command> replays = replays(file.command(program, driver, name), jobFlags);
-    Command frontEnd = file.command(program, jobFlags, name);
+    List<Command> replays = replays(file.command(Clang.DIALECT, program, driver, name), jobFlags);
+    Command frontEnd = file.command(Clang.DIALECT, program, jobFlags, name);
     return new CrashDump(renamed(source, main, name), replays, Optional.of(frontEnd));
   }
 
@@ -88,15 +89,19 @@ final class ClangDump {
             .findFirst()
             .orElse(stem + "." + SourceNames.extensionOf(main));
     String source =
-        sourceFor(file, dumped, Flag.valuesOf(Flag.afterProgram(job), "--gpu-name").findFirst());
+        sourceFor(
+            file,
+            dumped,
+            Flag.valuesOf(Clang.DIALECT.options().split(job), "--gpu-name").findFirst());
     String name = "input." + SourceNames.extensionOf(dumped);
     String version = Diagnostics.find(VERSION, Diagnostics.lines(file.text())).orElse("");
     String numbered = driverFor(name) + "-" + version;
     String program = Executables.find(numbered).isPresent() ? numbered : driverFor(name);
-    Command typed = file.command(program, driver, name);
+    Command typed = file.command(Clang.DIALECT, program, driver, name);
     Command compile = typed.links() ? typed.plus("-c") : typed;
     // With -nogpulib, ptxas would fail on each function of the library, which is another failure.
-    List<Command> replays = List.of(compile.without(NO_HEADERS).plus("-nogpuinc"), compile);
+    List<Command> replays =
+        List.of(compile.without(Role.NO_DEVICE_HEADERS).plus("-nogpuinc"), compile);
     return new CrashDump(
         renamed(source, main, name), replays, Optional.empty(), Optional.of(TOOL_FAILURE));
   }
@@ -129,7 +134,11 @@ final class ClangDump {
     List<Command> replays = new ArrayList<>(List.of(compile));
     if (Targets.backEnd(compile).isPresent()) {
       // The dumped source holds the headers that the driver adds, and a toolkit may not be here.
-      replays.add(0, compile.without(NO_TOOLKIT).plus("-nogpulib", "-nogpuinc"));
+      replays.add(
+          0,
+          compile
+              .without(Role.NO_DEVICE_HEADERS, Role.NO_DEVICE_LIBRARY)
+              .plus("-nogpulib", "-nogpuinc"));
     }
     Diagnostics.find(PTX_VERSION, jobFlags.stream().map(Flag::text).toList())
         .ifPresent(ptx -> replays.add(1, replays.get(0).plus("--cuda-feature=" + ptx)));

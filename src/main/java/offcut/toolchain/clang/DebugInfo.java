@@ -10,8 +10,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.family.DeviceCode;
-import offcut.toolchain.family.DriverJobs;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.job.DeviceCode;
+import offcut.toolchain.job.DriverJobs;
 import offcut.toolchain.message.SourceLine;
 
 /** Reads from the debug information in LLVM IR which lines its instructions come from. */
@@ -37,7 +38,7 @@ final class DebugInfo {
     Command emitting = LlvmIr.ofDevice(command, driver);
     String flag = "-debug-info-kind=constructor";
     return new DeviceCode.Query(
-        emitting.isFrontEnd() ? emitting.plus(flag) : emitting.plus("-Xclang", flag),
+        emitting.has(Role.FRONT_END) ? emitting.plus(flag) : emitting.plus("-Xclang", flag),
         LlvmIr.FILE,
         ir -> new DebugInfo().read(ir.lines().toList()));
   }

@@ -8,6 +8,8 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.toolchain.family.CrashDump;
+import offcut.toolchain.family.Messages;
 import offcut.toolchain.message.Backtrace;
 import offcut.toolchain.message.Diagnostics;
 import offcut.toolchain.message.MessageMasks;
@@ -15,7 +17,7 @@ import offcut.toolchain.message.Signature;
 import offcut.toolchain.message.Signature.Message;
 
 /** Reads what clang and LLVM's tools print when they crash. */
-final class LlvmCrash {
+final class LlvmCrash implements Messages {
   private static final Pattern ASSERTION = Pattern.compile("Assertion [`'](.*)' failed");
   private static final Pattern BACK_END = Pattern.compile("(?:error in backend|LLVM ERROR): (.*)");
   private static final Pattern FRAME = Pattern.compile("^\\d+ +(\\S+) +0x\\p{XDigit}+ ?(.*)");
@@ -29,9 +31,8 @@ final class LlvmCrash {
   /** LLVM prints at most 256 frames, and as a rule reaches that only by running out of stack. */
   private static final int OVERFLOW_FRAMES = 256;
 
-  private LlvmCrash() {}
-
-  static Optional<Signature> in(List<String> lines) {
+  @Override
+  public Optional<Signature> crashIn(List<String> lines) {
     return unreachable(lines)
         .or(() -> Diagnostics.find(ASSERTION, lines).map(text -> new Signature.Assertion("", text)))
         .or(() -> Diagnostics.find(BACK_END, lines).map(MessageMasks::apply).map(Message::new))
@@ -79,5 +80,20 @@ final class LlvmCrash {
   private static String nameOf(MatchResult frame) {
     String name = frame.group(2).replaceFirst("(\\(.*)? \\+ \\d+$", "");
     return name.isEmpty() ? frame.group(1) : name;
+  }
+
+  @Override
+  public List<String> crashMarkers() {
+    return List.of("Stack dump", "error in backend", "LLVM ERROR");
+  }
+
+  @Override
+  public Optional<String> decisiveLine() {
+    return Optional.of("error in backend: .*\\n");
+  }
+
+  @Override
+  public Optional<CrashDump> readDump(CrashDump.File file) {
+    return ClangDump.read(file);
   }
 }

@@ -8,20 +8,21 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.Targets;
-import offcut.toolchain.family.DriverJobs;
 import offcut.toolchain.family.Portability;
+import offcut.toolchain.job.DriverJobs;
 
 /** Frees a command of clang's from the CUDA or ROCm toolkit of the machine that it runs on. */
 final class ToolkitFlags {
   /** With no such flag, clang takes the version of PTX from any toolkit that it finds. */
-  private static final Flag NO_TOOLKIT = Flag.of("--cuda-path=/nonexistent");
+  private static final Flag NO_TOOLKIT =
+      Clang.DIALECT.options().flag(List.of("--cuda-path=/nonexistent"));
 
   private static final Pattern PORTABLE =
       Pattern.compile(
           "-no(gpu|cuda)(inc|lib)|--no-offload-?(inc|lib)|--(offload|cuda)-device-only|--cuda-path=/nonexistent");
-  private static final Pattern NO_LIBRARY = Pattern.compile("-no(gpu|cuda)lib|--no-offload-?lib");
-  private static final Pattern NO_HEADERS = Pattern.compile("-no(gpu|cuda)inc|--no-offload-inc");
+
   private static final Pattern OFFLOAD =
       Pattern.compile("(?!-fopenmp(=|$))(-f(no-)?openmp|--offload|--cuda|-Xopenmp-target).*");
   private static final String NEEDS_HEADERS =
@@ -37,8 +38,10 @@ final class ToolkitFlags {
         List.of(
             command -> isNative(command) ? retargeted(command, gpus.stream().limit(1)) : List.of(),
             command -> gpus.size() > 1 ? retargeted(command, gpus.stream()) : List.of(),
-            command -> List.of(command.has(NO_LIBRARY) ? command : command.plus("-nogpulib")),
-            command -> List.of(command.has(NO_HEADERS) ? command : command.plus("-nogpuinc")),
+            command ->
+                List.of(command.has(Role.NO_DEVICE_LIBRARY) ? command : command.plus("-nogpulib")),
+            command ->
+                List.of(command.has(Role.NO_DEVICE_HEADERS) ? command : command.plus("-nogpuinc")),
             command -> List.of(deviceOnly(command)),
             command -> ptx.map(version -> withoutToolkit(command, version)).orElse(List.of()),
             ToolkitFlags::hostOnly);
@@ -62,7 +65,8 @@ final class ToolkitFlags {
 
   /** Whether the command asks for this machine's GPU, and does not name it. */
   private static boolean isNative(Command command) {
-    return Targets.architecture(command).isEmpty() && command.has(Targets.ARCHITECTURE);
+    return Targets.architecture(command).isEmpty()
+        && command.flags().stream().anyMatch(Targets::namesGpu);
   }
 
   private static List<Command> retargeted(Command command, Stream<String> gpus) {
@@ -72,7 +76,7 @@ final class ToolkitFlags {
   private static boolean hasImplicitHeaders(Command command, DriverJobs driver) {
     return driver.compilesForGpu()
         && Targets.model(command).isPresent()
-        && !command.has(NO_HEADERS);
+        && !command.has(Role.NO_DEVICE_HEADERS);
   }
 
   /**
@@ -83,7 +87,7 @@ final class ToolkitFlags {
     if (hasImplicitHeaders(command, driver)) {
       flags.add(List.of("-nogpuinc"));
     }
-    if (driver.compilesForGpu() && !command.has(NO_LIBRARY) && !command.links()) {
+    if (driver.compilesForGpu() && !command.has(Role.NO_DEVICE_LIBRARY) && !command.links()) {
       flags.add(List.of("-nogpulib"));
     }
     return flags;
@@ -101,11 +105,12 @@ final class ToolkitFlags {
   }
 
   /** Ends with the device's assembly, before any tool of a toolkit is run. */
-  static Command deviceOnly(Command command) {
+  static Command deviceOnly(Command whole) {
+    Command command = whole.lead();
     String flag = Targets.hasKernels(command) ? "--cuda-device-only" : "--offload-device-only";
-    Command device = command.has(Command.DEVICE_ONLY) ? command : command.plus(flag);
+    Command device = command.has(Role.DEVICE_ONLY) ? command : command.plus(flag);
     boolean stopsEarly = command.has(Pattern.compile("-S|-fsyntax-only"));
-    return stopsEarly ? device : device.without(Command.ACTION).plus("-S");
+    return stopsEarly ? device : device.without(Role.ACTION).plus("-S");
   }
 
   private static List<Command> withoutToolkit(Command command, String ptx) {
@@ -125,6 +130,8 @@ final class ToolkitFlags {
         !command.links()
             && Targets.backEnd(command).isPresent()
             && Targets.model(command).isPresent();
-    return offloads && !command.has(NO_HEADERS) ? Optional.of(NEEDS_HEADERS) : Optional.empty();
+    return offloads && !command.has(Role.NO_DEVICE_HEADERS)
+        ? Optional.of(NEEDS_HEADERS)
+        : Optional.empty();
   }
 }

@@ -8,136 +8,105 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import offcut.core.Text;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
-/** Reads a command that was typed in a folder, and rewrites its paths to work from any other. */
-record CommandParser(Path folder) {
-  /** Flags that name a file to write, up to where its path starts. */
-  private static final Pattern WRITES =
-      Pattern.compile(
-          "(-o(?![a-z-]+=|pt-)|-M[FJ]|--output-file=?|-dependency-file|-+serialize-diagnostics|-Wp,-MM?D,"
-              + "|-Wl,(?:-Map|--dependency-file|--out-implib)[=,]|-(?:ftime-trace|foptimization-record-file|fdeps-file|fmodule-output|fdump-[\\w-]+|fopt-info[\\w-]*)=)");
+/**
+ * Reads a command that was typed in a folder, and rewrites its paths to work from any other.
+ *
+ * @param dialects gives the dialect of a program
+ * @param locate gives the path of a file that is read: its own, or that of a copy if it is gone
+ */
+public record CommandParser(
+    Path folder, Function<String, Dialect> dialects, UnaryOperator<Path> locate) {
+  /** The programs that stand before a compiler to cache or distribute its work. */
+  public static final String CACHES = "ccache|sccache|distcc|icecc|buildcache";
 
-  /** Flags that name a file or folder to read, up to where its path starts. */
-  private static final Pattern READS =
-      Pattern.compile(
-          "-[ILB]|-i(?:system|quote|dirafter|sysroot|nclude|macros)|-(?![DUW])[\\w-]+=|-Wl,(?:[^,=]+[,=])?");
-
-  private static final Pattern MODULE_FOLDER =
-      Pattern.compile("^(?:-J ?|-module-dir ?|-module )(.+)");
-
-  private static final Pattern PLAIN_VALUE =
-      Pattern.compile("-[xDUlz]|-M[TQ]|-main-file-name|-dumpbase|-mllvm");
-
-  static Command parse(List<String> spelled, Path folder) {
-    boolean hasNul = spelled.stream().anyMatch(word -> word.contains("\0"));
-    require(!spelled.isEmpty() && !hasNul, "The command is empty, or holds a NUL byte.");
-    EnvPrefix prefix = EnvPrefix.of(spelled, folder);
-    Command command = new CommandParser(prefix.folder()).of(prefix);
-    return NvccSpellings.isNvcc(command.program())
-        ? NvccSpellings.withQuotedFolders(command)
-        : command;
-  }
-
-  List<Flag> flagsOf(List<String> spelled) {
-    List<Flag> flags = Flag.afterProgram(CommandExpander.plain(spelled, folder));
-    flags.replaceAll(
-        flag ->
-            flag.isObject()
-                ? Flag.of(folder.resolve(flag.name()).normalize().toString())
-                : relocated(flag));
-    return flags;
-  }
-
-  private Command of(EnvPrefix prefix) {
-    List<String> typed = CommandExpander.plain(prefix.rest(), folder);
-    List<Flag> given = separateInputs(Flag.afterProgram(typed));
-    boolean namesLanguage = Command.last(given, Command.LANGUAGE).isPresent();
+  /** Reads a command that has sources. */
+  public Command parse(List<String> typed) {
+    EnvPrefix prefix = prefixOf(typed);
+    Invocation given = asTyped(prefix);
+    PathMover mover = new PathMover(prefix.folder(), locate);
     // The name in the work folder for each source, by its path as typed.
     Map<String, String> names = new LinkedHashMap<>();
-    List<Flag> flags = new ArrayList<>(prefix.flags());
-    for (Flag flag : given) {
-      // Bitcode is the source where there is no other input.
-      boolean isLoneBitcode =
-          flag.isInput()
-              && flag.name().endsWith(".bc")
-              && given.stream().filter(Flag::isInput).count() == 1;
-      if (isLoneBitcode || isSource(flag, namesLanguage)) {
+    List<Flag> flags = new ArrayList<>();
+    for (Flag flag : given.flags()) {
+      if (isSource(flag, given, mover)) {
         String name = SourceNames.withoutFolder(flag.name()).replaceFirst("^[-@]", "_");
-        String unique = names.containsValue(name) ? (names.size() + 1) + "-" + name : name;
-        flags.add(Flag.of(names.computeIfAbsent(flag.name(), path -> unique)));
+        String unique = SourceNames.unusedAmong(names.values(), name);
+        flags.add(Flag.input(names.computeIfAbsent(flag.name(), path -> unique)));
       } else {
-        flags.add(relocated(asSearchPath(flag)));
+        flags.add(mover.move(flag, given.dialect()));
       }
     }
     require(!names.isEmpty(), "The command names no source file to reduce.");
-    String output =
-        Command.last(given, Command.OUTPUT)
-            .map(flag -> flag.words().size() > 1 ? flag.words().get(1) : flag.name().substring(2))
-            .orElse("a.out");
-    List<Path> sources = names.keySet().stream().map(folder::resolve).toList();
-    Command.Origin origin = new Command.Origin(folder, sources, folder.resolve(output).normalize());
-    return new Command(prefix.program(), List.copyOf(flags), List.copyOf(names.values()), origin);
+    List<Path> sources = names.keySet().stream().map(mover::locate).toList();
+    Path output = prefix.folder().resolve(given.output()).normalize();
+    return new Command(
+        given.withFlags(flags),
+        List.copyOf(names.values()),
+        new Command.Origin(prefix.folder(), sources, output));
   }
 
-  /** Fortran's folder for modules is written and read. A test writes its own in its own folder. */
-  private static Flag asSearchPath(Flag flag) {
-    return Text.find(MODULE_FOLDER, flag.text())
-        .map(found -> Flag.of("-I" + found.group(1)))
-        .orElse(flag);
+  /**
+   * Reads any run of a compiler, such as a link. Its inputs and its output get their whole paths,
+   * whether or not they exist, since those tell which step of a build has made what.
+   */
+  public Invocation invocation(List<String> typed) {
+    EnvPrefix prefix = prefixOf(typed);
+    Invocation given = asTyped(prefix);
+    PathMover mover = new PathMover(prefix.folder(), locate);
+    UnaryOperator<String> whole = path -> prefix.folder().resolve(path).normalize().toString();
+    Invocation moved =
+        given.changing(
+            flag ->
+                flag.isInput()
+                    ? Flag.input(whole.apply(flag.name()))
+                    : mover.move(flag, given.dialect()));
+    return moved.writing(whole.apply(given.output()));
   }
 
-  /** After {@code -x} a source can have any name, so that it looks like a flag's value. */
-  private List<Flag> separateInputs(List<Flag> flags) {
-    List<Flag> separated = new ArrayList<>();
-    for (Flag flag : flags) {
-      boolean takesNoValue = flag.name().matches("-(f|no|g).*|.*-only");
-      if (takesNoValue && flag.words().size() == 2 && isFile(flag.words().get(1))) {
-        flag.words().forEach(word -> separated.add(Flag.of(word)));
+  /** The program that a command runs, behind any {@code env} and compiler cache. */
+  public String program(List<String> typed) {
+    return prefixOf(typed).program();
+  }
+
+  private EnvPrefix prefixOf(List<String> typed) {
+    boolean hasNul = typed.stream().anyMatch(word -> word.contains("\0"));
+    require(!typed.isEmpty() && !hasNul, "The command is empty, or holds a NUL byte.");
+    return EnvPrefix.of(typed, folder);
+  }
+
+  private Invocation asTyped(EnvPrefix prefix) {
+    String program = prefix.program();
+    Dialect dialect = dialects.apply(program);
+    PathMover mover = new PathMover(prefix.folder(), locate);
+    List<String> arguments = prefix.rest().subList(1, prefix.rest().size());
+    List<String> expanded = new ResponseFiles(dialect.options(), mover::locate).expand(arguments);
+    List<Flag> flags = new ArrayList<>(prefix.flags());
+    for (Flag flag : dialect.options().split(dialect.plain(expanded))) {
+      // After a flag that names the language a source can have any name, so that it looks like a
+      // value.
+      boolean takesNoValue =
+          flag.option().equals(Option.UNKNOWN) && flag.name().matches("-(f|no).*|.*-only");
+      if (takesNoValue
+          && flag.words().size() == 2
+          && Files.isRegularFile(mover.locate(flag.value()))) {
+        flag.words().forEach(word -> flags.add(dialect.options().flag(List.of(word))));
       } else {
-        separated.add(flag);
+        flags.add(flag);
       }
     }
-    return separated;
+    return new Invocation(dialect, program, flags);
   }
 
-  private boolean isSource(Flag flag, boolean namesLanguage) {
-    String name = flag.name();
+  private static boolean isSource(Flag flag, Invocation given, PathMover mover) {
+    if (flag.isBinary()) {
+      // Bitcode is the source where there is no other input.
+      return flag.name().endsWith(".bc") && given.inputs().size() == 1;
+    }
     return flag.isInput()
-        && (SourceNames.isSource(name) || (namesLanguage && !flag.isObject() && isFile(name)));
-  }
-
-  private boolean isFile(String name) {
-    return Files.isRegularFile(folder.resolve(name));
-  }
-
-  private Flag relocated(Flag flag) {
-    String name = flag.name();
-    if (flag.words().size() == 2) {
-      String value = flag.words().get(1);
-      return WRITES.matcher(name).matches()
-          ? Flag.of(name, SourceNames.withoutFolder(value))
-          : flag.is(PLAIN_VALUE) ? flag : Flag.of(name, relocated(value));
-    }
-    return Flag.of(relocated(name));
-  }
-
-  private String relocated(String word) {
-    Matcher writes = WRITES.matcher(word);
-    if (writes.lookingAt()) {
-      return writes.group() + SourceNames.withoutFolder(word.substring(writes.end()));
-    }
-    Matcher reads = READS.matcher(word);
-    String prefix = reads.lookingAt() ? reads.group() : "";
-    String path = word.substring(prefix.length());
-    // A value such as that of -std=c++17 is no path, whatever files there are.
-    boolean mayBePath =
-        !prefix.endsWith("=")
-            || path.matches(".*[/.].*")
-            || prefix.matches(".*(path|root|dir|toolchain|isystem)=");
-    boolean isPath = mayBePath && !path.isEmpty() && !path.startsWith("-");
-    return isPath && Files.exists(folder.resolve(path)) ? prefix + folder.resolve(path) : word;
+        && (SourceNames.isSource(flag.name())
+            || (given.has(Role.LANGUAGE) && Files.isRegularFile(mover.locate(flag.name()))));
   }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import offcut.core.Text;
 
 /**
  * What stands before a compiler, as in {@code env A=1 ccache nvcc}. A compiler cache is dropped.
@@ -20,13 +21,25 @@ import java.util.regex.Pattern;
  */
 record EnvPrefix(List<String> settings, Path folder, List<String> rest) {
   private static final Pattern WRAPPER =
-      Pattern.compile("(.*/)?(env|ccache|sccache|distcc|icecc|buildcache)|--");
+      Pattern.compile("(.*/)?(env|" + CommandParser.CACHES + ")|--");
   private static final Pattern ASSIGNMENT = Pattern.compile("(?s)(\\w+)=(.*)");
   private static final Pattern OPTION = Pattern.compile("(?s)(-u|--unset|-C|--chdir)(?:=?(.+))?");
   private static final Pattern HOLDS_PATHS = Pattern.compile("\\w*(PATH|DIR|HOME|ROOT|CCBIN)");
+  private static final List<String> SEARCH_PATHS =
+      Text.words("CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH");
 
   static EnvPrefix of(List<String> typed, Path typedIn) {
     List<String> settings = new ArrayList<>();
+    // The user's own search paths would be lost in a test's folder if they are relative.
+    for (String name : SEARCH_PATHS) {
+      String paths = System.getenv().getOrDefault(name, "");
+      if (Splitter.on(':')
+          .omitEmptyStrings()
+          .splitToStream(paths)
+          .anyMatch(path -> !path.startsWith("/"))) {
+        settings.add(name + "=" + paths);
+      }
+    }
     Path folder = typedIn;
     int at = 0;
     for (; at < typed.size() - 1; at++) {
@@ -45,7 +58,8 @@ record EnvPrefix(List<String> settings, Path folder, List<String> rest) {
         } else {
           folder = folder.resolve(value).normalize();
         }
-      } else if (!WRAPPER.matcher(word).matches()) {
+      } else if (!WRAPPER.matcher(word).matches()
+          && !(word.matches("nice|nohup|time") && !typed.get(at + 1).startsWith("-"))) {
         break;
       }
     }

@@ -1,52 +1,23 @@
 package offcut.toolchain.command;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** One flag of a command line with its value, or one input file. */
-public record Flag(List<String> words) {
-  /** Flags whose value may start with a dash or look like a file of code. */
-  private static final Pattern TAKES_VALUE =
-      Pattern.compile(
-          "-[xoDUIJLBlz]|-module(-dir)?|-M[FJTQ]|-X[\\w=.+-]+|-mllvm|-i(system|quote|dirafter|sysroot|nclude(-pch)?|macros)"
-              + "|--output-file|--(compiler|linker|ptxas)-options|--pre-include|-main-file-name"
-              + "|-dumpbase(-ext)?|-target-feature|-dependency-file|-+serialize-diagnostics");
-
-  static final String ENV = "env";
-  private static final Pattern OBJECT = Pattern.compile(".*\\.(o|obj|a|bc|so[.\\d]*)");
-
+/** One flag of a command line with its value, one input file, or one word for {@code env}. */
+public record Flag(List<String> words, Option option) {
   public Flag {
     words = List.copyOf(words);
   }
 
-  public static Flag of(String... words) {
-    return new Flag(List.of(words));
+  public static Flag input(String name) {
+    return new Flag(List.of(name), Option.UNKNOWN);
   }
 
   /** A word for {@code env}, such as {@code A=1}, which a command puts before its program. */
   static Flag setting(String word) {
-    return of(ENV, word);
-  }
-
-  /** The flags of a whole command line, whose first word is the program. */
-  public static List<Flag> afterProgram(List<String> line) {
-    return split(line.subList(1, line.size()));
-  }
-
-  /** Groups each flag with its value. */
-  public static List<Flag> split(List<String> arguments) {
-    List<Flag> flags = new ArrayList<>();
-    int start = 0;
-    while (start < arguments.size()) {
-      boolean hasValue =
-          start + 1 < arguments.size() && isValueOf(arguments.get(start), arguments.get(start + 1));
-      int end = start + (hasValue ? 2 : 1);
-      flags.add(new Flag(arguments.subList(start, end)));
-      start = end;
-    }
-    return flags;
+    return new Flag(List.of(Option.SETTING.spelling(), word), Option.SETTING);
   }
 
   /** The separate value of each flag that has this name. */
@@ -56,18 +27,7 @@ public record Flag(List<String> words) {
         .flatMap(flag -> flag.words.stream().skip(1));
   }
 
-  private static boolean isValueOf(String flag, String next) {
-    if (TAKES_VALUE.matcher(flag).matches()) {
-      // With a value after an equals sign, only these still want another.
-      return !flag.contains("=") || flag.matches("-X(openmp|sycl)-target[a-z-]*=.*");
-    }
-    return flag.startsWith("-")
-        && !flag.matches("-[cSEgw]|-[ODUIWl].*|.*=.*")
-        && !next.matches("(?s)[-@].*")
-        && !OBJECT.matcher(next).matches()
-        && !SourceNames.isSource(next);
-  }
-
+  /** Its first word, which for an input is the file's path. */
   public String name() {
     return words.get(0);
   }
@@ -76,7 +36,26 @@ public record Flag(List<String> words) {
     return String.join(" ", words);
   }
 
-  /** Whether the name, or the name and the value with a space between them, is of this form. */
+  /** The {@code a} of {@code -Ia}, {@code -I a} and {@code --sysroot=a}. */
+  public String value() {
+    if (words.size() > 1) {
+      return words.get(1);
+    }
+    int skipped = option.arity() == Option.Arity.EQUALS ? 1 : 0;
+    return name().substring(Math.min(name().length(), option.spelling().length() + skipped));
+  }
+
+  public Flag withValue(String other) {
+    String start = name().substring(0, name().length() - (words.size() > 1 ? 0 : value().length()));
+    return new Flag(words.size() > 1 ? List.of(start, other) : List.of(start + other), option);
+  }
+
+  /** Whether it has any of these roles. */
+  public boolean is(Role... roles) {
+    return Arrays.stream(roles).anyMatch(option.roles()::contains);
+  }
+
+  /** For a compiler's own folder: whether the name, or the name and the value, is of this form. */
   public boolean is(Pattern form) {
     return form.matcher(name()).matches() || form.matcher(text()).matches();
   }
@@ -85,15 +64,18 @@ public record Flag(List<String> words) {
     return !name().startsWith("-") && !isSetting();
   }
 
-  boolean isSetting() {
-    return words.size() == 2 && name().equals(ENV);
+  public boolean isSetting() {
+    return option.equals(Option.SETTING);
   }
 
-  public boolean isObject() {
-    return isInput() && OBJECT.matcher(name()).matches();
+  /** Whether it is an input that is an object or a library. */
+  public boolean isBinary() {
+    return isInput() && SourceNames.isBinary(name());
   }
 
-  Flag replacing(String regex, String replacement) {
-    return new Flag(words.stream().map(word -> word.replaceAll(regex, replacement)).toList());
+  /** The same option with a regular expression replaced in its words. */
+  public Flag replacing(String regex, String replacement) {
+    return new Flag(
+        words.stream().map(word -> word.replaceAll(regex, replacement)).toList(), option);
   }
 }

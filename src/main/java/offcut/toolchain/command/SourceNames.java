@@ -1,6 +1,7 @@
 package offcut.toolchain.command;
 
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.regex.Pattern;
 
 /** What compilers make of a file's name. */
@@ -11,6 +12,14 @@ public final class SourceNames {
   static final String FORTRAN = "f(or|pp|tn|77|9[05]|0[38]|18)?|cuf";
   private static final Pattern OTHER =
       Pattern.compile("(?i)" + FORTRAN + "|ll|mlir|ptx|mm?|rs|d|go|zig");
+
+  private static final Pattern BINARY = Pattern.compile("(?s).*\\.(o|obj|a|bc|so[.\\d]*)");
+
+  /** Not all of /usr and /dev: sites put their users' work there, and builds go into /dev/shm. */
+  private static final Pattern SYSTEM =
+      Pattern.compile(
+          "/(usr/(s?bin|include|lib\\w*|share|local(?!/src)|[^/]+-linux-[^/]+)|lib(64)?|bin|dev(?!/shm)|etc"
+              + "|opt/(rocm|nvidia|intel|cray|cuda)[^/]*)(/.*)?");
 
   private SourceNames() {}
 
@@ -41,9 +50,22 @@ public final class SourceNames {
    * Whether a file is in a place for installed software, and so is no part of the user's project.
    */
   public static boolean isOfTheSystem(Path file) {
-    return file.toString()
-            .matches("/(usr|lib(64)?|bin|dev|etc|opt/(rocm|nvidia|intel|cray|cuda)[^/]*)(/.*)?")
-        && !file.startsWith("/usr/src");
+    return SYSTEM.matcher(file.toString()).matches();
+  }
+
+  /** Whether it is an object or a library. */
+  public static boolean isBinary(String name) {
+    return BINARY.matcher(name).matches();
+  }
+
+  /** A source's name in a test's folder, with a number before it if an earlier source has it. */
+  static String unusedAmong(Collection<String> earlier, String name) {
+    return earlier.contains(name) ? (earlier.size() + 1) + "-" + name : name;
+  }
+
+  /** The ending takes the place of the name's extension and the dot before that. */
+  public static String withExtension(String name, String ending) {
+    return name.replaceFirst("\\.[^./]*$", "") + ending;
   }
 
   public static String extensionOf(String name) {
@@ -58,6 +80,8 @@ public final class SourceNames {
       case "cuda" -> "cu";
       case "hip" -> "hip";
       case "cl" -> "cl";
+      case "f77" -> "f";
+      case "f95" -> "f90";
       default -> "cpp";
     };
   }

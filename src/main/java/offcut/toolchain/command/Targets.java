@@ -24,17 +24,15 @@ public final class Targets {
   private static final String NAMES = NAME + "(?:," + NAME + ")*";
   private static final String TRIPLE = "nvptx64(?:-nvidia-cuda)?|amdgcn-amd-amdhsa";
 
-  /** The flags that choose an architecture. */
-  public static final Pattern ARCHITECTURE =
-      Pattern.compile(
-          "(--offload-arch|--cuda-gpu-arch|-march|-mcpu|-arch|--gpu-architecture|-gencode|--generate-code|-target-cpu|-foffload\\S*?|-Xopenmp-target\\S*)[= ].*(sm_|gfx|compute_).*|--offload-arch=native");
-
-  private static final Pattern OPENMP = Pattern.compile("-((fi?|q)openmp|mp)(=.*)?");
-  private static final Pattern OPENACC = Pattern.compile("-fopenacc|-acc.*");
-  private static final Pattern NVIDIA_ONLY =
-      Pattern.compile("--cuda-(path|feature)=.*|.* \\+ptx\\d+|-Xclang -target-feature");
+  private static final Pattern PTX_VERSION = Pattern.compile(".* (\\+ptx\\d+|-target-feature)");
+  private static final Pattern GPU = Pattern.compile("sm_|gfx|compute_|^--offload-arch=native$");
 
   private Targets() {}
+
+  /** Whether a flag chooses the architecture of a GPU. */
+  public static boolean namesGpu(Flag flag) {
+    return flag.is(Role.PROCESSOR) && GPU.matcher(flag.text()).find();
+  }
 
   public static Optional<String> architecture(Command command) {
     return architectures(command).stream().findFirst();
@@ -42,7 +40,7 @@ public final class Targets {
 
   public static List<String> architectures(Command command) {
     return command.flags().stream()
-        .filter(flag -> flag.is(ARCHITECTURE))
+        .filter(Targets::namesGpu)
         .flatMap(flag -> Pattern.compile(NAME).matcher(flag.text()).results())
         .map(MatchResult::group)
         .distinct()
@@ -51,23 +49,24 @@ public final class Targets {
 
   /** OpenMP, OpenACC, CUDA or HIP. */
   public static Optional<String> model(Command command) {
-    if (command.dialect().matches("cu|cui|cuda.*")) {
+    List<String> languages = command.compiles().stream().map(SourceLanguages::of).toList();
+    if (languages.stream().anyMatch(language -> language.matches("cu|cui|cuda.*"))) {
       return Optional.of("CUDA");
     }
-    if (command.dialect().startsWith("hip")) {
+    if (languages.stream().anyMatch(language -> language.startsWith("hip"))) {
       return Optional.of("HIP");
     }
-    return command.has(OPENACC)
+    return command.has(Role.OPENACC)
         ? Optional.of("OpenACC")
-        : Optional.of("OpenMP").filter(model -> command.has(OPENMP));
+        : Optional.of("OpenMP").filter(model -> command.has(Role.OPENMP));
   }
 
   /** NVPTX or AMDGPU. */
   public static Optional<String> backEnd(Command command) {
     String triples =
         command.flags().stream()
+            .filter(flag -> flag.is(Role.TARGET))
             .map(Flag::text)
-            .filter(text -> text.matches("-(-?target|triple|fopenmp-targets|foffload).*"))
             .collect(joining());
     String fallback = hasKernels(command) ? model(command).orElseThrow() : triples;
     String hint = architecture(command).orElse(fallback);
@@ -75,6 +74,11 @@ public final class Targets {
       return Optional.of("NVPTX");
     }
     return Optional.of("AMDGPU").filter(name -> hint.matches(".*(gfx|amdgcn|HIP).*"));
+  }
+
+  /** Whether a flag asks for its directives to run on a device. */
+  public static boolean asksForOffload(Command command) {
+    return command.values(Role.OFFLOAD).anyMatch(value -> !value.equals("disable"));
   }
 
   public static boolean hasKernels(Command command) {
@@ -114,33 +118,42 @@ public final class Targets {
     boolean isSameVendor = backEnd(command).equals(Optional.of(toAmd ? "AMDGPU" : "NVPTX"));
     Command moved = isSameVendor ? command : forOtherVendor(command, toAmd);
     if (architecture(moved).isEmpty()) {
-      return moved.without(ARCHITECTURE).plus("--offload-arch=" + architecture);
+      return moved.dropping(Targets::namesGpu).plus("--offload-arch=" + architecture);
     }
-    List<Flag> flags = new ArrayList<>();
-    for (Flag flag : moved.flags()) {
-      Flag changed = flag.is(ARCHITECTURE) ? flag.replacing(NAMES, architecture) : flag;
-      if (!changed.is(ARCHITECTURE) || !flags.contains(changed)) {
-        flags.add(changed);
-      }
-    }
-    return moved.withFlags(flags);
+    return moved.editing(
+        step -> {
+          List<Flag> flags = new ArrayList<>();
+          for (Flag flag : step.flags()) {
+            Flag changed = namesGpu(flag) ? flag.replacing(NAMES, architecture) : flag;
+            if (!namesGpu(changed) || !flags.contains(changed)) {
+              flags.add(changed);
+            }
+          }
+          return step.withFlags(flags);
+        });
   }
 
   private static Command forOtherVendor(Command command, boolean toAmd) {
-    List<Flag> flags = new ArrayList<>();
-    if (hasKernels(command)) {
-      flags.add(Flag.of("-x", toAmd ? "hip" : "cuda"));
+    Command moved =
+        command
+            .dropping(flag -> flag.is(Role.TOOLKIT) || flag.is(PTX_VERSION))
+            .changing(flag -> flag.isInput() ? flag : withOtherTriple(flag, toAmd));
+    if (!hasKernels(command)) {
+      return moved;
     }
-    for (Flag flag : command.without(NVIDIA_ONLY).flags()) {
-      if (command.isSource(flag)) {
-        flags.add(flag);
-      } else if (!hasKernels(command) || !flag.is(Command.LANGUAGE)) {
-        flags.add(
-            flag.replacing(TRIPLE, toAmd ? "amdgcn-amd-amdhsa" : "nvptx64-nvidia-cuda")
-                .replacing("nvptx-none|amdgcn-amdhsa", toAmd ? "amdgcn-amdhsa" : "nvptx-none")
-                .replacing(toAmd ? "-misa=" : "(?<==)-march=", toAmd ? "-march=" : "-misa="));
-      }
-    }
-    return command.withFlags(flags);
+    Flag language = command.dialect().options().flag(List.of("-x", toAmd ? "hip" : "cuda"));
+    return moved
+        .without(Role.LANGUAGE)
+        .editing(
+            step ->
+                step.inputs().contains(command.fileName())
+                    ? step.withFlags(Lists.asList(language, step.flags().toArray(Flag[]::new)))
+                    : step);
+  }
+
+  private static Flag withOtherTriple(Flag flag, boolean toAmd) {
+    return flag.replacing(TRIPLE, toAmd ? "amdgcn-amd-amdhsa" : "nvptx64-nvidia-cuda")
+        .replacing("nvptx-none|amdgcn-amdhsa", toAmd ? "amdgcn-amdhsa" : "nvptx-none")
+        .replacing(toAmd ? "-misa=" : "(?<==)-march=", toAmd ? "-march=" : "-misa=");
   }
 }

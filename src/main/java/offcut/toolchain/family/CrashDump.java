@@ -10,7 +10,9 @@ import offcut.core.OffcutException;
 import offcut.exec.Executables;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Command.Origin;
+import offcut.toolchain.command.Dialect;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Invocation;
 
 /**
  * What a compiler left behind when it crashed. It is read as data, and only a compiler is ever run.
@@ -48,7 +50,7 @@ public record CrashDump(
       Optional<String> compiler,
       Path folder) {
     /** A command of the dump on a source of this name, without the flags that are not safe. */
-    public Command command(String dumpedProgram, List<Flag> flags, String source) {
+    public Command command(Dialect dialect, String dumpedProgram, List<Flag> flags, String source) {
       compiler.ifPresent(Executables::requireCompiler);
       String program = compiler.orElse(dumpedProgram);
       String missing = "The dump's compiler " + program + " is not here; give one with --compiler.";
@@ -59,9 +61,10 @@ public record CrashDump(
           kept.add(flags.get(i));
         }
       }
-      kept.add(Flag.of(source));
+      kept.add(Flag.input(source));
       Origin origin = new Origin(folder, List.of(folder.resolve(source)), folder.resolve("a.out"));
-      return new Command(Executables.absolute(program), List.copyOf(kept), List.of(source), origin);
+      return new Command(
+          new Invocation(dialect, Executables.absolute(program), kept), List.of(source), origin);
     }
   }
 

@@ -2,24 +2,18 @@ package offcut.toolchain.llvm;
 
 import java.util.Optional;
 import offcut.toolchain.blame.Blamer;
-import offcut.toolchain.clang.Clang;
+import offcut.toolchain.clang.ClangDialect;
 import offcut.toolchain.clang.LlvmBlamer;
-import offcut.toolchain.command.Command;
-import offcut.toolchain.command.SourceNames;
+import offcut.toolchain.clang.LlvmProject;
+import offcut.toolchain.command.Dialect;
 import offcut.toolchain.family.CompilerFamily;
-import offcut.toolchain.family.Upstream;
+import offcut.toolchain.family.Driver;
+import offcut.toolchain.job.Workbench;
+import offcut.toolchain.upstream.Upstream;
 
 /** {@code llc} and {@code opt}. They have no {@code -###}, so they are known by their names. */
 public final class LlvmTool implements CompilerFamily {
-  @Override
-  public boolean recognises(Command command, String driverOutput) {
-    return SourceNames.withoutFolder(command.program()).matches("(llc|opt)(-\\d+)?");
-  }
-
-  @Override
-  public Optional<String> trackerSearch() {
-    return new Clang().trackerSearch();
-  }
+  private static final Dialect DIALECT = new ClangDialect("(llc|opt)(-[0-9]+)?");
 
   @Override
   public Blamer blamer() {
@@ -27,7 +21,22 @@ public final class LlvmTool implements CompilerFamily {
   }
 
   @Override
+  public Driver driver() {
+    return new Driver() {
+      @Override
+      public Optional<Pipeline> pipeline(Workbench bench) throws InterruptedException {
+        return OptPipeline.of(bench);
+      }
+    };
+  }
+
+  @Override
   public Upstream upstream() {
-    return Upstream.LLVM;
+    return new LlvmProject(Optional.of(LlvmProject.TRACKER), false);
+  }
+
+  @Override
+  public Dialect dialect() {
+    return DIALECT;
   }
 }

@@ -179,6 +179,11 @@ public final class Diagnostics {
         .collect(toImmutableSet());
   }
 
+  /** Whether one of these errors is a warning that a flag has made an error. */
+  public static boolean hasPromotedWarning(String errors) {
+    return errors.contains("-Werror");
+  }
+
   public static boolean missesSymbol(String output) {
     return output.lines().anyMatch(UNDEFINED.asPredicate());
   }

@@ -115,6 +115,14 @@ public final class MessageMasks {
                         || second.get(i).equals(VARIES));
   }
 
+  /** The same, where either may hold names that are made up anew in each run. */
+  public static boolean mayAgree(String one, String other) {
+    return agree(
+            MAY_BE_RANDOM.matcher(one).replaceAll(VARIES),
+            MAY_BE_RANDOM.matcher(other).replaceAll(VARIES))
+        || agree(one, other);
+  }
+
   static String withoutHashes(String message) {
     return HASHED.matcher(message).replaceAll("$1HASH");
   }

@@ -145,6 +145,11 @@ public final class RunMessages {
     return Diagnostics.lines(output).stream().filter(NO_DEVICE.asPredicate()).findFirst();
   }
 
+  /** Whether an OpenMP runtime has found no device, and was not allowed to use the host. */
+  public static boolean refusesHost(String output) {
+    return output.contains("OMP_TARGET_OFFLOAD is set to MANDATORY, but");
+  }
+
   /** Whether OpenMP gave up on a target construct, for whatever cause. */
   public static boolean isFailedOffload(String output) {
     return output.contains("failure of target construct while offloading is mandatory");

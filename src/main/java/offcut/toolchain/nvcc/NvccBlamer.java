@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import offcut.toolchain.blame.Blame;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.blame.Trials;
-import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
 
 /** nvcc names no passes, so its tools' optimisation levels are all that can be bisected. */
 final class NvccBlamer implements Blamer {
@@ -19,7 +19,7 @@ final class NvccBlamer implements Blamer {
     boolean onDevice =
         !trials
             .run(
-                List.of(trials.command().without(Command.ACTION).plus("-ptx").arguments()),
+                List.of(trials.command().without(Role.ACTION).plus("-ptx").arguments()),
                 Optional.empty())
             .succeeded();
     return Blame.of(onDevice, Blame.Stage.BACK_END, onDevice ? "cicc" : "");

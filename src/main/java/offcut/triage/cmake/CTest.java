@@ -106,7 +106,8 @@ record CTest(String name, List<String> command, ObjectNode properties) {
     words.removeIf(word -> word.startsWith("--gtest_output="));
     words.addAll(0, environment.prefix());
     if (properties.has(BEFORE)) {
-      words.addAll(0, List.of("sh", "-c", properties.get(BEFORE).asText() + "exec \"$@\"", "sh"));
+      return ShellWords.inShell(
+          properties.get(BEFORE).asText() + "exec \"$@\"", words.toArray(String[]::new));
     }
     return words;
   }

@@ -1,18 +1,19 @@
 package offcut.triage.cmake;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import offcut.build.Link;
+import offcut.build.BuildStep.Link;
+import offcut.build.LinkOpener;
 import offcut.exec.Observation;
 import offcut.exec.Step;
 import offcut.oracle.FailureCategory;
 import offcut.toolchain.Diagnosis;
 import offcut.toolchain.FamilyTable;
+import offcut.toolchain.command.Command;
 import offcut.triage.survey.FailingCase;
-import offcut.triage.survey.FailingCase.Way;
 import offcut.triage.survey.SurveyResult;
 import offcut.triage.survey.SurveyRunner;
 import offcut.triage.survey.ToolchainCheck;
@@ -30,48 +31,34 @@ record LinkSurvey(Project project, ToolchainCheck toolchain, SurveyRunner runner
           ? SurveyResult.sum(List.of())
           : SurveyResult.skipping(nameOf(link), obstacle.get());
     }
-    // Programs get an archive in the place of a shared library, under its name.
-    Link own =
-        link.isProgram()
-            ? link
-            : new Link(
-                Path.of(link.output() + "-linked"), link.program(), link.flags(), link.kind());
-    Observation linked = project.link(own);
-    return linked.succeeded()
-        ? SurveyResult.sum(List.of())
-        : ofFailure(nameOf(link), link, linked, List.of());
+    Observation linked = project.link(link);
+    return linked.succeeded() ? SurveyResult.sum(List.of()) : ofFailure(nameOf(link), link, linked);
   }
 
   static String nameOf(Link link) {
     return "the link of " + link.output().getFileName();
   }
 
-  /**
-   * @param otherWays to try if the members that are found do not fail by themselves
-   */
-  SurveyResult ofFailure(String name, Link link, Observation linked, List<Way> otherWays)
+  /** Finds the members that a failing link needs, on offcut's own copies of them. */
+  SurveyResult ofFailure(String name, Link link, Observation linked)
       throws IOException, InterruptedException {
-    List<Way> ways = new ArrayList<>(otherWays);
-    if (project.failedDeviceLinkOf(link).isEmpty()) {
-      project
-          .open(link)
-          .failingPart(Diagnosis.of(linked), runner.runner(), runner.executor().jobs())
-          .command()
-          .ifPresent(command -> ways.add(0, runner.compiling(command, Optional.empty())));
-    } else if (ways.isEmpty()) {
-      project
-          .open(link)
-          .command()
-          .ifPresent(command -> ways.add(runner.compiling(command, Optional.empty())));
-    }
-    FailingCase failure = FailingCase.of(name, linked, Step.Role.TOOL).reducedBy(ways);
+    Optional<Command> command =
+        LinkOpener.open(link, project)
+            .takenIn(linked.output())
+            .failingPart(Diagnosis.of(linked), runner.runner(), runner.executor().jobs())
+            .filter(part -> !part.withSources().isEmpty())
+            .map(
+                part ->
+                    part.command(part.withSources(), requireNonNull(link.output().getParent())));
+    FailingCase failure =
+        FailingCase.of(name, linked, Step.Role.TOOL)
+            .reducedBy(
+                command.stream().map(own -> runner.compiling(own, Optional.empty())).toList());
     SurveyResult result =
         SurveyResult.of(
             FamilyTable.showsCrash(linked.output())
                 ? failure
                 : failure.as(FailureCategory.LINK_ERROR));
-    return ways.isEmpty()
-        ? result
-        : toolchain.ofBuild(result, ways.get(ways.size() - 1).command(), linked);
+    return command.isEmpty() ? result : toolchain.ofBuild(result, command.get(), linked);
   }
 }

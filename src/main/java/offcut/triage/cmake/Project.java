@@ -9,55 +9,87 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import offcut.build.Build;
 import offcut.build.BuildCommand;
+import offcut.build.BuildGraph;
 import offcut.build.BuildListing;
-import offcut.build.Link;
-import offcut.build.OpenLink;
-import offcut.core.OffcutException;
+import offcut.build.BuildStep;
+import offcut.build.BuildStep.Link;
 import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor.Task;
-import offcut.exec.Step;
+import offcut.toolchain.CompilationDatabase;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.command.CompilationDatabase;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Invocation;
+import offcut.toolchain.command.Linker;
+import offcut.toolchain.command.Role;
 import offcut.triage.survey.SurveyRunner;
 import org.jspecify.annotations.Nullable;
 
 /** A build's compiles and links, made once each and outside the build's own folder. */
-final class Project {
+final class Project implements Build {
   final List<CompilationDatabase.Entry> entries;
   private final Path build;
   private final Path store;
   private final SurveyRunner runner;
-  private final Map<Path, Command> compiles = new HashMap<>();
+
   private final Map<Path, Observation> made = new ConcurrentHashMap<>();
   private final Map<Path, Object> locks = new ConcurrentHashMap<>();
   private final Map<CTest, List<CTest>> discovered = new ConcurrentHashMap<>();
-  private final Map<Path, Link> links = new HashMap<>();
+
+  private final BuildGraph graph = new BuildGraph(UnaryOperator.identity());
   private @Nullable List<BuildCommand> commands;
+
+  synchronized List<BuildCommand> commands() throws IOException, InterruptedException {
+    if (commands == null) {
+      commands = new BuildListing(runner.runner()).ofGenerated(build);
+      graph.add(commands);
+    }
+    return commands;
+  }
+
+  @Override
+  public Optional<BuildStep> stepFor(Path output) throws IOException, InterruptedException {
+    commands();
+    return graph.stepFor(output);
+  }
+
+  @Override
+  public Path fileOf(Path output) throws IOException, InterruptedException {
+    return stepFor(output).isPresent() ? stored(output) : output;
+  }
+
+  /** Only an archive that the project makes is opened. */
+  @Override
+  public List<Archived> membersOf(Path archive) throws IOException, InterruptedException {
+    List<Archived> members = new ArrayList<>();
+    for (Path object :
+        stepFor(archive).orElse(null) instanceof BuildStep.Archive made
+            ? made.members()
+            : List.<Path>of()) {
+      members.add(
+          new Archived(String.valueOf(fileOf(object).getFileName()), object, fileOf(object)));
+    }
+    return members;
+  }
 
   /** The role names the folder for what is built, which keeps two builds apart. */
   Project(Path build, String role, SurveyRunner runner) {
     this.build = build;
     this.store = runner.store().resolve(role);
     this.runner = runner;
-    entries = CompilationDatabase.read(build).entries().stream().distinct().toList();
-    for (CompilationDatabase.Entry entry : entries) {
-      try {
-        Command command = entry.command();
-        compiles.put(command.origin().output(), command);
-      } catch (OffcutException otherLanguage) {
-        // A link takes the object that the build itself has made.
-      }
-    }
+    CompilationDatabase database = CompilationDatabase.read(build);
+    entries = database.entries().stream().distinct().toList();
+    // For an object of another language, a link takes what the build itself has made.
+    graph.add(BuildListing.of(database));
   }
 
   /** A file's path below the sources' common folder, with a number if it has several entries. */
@@ -73,49 +105,18 @@ final class Project {
     return top.relativize(entry.file()) + number;
   }
 
-  /** The command for one of {@link #objectsOf}. */
-  Command compileOf(Path object) {
-    return requireNonNull(compiles.get(object));
-  }
-
-  synchronized List<BuildCommand> commands() throws IOException, InterruptedException {
-    if (commands == null) {
-      List<BuildCommand> all = new BuildListing(runner.runner()).ofGenerated(build);
-      all.forEach(command -> Link.of(command).ifPresent(link -> links.put(link.output(), link)));
-      commands = all;
-    }
-    return commands;
-  }
-
-  synchronized Optional<Link> linkOf(Path output) throws IOException, InterruptedException {
-    commands();
-    return Optional.ofNullable(links.get(output.normalize()));
+  Optional<Link> linkOf(Path output) throws IOException, InterruptedException {
+    return stepFor(output).filter(Link.class::isInstance).map(Link.class::cast);
   }
 
   /** The links of programs and shared libraries that nothing has tried yet. */
   synchronized List<Link> untriedLinks() throws IOException, InterruptedException {
     commands();
-    return links.values().stream()
+    return graph.all(Link.class).stream()
         .filter(
-            link ->
-                link.isProgram()
-                    ? !made.containsKey(link.output())
-                    : link.kind() == Link.Kind.SHARED_LIBRARY)
+            link -> link.isProgram() ? !made.containsKey(link.output()) : link.isSharedLibrary())
         .sorted(Comparator.comparing(Link::output))
         .toList();
-  }
-
-  /** A link with each object of the project's as a member of its own, in offcut's copy. */
-  OpenLink open(Link link) throws IOException, InterruptedException {
-    List<OpenLink.Member> members =
-        objectsOf(link, true).stream()
-            .map(object -> new OpenLink.Member(stored(object), Optional.of(compileOf(object))))
-            .toList();
-    List<Flag> flags =
-        storedFlags(link).stream()
-            .filter(flag -> !flag.isInput() || !Path.of(flag.name()).startsWith(store))
-            .toList();
-    return new OpenLink(link.program(), build, flags, members);
   }
 
   /** The tests that one of CTest's list stands for. */
@@ -136,38 +137,30 @@ final class Project {
   }
 
   Observation compile(Command command) throws IOException, InterruptedException {
-    Command bare = command.without(Command.OUTPUT);
-    return once(command.origin().output(), copy -> runner.compile(bare.plus(List.of("-o", copy))));
+    Command bare = command.without(Role.OUTPUT);
+    return once(
+        BuildStep.Compile.of(command).output(),
+        copy -> runner.compile(bare.plus(Role.OUTPUT, copy)));
   }
 
-  /** The objects that the project compiles for a link: its own, or also its libraries'. */
-  List<Path> objectsOf(Link link, boolean withLibraries) throws IOException, InterruptedException {
-    Set<Path> objects = new LinkedHashSet<>();
-    for (Path input : link.inputs()) {
-      Optional<Link> library = linkOf(input).filter(Link::isLibrary);
-      if (compiles.containsKey(input)) {
-        objects.add(input);
-      } else if (withLibraries && library.isPresent()) {
-        objects.addAll(objectsOf(library.get(), true));
-      }
+  private static List<Path> inputsOf(BuildStep step) {
+    return step instanceof Link link
+        ? link.inputs()
+        : step instanceof BuildStep.Archive archive ? archive.members() : List.of();
+  }
+
+  /** Why a step cannot be tried: a source does not compile, or only the build can make an input. */
+  Optional<String> obstacleTo(BuildStep step) throws IOException, InterruptedException {
+    if (step instanceof BuildStep.Compile own && !compile(own.command()).succeeded()) {
+      return Optional.of(own.command().source().getFileName() + " does not compile");
     }
-    return List.copyOf(objects);
-  }
-
-  /** Why a link cannot be tried: a source does not compile, or only the build can make an input. */
-  Optional<String> obstacleTo(Link link) throws IOException, InterruptedException {
-    for (Path input : link.inputs()) {
-      Optional<Link> inner = linkOf(input);
-      Optional<String> obstacle = Optional.empty();
-      if (compiles.containsKey(input)) {
-        Command command = compileOf(input);
-        String reason = command.source().getFileName() + " does not compile";
-        obstacle = compile(command).succeeded() ? obstacle : Optional.of(reason);
-      } else if (inner.isPresent() && !inner.get().isProgram()) {
-        obstacle = obstacleTo(inner.get());
-      } else if (input.startsWith(build) && !Files.exists(input)) {
-        obstacle = Optional.of("it needs " + input.getFileName() + ", which is not built yet");
-      }
+    for (Path input : inputsOf(step)) {
+      Optional<BuildStep> inner = stepFor(input);
+      Optional<String> obstacle =
+          inner.isPresent()
+              ? obstacleTo(inner.get())
+              : Optional.of("it needs " + input.getFileName() + ", which is not built yet")
+                  .filter(any -> input.startsWith(build) && !Files.exists(input));
       if (obstacle.isPresent()) {
         return obstacle;
       }
@@ -177,66 +170,81 @@ final class Project {
 
   /** Runs a link that has no obstacle. The host's linker names each object that it takes. */
   Observation link(Link link) throws IOException, InterruptedException {
+    // Programs get an archive in the place of a shared library, under its name.
+    Path output = link.isSharedLibrary() ? Path.of(link.output() + ".linked") : link.output();
     Optional<Observation> failed = failedDeviceLinkOf(link);
     if (failed.isPresent()) {
-      return once(link.output(), copy -> failed.get());
+      return once(output, copy -> failed.get());
     }
-    List<String> arguments = new ArrayList<>(List.of(link.program()));
-    storedFlags(link).forEach(flag -> arguments.addAll(flag.words()));
-    arguments.addAll(link.isForDevice() ? List.of() : List.of("-Xlinker", "-t", "-Xlinker", "-t"));
-    Path output = link.output();
-    arguments.addAll(List.of("-o", stored(output).toString()));
-    return once(output, copy -> runner.run(Map.of(), Map.of(), List.of(Compiler.step(arguments))));
+    Invocation onCopies = link.run().withFlags(storedFlags(link));
+    Invocation run = link.isForDevice() ? onCopies : Linker.traced(onCopies);
+    return once(
+        output,
+        copy -> runner.run(Map.of(), Map.of(), List.of(Compiler.step(run.writing(copy).words()))));
   }
 
-  /** Runs the device links that a link and its libraries need, up to the first that fails. */
-  Optional<Observation> failedDeviceLinkOf(Link link) throws IOException, InterruptedException {
-    for (Path input : link.inputs()) {
-      Optional<Link> inner = linkOf(input).filter(other -> !other.isProgram());
-      if (inner.isPresent()) {
-        Optional<Observation> failed =
-            inner.get().isForDevice()
-                ? Optional.of(link(inner.get())).filter(run -> !run.succeeded())
-                : failedDeviceLinkOf(inner.get());
-        if (failed.isPresent()) {
-          return failed;
-        }
+  /** Runs the device links that a step and its libraries need, up to the first that fails. */
+  private Optional<Observation> failedDeviceLinkOf(BuildStep step)
+      throws IOException, InterruptedException {
+    for (Path input : inputsOf(step)) {
+      BuildStep inner = stepFor(input).orElse(null);
+      Optional<Observation> failed =
+          inner instanceof Link link && link.isForDevice()
+              ? Optional.of(link(link)).filter(run -> !run.succeeded())
+              : inner == null ? Optional.empty() : failedDeviceLinkOf(inner);
+      if (failed.isPresent()) {
+        return failed;
       }
     }
     return Optional.empty();
   }
 
-  /** A link's flags on offcut's own copies. A shared library becomes an archive and -l flags. */
-  List<Flag> storedFlags(Link link) throws IOException, InterruptedException {
+  /**
+   * A link's flags on offcut's own copies. A shared library becomes an archive, and its own
+   * libraries.
+   */
+  private List<Flag> storedFlags(Link link) throws IOException, InterruptedException {
     List<Flag> flags = new ArrayList<>();
-    for (Flag flag : link.flags()) {
-      Path input = Path.of(flag.isInput() ? flag.name() : "");
-      Optional<Link> inner = linkOf(input);
-      if (inner.filter(Link::isLibrary).isEmpty()) {
-        boolean isStored =
-            compiles.containsKey(input) || inner.filter(Link::isForDevice).isPresent();
-        flags.add(isStored ? Flag.of(stored(input).toString()) : flag);
-      } else if (!link.isForDevice() || inner.orElseThrow().kind() == Link.Kind.ARCHIVE) {
+    for (Flag flag : link.run().flags()) {
+      BuildStep inner = flag.isInput() ? stepFor(Path.of(flag.name())).orElse(null) : null;
+      if (inner instanceof BuildStep.Archive archive) {
+        flags.add(
+            archive(
+                archive.output(),
+                membersOf(archive.output()).stream()
+                    .map(member -> member.file().toString())
+                    .toList()));
+      } else if (inner instanceof Link shared && shared.isSharedLibrary()) {
         // A shared library has had a device link of its own.
-        flags.addAll(archive(inner.orElseThrow()));
+        flags.addAll(link.isForDevice() ? List.of() : asArchive(shared));
+      } else {
+        flags.add(inner == null ? flag : Flag.input(stored(inner.output()).toString()));
       }
     }
     return flags;
   }
 
-  private List<Flag> archive(Link library) throws IOException, InterruptedException {
-    Path archive = stored(library.output());
-    List<String> arguments = new ArrayList<>(List.of("ar", "rcs", archive.toString()));
-    List<Flag> flags = new ArrayList<>(List.of(Flag.of(archive.toString())));
-    for (Flag flag : storedFlags(library)) {
-      if (flag.isInput() && flag.name().matches(".*\\.(o|obj)")) {
-        arguments.add(flag.name());
-      } else if (flag.isInput() || flag.name().matches("-[lL].*")) {
-        flags.add(flag);
-      }
-    }
-    once(library.output(), copy -> runner.run(Map.of(), Map.of(), List.of(Step.of(arguments))));
-    return flags;
+  private List<Flag> asArchive(Link shared) throws IOException, InterruptedException {
+    Predicate<Flag> isObject = flag -> flag.isInput() && flag.name().matches(".*\\.(o|obj)");
+    List<Flag> own = storedFlags(shared);
+    Flag archive = archive(shared.output(), own.stream().filter(isObject).map(Flag::name).toList());
+    Stream<Flag> libraries =
+        own.stream()
+            .filter(isObject.negate())
+            .filter(flag -> flag.isInput() || flag.is(Role.LIBRARY, Role.LIBRARY_FOLDER));
+    return Stream.concat(Stream.of(archive), libraries).toList();
+  }
+
+  private Flag archive(Path library, List<String> objects)
+      throws IOException, InterruptedException {
+    once(
+        library,
+        copy ->
+            runner.run(
+                Map.of(),
+                Map.of(),
+                List.of(Compiler.step(objects).behind(List.of("ar", "rcs", copy)))));
+    return Flag.input(stored(library).toString());
   }
 
   /** Makes an output unless that was done before. The rule is given the path of the copy. */

@@ -1,5 +1,6 @@
 package offcut.triage.cmake;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,15 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import offcut.build.Link;
-import offcut.build.SourceLink;
+import offcut.build.BuildStep.Link;
+import offcut.build.LinkOpener;
+import offcut.build.OpenLink;
 import offcut.core.ShellWords;
 import offcut.store.SourceFiles;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.command.Flag;
 
 /** A test with the program that it runs, and the commands that build that from some sources. */
 record TestProgram(CTest test, Project project, Link link) {
@@ -65,64 +65,48 @@ record TestProgram(CTest test, Project project, Link link) {
    * a self-contained result, and else the test's own, and else one at a time.
    */
   List<List<Path>> choices() throws IOException, InterruptedException {
-    String trace = project.link(link).output();
-    List<Path> own = project.objectsOf(link, false);
-    List<Path> taken = new ArrayList<>(project.objectsOf(link, true));
-    Predicate<Path> isInTrace = object -> trace.contains(project.stored(object).toFile().getName());
-    taken.removeIf(object -> !own.contains(object) && !isInTrace.test(object));
+    List<Path> taken = taken().withSources().stream().map(TestProgram::sourceOf).toList();
+    List<Path> own = ownSources();
     return Stream.concat(Stream.of(taken, own), own.stream().limit(MOST_TRIED_ALONE).map(List::of))
-        .filter(objects -> !objects.isEmpty())
-        // No one command has the flags of both nvcc and the host's compiler.
-        .filter(objects -> objects.stream().map(this::isForNvcc).distinct().count() == 1)
-        .map(objects -> objects.stream().map(this::sourceOf).toList())
+        .filter(sources -> !sources.isEmpty())
         .distinct()
         .toList();
   }
 
-  /** Compiles these sources with their flags, and links them with the other objects. */
+  private OpenLink taken() throws IOException, InterruptedException {
+    return LinkOpener.open(link, project).takenIn(project.link(link).output());
+  }
+
+  /** Those that are in no library. */
+  private List<Path> ownSources() throws IOException, InterruptedException {
+    return LinkOpener.open(link, project).withSources().stream()
+        .filter(member -> member.library().isEmpty())
+        .map(TestProgram::sourceOf)
+        .toList();
+  }
+
+  /** Compiles these sources, each with its own flags, and links them with the other objects. */
   Optional<Command> command(List<Path> sources, Path folder)
       throws IOException, InterruptedException {
-    List<Path> all = project.objectsOf(link, true);
-    List<Command> compiles = new ArrayList<>();
-    List<Flag> linking = new ArrayList<>(project.storedFlags(link));
-
+    OpenLink taken = taken();
+    List<OpenLink.Member> left = new ArrayList<>(taken.withSources());
+    List<OpenLink.Member> compiled = new ArrayList<>();
     for (Path source : sources) {
-      Optional<Path> object = all.stream().filter(any -> sourceOf(any).equals(source)).findFirst();
-      if (object.isEmpty()) {
+      int index = Lists.transform(left, TestProgram::sourceOf).indexOf(source);
+      if (index < 0) {
         return Optional.empty();
       }
-      Command compile = project.compileOf(object.get());
-      compiles.add(compile);
-
-      linking.removeIf(Flag.of(project.stored(object.get()).toString())::equals);
+      compiled.add(left.remove(index));
     }
-    if (SourceLink.isByNvcc(compiles.get(0))) {
-      leaveDeviceLinkToNvcc(linking);
-    } else if (project.failedDeviceLinkOf(link).isPresent()) {
-      return Optional.empty();
-    }
-    return Optional.of(SourceLink.of(compiles, link.program(), linking, folder));
-  }
-
-  /** The build's device link is of the sources as they were, so nvcc must do its own. */
-  private void leaveDeviceLinkToNvcc(List<Flag> linking) throws IOException, InterruptedException {
-    for (Path input : link.inputs()) {
-      if (project.linkOf(input).filter(Link::isForDevice).isPresent()) {
-        linking.removeIf(Flag.of(project.stored(input).toString())::equals);
-      }
-    }
-  }
-
-  private boolean isForNvcc(Path object) {
-    return SourceLink.isByNvcc(project.compileOf(object));
+    return Optional.of(taken.command(compiled, folder));
   }
 
   /** The files in the test's folder that its command or a string in its sources names. */
   Map<String, String> data() throws IOException, InterruptedException {
     List<String> names = new ArrayList<>();
     test.command().forEach(word -> names.add(word.replaceFirst("^-[\\w-]+=", "")));
-    for (Path object : project.objectsOf(link, false)) {
-      String text = SourceFiles.read(sourceOf(object));
+    for (Path source : ownSources()) {
+      String text = SourceFiles.read(source);
       STRING.matcher(text).results().forEach(string -> names.add(string.group(1)));
     }
     Map<String, String> data = new TreeMap<>();
@@ -137,7 +121,7 @@ record TestProgram(CTest test, Project project, Link link) {
     return data;
   }
 
-  private Path sourceOf(Path object) {
-    return project.compileOf(object).source();
+  private static Path sourceOf(OpenLink.Member member) {
+    return member.compile().orElseThrow().source();
   }
 }

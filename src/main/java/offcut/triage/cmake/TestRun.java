@@ -40,8 +40,9 @@ record TestRun(Observation observed, CTest.Result result) {
     String folder = ShellWords.quote("./" + below);
     String enter = below.isEmpty() ? "" : "mkdir -p " + folder + " && cd " + folder + " && ";
     // CTest's expressions see both streams in the order in which they were written.
-    List<String> shell = List.of("sh", "-c", enter + "exec \"$@\" 2>&1", "sh");
-    List<String> words = test.readsOutput() || !below.isEmpty() ? behind(shell, line) : line;
+    List<String> shell =
+        ShellWords.inShell(enter + "exec \"$@\" 2>&1", line.toArray(String[]::new));
+    List<String> words = test.readsOutput() || !below.isEmpty() ? shell : line;
     return runner.run(Map.of(), copies, List.of(runner.program(words, test.timeout())));
   }
 

@@ -43,7 +43,8 @@ record TestTracer(
     }
     Observation linked = project.link(program.link());
     if (!linked.succeeded()) {
-      return ofLink(program, linked);
+      return new LinkSurvey(project, toolchain, runner)
+          .ofFailure(test.name(), program.link(), linked);
     }
     TestRun run = run(program);
     return run.result() == Result.FAILED
@@ -87,18 +88,6 @@ record TestTracer(
   private static SurveyResult withoutFailure(CTest test, TestRun run) {
     boolean passed = run.result() == Result.PASSED;
     return passed ? SurveyResult.PASSED : SurveyResult.skipping(test.name(), "it skipped itself");
-  }
-
-  private SurveyResult ofLink(TestProgram program, Observation linked)
-      throws IOException, InterruptedException {
-    CTest test = program.test();
-    List<Way> ways = new ArrayList<>();
-    for (List<Path> sources : program.choices()) {
-      Optional<Command> command = program.command(sources, test.folder());
-      command.ifPresent(failing -> ways.add(runner.compiling(failing, Optional.empty())));
-    }
-    return new LinkSurvey(project, toolchain, runner)
-        .ofFailure(test.name(), program.link(), linked, ways);
   }
 
   /** Narrows the test to its first failing case, and compares that with the reference build. */

@@ -18,6 +18,8 @@ import offcut.exec.Step;
 import offcut.lang.LanguageTable;
 import offcut.oracle.OutputComparison;
 import offcut.store.OutputFolder;
+import offcut.toolchain.FamilyTable;
+import offcut.toolchain.ReferenceLine;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.RunCommand;
 
@@ -39,7 +41,7 @@ public record FolderSurvey(
     OffcutException.require(!files.isEmpty(), folder + " holds no C, C++, CUDA or HIP source.");
     // A mistake in a command would otherwise be listed for each file.
     Executables.requireCompiler(commandFor(files.get(0)).program());
-    reference.ifPresent(line -> commandFor(files.get(0)).reference(line));
+    reference.ifPresent(line -> ReferenceLine.parse(line, commandFor(files.get(0))));
     ToolchainCheck toolchain = new ToolchainCheck(runner);
     return toolchain.requireWorking(
         runner.tryEach("trying", files, this::nameOf, file -> tryFile(file, toolchain, runner)));
@@ -58,7 +60,7 @@ public record FolderSurvey(
 
   private Command commandFor(Path file) {
     List<String> words = command.stream().map(word -> word.replace(EACH, file.toString())).toList();
-    return Command.parse(words, typedIn);
+    return FamilyTable.parse(words, typedIn);
   }
 
   private SurveyResult tryFile(Path file, ToolchainCheck toolchain, SurveyRunner runner)
@@ -76,7 +78,7 @@ public record FolderSurvey(
           runner.ofCompile(nameOf(file), failing, observed), failing, observed);
     }
 
-    Optional<Command> good = reference.map(failing::reference);
+    Optional<Command> good = reference.map(line -> ReferenceLine.parse(line, failing));
     Optional<String> goodRun = given.referenceRun().map(line -> line.replace(EACH, source));
     Optional<Observation> works = Optional.empty();
     if (good.isPresent()) {

@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 import offcut.core.Json;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
+import offcut.core.ShellWords;
 import offcut.core.Text;
 import offcut.detect.TestOptions;
 import offcut.exec.Observation;
@@ -31,6 +32,8 @@ import offcut.store.SourceFiles;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.family.UsualFlags;
 import offcut.toolchain.message.Diagnostics;
 
 /**
@@ -44,8 +47,6 @@ public record SurveyRunner(
   private static final Duration LONGEST_RUN = Duration.ofMinutes(1);
   private static final String ANSWER = "answer.json";
   private static final Pattern JSON_START = Pattern.compile("(?m)^[{\\[]$");
-  private static final List<String> SYNTAX_ONLY =
-      List.of("-fsyntax-only", "-Wno-unused-command-line-argument");
 
   /** Tries each item side by side. One that cannot be tried is listed with the reason. */
   public <T> SurveyResult tryEach(
@@ -67,8 +68,8 @@ public record SurveyRunner(
   /** Runs a build tool's shell command beside these files, and parses the JSON that it prints. */
   public JsonNode query(String command, Path build, Map<String, String> files, String onFailure)
       throws IOException, InterruptedException {
-    List<String> shell = List.of("sh", "-c", command + " >" + ANSWER);
-    List<Step> steps = List.of(Step.of(shell, Map.of("OFFCUT_BUILD", build.toString())));
+    List<String> shell = ShellWords.inShell(command + " >" + ANSWER);
+    List<Step> steps = List.of(Step.tool(shell, Map.of("OFFCUT_BUILD", build.toString())));
     var run = runner.run(new Request(files, Map.of(), steps, compileLimit(), Optional.of(ANSWER)));
     if (!run.succeeded()) {
       throw OffcutException.badInput(onFailure + " of " + build + Diagnostics.quoteCause(run));
@@ -109,7 +110,8 @@ public record SurveyRunner(
     for (Step step : steps) {
       longest = Comparators.max(longest, step.limits().map(Step.Limits::time).orElse(longest));
     }
-    Request request = new Request(files, all, steps, longest.multipliedBy(10), wanted);
+    Request request =
+        new Request(files, all, steps, longest.multipliedBy(10), wanted).storingIn(store);
     Observation observed = runner.run(request);
     progress.tested();
     // A test whose program is missing just fails.
@@ -143,7 +145,7 @@ public record SurveyRunner(
   Observation compile(
       Command command, Map<String, String> files, Map<String, String> copies, List<Step> after)
       throws InterruptedException {
-    Step step = Compiler.step(FamilyTable.byName(command).withSourceFolders(command).arguments());
+    Step step = Compiler.step(command.withSourceFolders());
     List<Step> steps = new ArrayList<>(List.of(step.within(Step.Limits.of(compileLimit()))));
     steps.addAll(after);
     return run(files, copies, steps);
@@ -161,14 +163,15 @@ public record SurveyRunner(
     if (observed.wasStopped() || FamilyTable.showsCrash(observed.output())) {
       return SurveyResult.of(reducible);
     }
-    Optional<Pattern> inSource = FamilyTable.byName(command).frontEndError();
-    Command noOutput = command.without(Command.OUTPUT);
+    Optional<Pattern> inSource =
+        Compiler.ask(command, runner, compileLimit()).family().messages().frontEndError();
+    Command noOutput = command.without(Role.OUTPUT);
     if (inSource.isPresent()
         ? inSource.get().matcher(observed.output()).find()
-        : !compile(noOutput.without(Command.ACTION).plus(SYNTAX_ONLY)).succeeded()) {
+        : !compile(UsualFlags.syntaxOnly(command)).succeeded()) {
       return SurveyResult.of(failing.as(FailureCategory.COMPILE_ERROR));
     }
-    boolean compiles = command.links() && compile(noOutput.plus(List.of("-c"))).succeeded();
+    boolean compiles = command.links() && compile(noOutput.plus(Role.OBJECT)).succeeded();
     return SurveyResult.of(compiles ? reducible.as(FailureCategory.LINK_ERROR) : reducible);
   }
 

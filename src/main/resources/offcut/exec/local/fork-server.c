@@ -3,9 +3,10 @@
    Built as a library and preloaded into the compiler, this is the server: it stops before main(), and
    forks there for each request. It ends when its standard input closes.
 
-   Built with -DCLIENT, this is the program that a test runs: client FOLDER COMPILER ARGUMENTS...
+   Built with -DCLIENT, this is the program that a test runs: client FOLDER COUNT WRAPPER... COMPILER ARGUMENTS...
    It hands its output streams, its folder and the arguments to the server whose socket is in FOLDER,
-   and exits as the compile does. With no server there, it becomes the compiler itself. */
+   and exits as the compile does. With no server there, it becomes the compiler itself, behind the COUNT
+   words of the wrapper that confines it. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -54,11 +55,12 @@ static int send_request(int server, char **arguments, int folder) {
 int main(int argc, char **argv) {
   int folder = open(".", O_RDONLY | O_CLOEXEC), status;
   int server = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-  if (argc < 3 || folder < 0) return NOT_STARTED;
+  if (argc < 4 || folder < 0) return NOT_STARTED;
   if (chdir(argv[1]) == 0 && connect(server, (const struct sockaddr *)&address, sizeof address) == 0 &&
-      send_request(server, argv + 2, folder) && read(server, &status, sizeof status) == sizeof status)
+      send_request(server, argv + 3 + atoi(argv[2]), folder) &&
+      read(server, &status, sizeof status) == sizeof status)
     return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
-  if (fchdir(folder) == 0) execvp(argv[2], argv + 2);
+  if (fchdir(folder) == 0) execvp(argv[3], argv + 3);
   return NOT_STARTED;
 }
 

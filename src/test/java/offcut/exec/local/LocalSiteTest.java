@@ -15,6 +15,7 @@ import offcut.core.Source;
 import offcut.exec.Outcome;
 import offcut.exec.Request;
 import offcut.exec.Step;
+import offcut.exec.sandbox.SandboxOptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,6 +2,7 @@ package offcut.exec.local;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -13,11 +14,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import offcut.core.OffcutException;
 import offcut.core.Source;
 import offcut.exec.Folders;
 import offcut.exec.Outcome;
 import offcut.exec.Request;
 import offcut.exec.Step;
+import offcut.exec.sandbox.SandboxOptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -182,22 +185,71 @@ class SandboxTest {
     }
   }
 
-  @Test
-  void aLaterToolIsConfinedAndATestScriptIsNot() throws Exception {
-    Step removal = Step.of(List.of("rm", box.resolve("data").toString()));
-    run(removal.asLaterTool());
+  @ParameterizedTest
+  @ValueSource(strings = {"landlock", "bubblewrap"})
+  void aToolIsConfinedAndATestScriptIsNot(String machine) throws Exception {
+    useMachine(machine);
+    List<String> removal = List.of("rm", box.resolve("data").toString());
+    run(Step.tool(removal, Map.of()));
+    run(Step.tool(removal, Map.of()).asLaterTool());
     assertUntouched();
-    run(removal);
+    environment.remove("PATH");
+    run(Step.trusted(removal));
     assertEquals(List.of(), Folders.namesIn(box));
   }
 
   @Test
-  void aMachineThatCannotConfineSaysSoOnce() throws Exception {
-    breakTools("perl", "bwrap");
+  void aToolThatWritesOnlyInALaterRunGetsItsCopyThen() throws Exception {
+    Step tool =
+        Step.tool(List.of("sh", "-c", "[ ! -s a.c ] || echo more >>\"$BOX/data\""), Map.of());
     try (LocalSite site = open()) {
-      assertTrue(run(site, program("true")).succeeded() && run(site, program("true")).succeeded());
+      assertTrue(run(site, tool).succeeded());
+      assertTrue(
+          site.run(new Request("a.c", Source.of("x"), List.of(tool), Duration.ofMinutes(1)))
+              .succeeded());
     }
-    assertEquals(1, notes.size());
-    assertTrue(notes.get(0).contains("unconfined"), notes::toString);
+    assertUntouched();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"landlock", "no namespaces", "bubblewrap"})
+  void theUsersFileInSharedMemoryStaysAndAScratchFileGoes(String machine) throws Exception {
+    useMachine(machine);
+    Path own =
+        Files.writeString(Files.createTempFile(Path.of("/dev/shm"), "offcut-test", ""), "mine\n");
+    try {
+      Outcome outcome =
+          run(
+              program(
+                  "echo >F.new; cat F F.new; echo more >>F; rm -f F".replace("F", own.toString())));
+      assertEquals("mine\n\n", outcome.printed());
+      assertEquals("mine\n", Files.readString(own));
+      assertFalse(Files.exists(Path.of(own + ".new")));
+    } finally {
+      Files.deleteIfExists(own);
+    }
+  }
+
+  @Test
+  void onlyAFailedExecCountsAsNotStarted() throws Exception {
+    Path script = Files.writeString(folder.resolve("script"), "#!/no/interpreter\n");
+    assertTrue(script.toFile().setExecutable(true));
+    for (Optional<Launcher> where :
+        List.of(launcher, Optional.of(new Launcher(List.of("env"), false)))) {
+      launcher = where;
+      assertTrue(run(Step.trusted(List.of(script.toString()))).didNotStart());
+      assertFalse(
+          run(Step.trusted(List.of("sh", "-c", "echo 'setsid: failed' >&2; exit 127")))
+              .didNotStart());
+    }
+  }
+
+  @Test
+  void aMachineThatCannotConfineRunsNothing() throws Exception {
+    breakTools("perl", "bwrap");
+    OffcutException refusal =
+        assertThrows(OffcutException.class, () -> run(program("rm \"$BOX/data\"")));
+    assertTrue(refusal.toString().contains("--no-sandbox"), refusal::toString);
+    assertUntouched();
   }
 }

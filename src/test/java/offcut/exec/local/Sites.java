@@ -3,6 +3,7 @@ package offcut.exec.local;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import offcut.exec.sandbox.SandboxOptions;
 
 /** Sites for the tests that run real tools. */
 public final class Sites {

@@ -7,12 +7,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.google.common.base.Splitter;
 import java.nio.file.Path;
 import java.util.List;
+import offcut.toolchain.FamilyTable;
 import org.junit.jupiter.api.Test;
 
 /** Moving a command to another folder. */
 class CommandTest {
   private static Command parse(String line) {
-    return Command.parse(Splitter.on(' ').splitToList(line));
+    return FamilyTable.parse(Splitter.on(' ').splitToList(line));
   }
 
   @Test

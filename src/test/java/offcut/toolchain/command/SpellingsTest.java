@@ -10,7 +10,10 @@ import java.nio.file.Path;
 import java.util.List;
 import offcut.core.OffcutException;
 import offcut.core.Text;
+import offcut.oracle.MapClauses;
 import offcut.store.format.CommandJson;
+import offcut.toolchain.CompilationDatabase;
+import offcut.toolchain.FamilyTable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,7 +36,7 @@ class SpellingsTest {
   }
 
   private Command parse(String line) {
-    return Command.parse(Text.words(line), folder);
+    return FamilyTable.parse(Text.words(line), folder);
   }
 
   @ParameterizedTest
@@ -53,7 +56,11 @@ class SpellingsTest {
           nvcc -odir a k.cu                         | nvcc k.cu -o a.out
           nvcc --output-file=a/p --optimize 2 k.cu  | nvcc -o p -O2 k.cu
           nvcc -Xcompiler -O2,-g -O3 k.cu           | nvcc -Xcompiler -O2,-g -O3 k.cu
-          cc -Ic,d k.c                              | cc -I~/c,d k.c
+          cc -Wl,-z,now,-T,a/x.h,-Map=a/m -Ta/x.h k.c | cc -Wl,-z,now,-T,~/a/x.h,-Map=m -T~/a/x.h k.c
+      cc --output=a/p -Wa,-adhln=a/l -dumpdir a/ k.c | cc --output=p -Wa,-adhln=l -dumpdir ./ k.c
+      cc -fnew-report=a/r -fold=a/x.h -fstyle=a k.c | cc -fnew-report=r -fold=~/a/x.h -fstyle=a k.c
+      nice cc -Xclang -include -Xclang a/x.h k.c | cc -include ~/a/x.h k.c
+      cc -Ic,d k.c                              | cc -I~/c,d k.c
           env A=1 nvcc -Ia,b k.cu                   | env A=1 nvcc -I~/a -I~/b k.cu
           A=k.c ccache cc k.c                       | env A=k.c cc k.c
           /usr/bin/env A=1 env -u B -C a cc x.h     | env -uB A=1 cc x.h
@@ -68,9 +75,7 @@ class SpellingsTest {
     Command command = CommandJson.of(parse("env A=1 cc k.c l.c -lm")).toCommand();
     assertEquals("cc", command.program());
     assertEquals(
-        Text.words("env A=1 cc -c l.c -o l.o"),
-        Command.compileOnly(command.arguments(), "l.c", "l.o"));
-    assertEquals(Text.words("cc k.c l.c -lm"), command.job());
+        Text.words("env A=1 cc l.c -c -o l.c.o"), Steps.apart(command).lines("k.c").get(1));
     OffcutException refusal = assertThrows(OffcutException.class, () -> parse("env -S cc k.c"));
     assertTrue(refusal.toString().contains("does not know -S"));
   }

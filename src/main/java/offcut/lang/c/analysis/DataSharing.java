@@ -54,7 +54,7 @@ public final class DataSharing {
     List<DirectiveRegion> regions = DirectiveRegion.all(program);
     offloads = regions.stream().anyMatch(DirectiveRegion::offloads);
     isConcurrent =
-        regions.stream().anyMatch(DirectiveRegion::isConcurrent) || startsThreads(program);
+        regions.stream().anyMatch(it -> it.name().isConcurrent()) || startsThreads(program);
     unmatchedReductions =
         regions.stream().filter(region -> region.hasUnmatchedReduction(program)).count();
     SetMultimap<String, DirectiveRegion> standalone = LinkedHashMultimap.create();
@@ -73,7 +73,7 @@ public final class DataSharing {
     }
     distinctAccesses = Set.copyOf(accesses.values());
     Stream<Node> directives =
-        regions.stream().filter(DirectiveRegion::isBarrier).map(DirectiveRegion::directive);
+        regions.stream().filter(it -> it.name().isBarrier()).map(DirectiveRegion::directive);
     Stream<Node> calls =
         program.nodes(Kind.CALL).filter(call -> BARRIER.matcher(call.word(0)).matches());
     for (Node barrier : Stream.concat(directives, calls).toList()) {
@@ -122,7 +122,7 @@ public final class DataSharing {
     Node function = FunctionDecl.around(barrier).map(FunctionDecl::node).orElse(barrier);
     Node team =
         DirectiveRegion.around(barrier).stream()
-            .filter(DirectiveRegion::startsTeam)
+            .filter(it -> it.name().startsTeam())
             .map(DirectiveRegion::extent)
             .findFirst()
             .orElse(function);

@@ -4,28 +4,17 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.lang.c.names.Entity;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
-import offcut.lang.c.syntax.PragmaWords;
-import offcut.lang.c.syntax.Tokens;
+import offcut.lang.directive.Clauses;
+import offcut.lang.directive.ConstructName;
 
 /** A view of an OpenMP or OpenACC directive: where it puts data, and which threads share it. */
 public record DirectiveRegion(Node directive) {
-  private static final Set<String> MAPPING_CLAUSES =
-      Tokens.words(
-          "map defaultmap is_device_ptr has_device_addr copy copyin copyout create present "
-              + "deviceptr no_create attach");
-
-  /** Clauses that only read a value, and so say nothing about how a variable is shared. */
-  private static final Set<String> VALUE_CLAUSES =
-      Tokens.words(
-          "if num_threads num_teams thread_limit num_gangs num_workers vector_length schedule "
-              + "dist_schedule device grainsize num_tasks priority final");
 
   public static List<DirectiveRegion> all(Program program) {
     return program.tree().nodes(Kind.CONSTRUCT).stream()
@@ -52,48 +41,19 @@ public record DirectiveRegion(Node directive) {
     return directive.parent().is(Kind.DIRECTED) ? directive.parent() : directive;
   }
 
-  /** Whether the construct's name, such as {@code target teams}, has one of these words. */
-  public boolean hasAny(String... wanted) {
-    return words().anyMatch(List.of(wanted)::contains);
-  }
-
-  boolean movesData() {
-    return !orders()
-        && hasAny("data", "update", "declare", "threadprivate", "groupprivate", "host_data");
+  public ConstructName name() {
+    return new ConstructName(words().toList());
   }
 
   /** Whether it is a data directive with no statement, such as {@code target update}. */
   boolean isStandaloneData() {
-    return movesData() && !directive.parent().is(Kind.DIRECTED);
+    return name().movesData() && !directive.parent().is(Kind.DIRECTED);
   }
 
   public boolean offloads() {
-    return !movesData()
-        && (hasAny("target")
-            || (directive.word(2).equals("acc") && hasAny("parallel", "kernels", "serial")));
-  }
-
-  /** Whether a clause lists variables, and does not only read a value. */
-  public static boolean listsVariables(Node clause) {
-    return !VALUE_CLAUSES.contains(clause.word(0));
-  }
-
-  boolean startsTeam() {
-    return hasAny("parallel", "teams", "kernels");
-  }
-
-  public boolean isConcurrent() {
-    return !movesData()
-        && (startsTeam()
-            || hasAny("task", "taskloop", "simd", "for", "distribute", "loop", "sections"));
-  }
-
-  boolean orders() {
-    return hasAny("atomic", "critical", "ordered");
-  }
-
-  boolean isBarrier() {
-    return hasAny("barrier", "taskwait", "taskgroup", "flush", "wait", "scan");
+    return !name().movesData()
+        && (name().hasAny("target")
+            || (directive.word(2).equals("acc") && name().hasAny("parallel", "kernels", "serial")));
   }
 
   /**
@@ -127,7 +87,7 @@ public record DirectiveRegion(Node directive) {
     List<String> found = new ArrayList<>();
     for (Node clause : directive.children(Kind.CLAUSE)) {
       String name = clause.word(0);
-      if (!VALUE_CLAUSES.contains(name) && MAPPING_CLAUSES.contains(name) == mapping) {
+      if (Clauses.listsVariables(name) && Clauses.maps(name) == mapping) {
         found.addAll(
             name.startsWith("default") ? List.of(clause.spelling()) : items(clause, variable));
       }
@@ -139,7 +99,7 @@ public record DirectiveRegion(Node directive) {
   List<String> itemsOn(Entity variable) {
     String construct = words().collect(joining(" "));
     return directive.children().stream()
-        .filter(clause -> !VALUE_CLAUSES.contains(clause.word(0)))
+        .filter(clause -> Clauses.listsVariables(clause.word(0)))
         .flatMap(clause -> items(clause, variable).stream())
         .map(item -> construct + " " + item)
         .toList();
@@ -165,6 +125,6 @@ public record DirectiveRegion(Node directive) {
     return IntStream.range(0, construct.size())
         .mapToObj(construct::word)
         .takeWhile(word -> !word.equals("("))
-        .flatMap(word -> PragmaWords.spaced(word).stream());
+        .flatMap(word -> ConstructName.spaced(word).stream());
   }
 }

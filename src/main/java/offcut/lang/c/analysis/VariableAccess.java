@@ -64,14 +64,15 @@ record VariableAccess(
     // A variable that is declared inside a region is private to it.
     List<DirectiveRegion> regions = DirectiveRegion.around(use);
     regions.removeIf(region -> region.extent().contains(variable.first().part()));
-    boolean inOwnTeam = regions.stream().anyMatch(DirectiveRegion::startsTeam);
+    boolean inOwnTeam = regions.stream().anyMatch(it -> it.name().startsTeam());
     List<String> data = new ArrayList<>();
     Set<String> order = new HashSet<>();
     for (DirectiveRegion region : regions) {
-      if (region.movesData()) {
+      if (region.name().movesData()) {
         data.addAll(region.itemsOn(variable));
       }
-      if (region.orders() || (!inOwnTeam && region.hasAny("single", "master", "masked"))) {
+      if (region.name().orders()
+          || (!inOwnTeam && region.name().hasAny("single", "master", "masked"))) {
         order.add(region.directive().spelling());
       }
     }
@@ -107,7 +108,7 @@ record VariableAccess(
 
   private static Optional<Shared> sharing(
       Node use, Entity variable, List<DirectiveRegion> regions) {
-    if (regions.stream().anyMatch(DirectiveRegion::isConcurrent)) {
+    if (regions.stream().anyMatch(it -> it.name().isConcurrent())) {
       Set<String> clauses = clauses(regions, variable, false);
       return Optional.of(new Shared(clauses, isWritten(use), isReplicated(regions), varies(use)));
     }
@@ -159,7 +160,7 @@ record VariableAccess(
   private static Set<String> clauses(
       List<DirectiveRegion> regions, Entity variable, boolean mapping) {
     return regions.stream()
-        .filter(region -> !region.movesData())
+        .filter(region -> !region.name().movesData())
         .flatMap(region -> region.clausesOn(variable, mapping).stream())
         .collect(toImmutableSet());
   }
@@ -172,6 +173,6 @@ record VariableAccess(
   }
 
   private static long count(List<DirectiveRegion> regions, String... words) {
-    return regions.stream().filter(region -> region.hasAny(words)).count();
+    return regions.stream().filter(region -> region.name().hasAny(words)).count();
   }
 }

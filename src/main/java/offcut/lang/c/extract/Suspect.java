@@ -13,7 +13,7 @@ import offcut.lang.c.names.Entity;
 import offcut.lang.c.names.FunctionDecl;
 import offcut.lang.c.place.Places;
 import offcut.lang.c.types.Facts;
-import offcut.toolchain.family.DeviceCode;
+import offcut.toolchain.job.DeviceCode;
 
 /**
  * One instantiation of a function or lambda that may be the one at fault.

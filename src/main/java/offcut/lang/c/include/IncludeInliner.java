@@ -13,6 +13,7 @@ import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.delete.ReduceConditionals;
 import offcut.lang.c.passes.rewrite.ReduceMacros;
 import offcut.search.Search;
+import offcut.toolchain.message.Diagnostics;
 
 /**
  * Makes the best source self-contained, by the first way that keeps the failure.
@@ -72,7 +73,8 @@ public record IncludeInliner(
     Source candidate = expansion.get();
     beforeTest.accept(candidate);
     Verdict verdict = search.tryCandidate(STAGE, candidate);
-    if (verdict instanceof Verdict.Rejected why && why.diagnostics().contains("-Werror")) {
+    if (verdict instanceof Verdict.Rejected why
+        && Diagnostics.hasPromotedWarning(why.diagnostics())) {
       // What a system macro expands to draws warnings, unless it stays in a system header.
       Source plain = candidate.apply(Layout.plain(candidate));
       verdict = search.tryCandidate(STAGE, plain.apply(Layout.asSystemHeader()));

@@ -9,14 +9,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.core.Source;
 import offcut.core.Text;
 import offcut.exec.Folders;
 import offcut.store.SourceFiles;
 import offcut.toolchain.Compiler;
-import offcut.toolchain.PrecompiledFiles;
+import offcut.toolchain.NearbySources;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
-import offcut.toolchain.command.NearbySources;
+import offcut.toolchain.command.Role;
 
 /** Finds the interfaces of the C++20 modules that a source imports, directly or through others. */
 final class ModuleSources {
@@ -99,7 +100,7 @@ final class ModuleSources {
     Command command = compiler.command();
     List<Path> files = new ArrayList<>();
     for (Flag flag :
-        command.flags().stream().filter(it -> it.is(PrecompiledFiles.MODULE)).toList()) {
+        command.flags().stream().filter(it -> it.is(Role.PRECOMPILED_MODULE)).toList()) {
       Path path =
           command
               .origin()
@@ -114,8 +115,7 @@ final class ModuleSources {
                   .toList()
               : List.of(path);
       for (Path module : modules) {
-        files.addAll(
-            PrecompiledFiles.inputsOf(module, command, compiler.runner(), compiler.timeout()));
+        files.addAll(compiler.family().driver().inputsOf(module, compiler.bench(Source.of(""))));
       }
     }
     files.addAll(NearbySources.of(command, INTERFACE.asMatchPredicate()));

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import offcut.core.Source;
 import offcut.core.Span;
 import offcut.lang.c.syntax.LineMarkers;
+import offcut.toolchain.job.View;
 
 /**
  * Takes the user's code out of a preprocessed source, and puts the library's includes back before
@@ -14,8 +15,6 @@ import offcut.lang.c.syntax.LineMarkers;
  * where they can be precompiled.
  */
 final class OwnCodeAlone {
-  /** Makes a preprocessor repeat each include and each macro's definition in its output. */
-  static final List<String> FLAGS = List.of("-dI", "-dD");
 
   private static final Pattern INCLUDE = Pattern.compile("^#include ([<\"][^>\"]*[>\"]).*");
   private static final Pattern MACRO = Pattern.compile("^#(define|undef) .*");
@@ -29,7 +28,8 @@ final class OwnCodeAlone {
   private final StringBuilder code = new StringBuilder();
 
   /**
-   * The source is the output under {@link #FLAGS}, and knows which of its bytes are a library's.
+   * The source is the output under {@link View#SHOWING_DIRECTIVES}, and knows which of its bytes
+   * are a library's.
    */
   OwnCodeAlone(Source preprocessed) {
     String text = preprocessed.text();

@@ -12,9 +12,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.core.Text;
-import offcut.exec.Executables;
 import offcut.lang.c.syntax.LineMarkers;
 import offcut.store.SourceFiles;
+import offcut.toolchain.FamilyTable;
 
 /** Pastes the user's headers in place of their includes, and leaves the system's as they are. */
 public final class OwnHeaders {
@@ -98,10 +98,8 @@ public final class OwnHeaders {
         : own.stream().filter(path -> path.endsWith(tail)).findFirst();
   }
 
-  /** Builds name installed libraries with -I, as nvcc does its own headers. */
+  /** Builds name installed libraries as they do their own folders. */
   private static boolean isSystem(String path) {
-    return path.matches("/usr/(local/)?include/.*")
-        || (path.matches(".*/(cuda|cu\\d+|nvidia|rocm|nvcc)[^/]*/(.*/)?include/.*")
-            && Executables.find("nvcc").or(() -> Executables.find("hipcc")).isPresent());
+    return path.matches("/usr/(local/)?include/.*") || FamilyTable.isToolkitHeader(path);
   }
 }

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.core.Text;
@@ -20,9 +19,10 @@ import offcut.lang.c.types.Facts;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.ForcedIncludes;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.Targets;
-import offcut.toolchain.family.DeviceCode;
-import offcut.toolchain.family.View;
+import offcut.toolchain.job.DeviceCode;
+import offcut.toolchain.job.View;
 
 /**
  * Puts the headers into the sources of a command, with the user's own compiler.
@@ -31,7 +31,7 @@ import offcut.toolchain.family.View;
  * other macros each time. Each such reading is a view.
  */
 public final class Preprocessor {
-  private static final String OUTPUT = "offcut-preprocessed";
+
   private static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include");
   private static final Pattern MACRO_OR_CONDITION =
       Pattern.compile("(?m)^[ \\t]*#[ \\t]*(define|if)");
@@ -44,9 +44,8 @@ public final class Preprocessor {
 
     Optional<String> preprocess(View view, List<String> flags, Source text)
         throws InterruptedException {
-      List<String> job =
-          Stream.concat(view.plus("-E", "-o", OUTPUT).stream(), flags.stream()).toList();
-      Observation observed = compiler.run(job, text, Optional.of(OUTPUT));
+      List<String> job = view.preprocessing(View.PREPROCESSED, flags);
+      Observation observed = compiler.run(job, text, Optional.of(View.PREPROCESSED));
       return observed.file().filter(output -> observed.succeeded());
     }
 
@@ -149,7 +148,7 @@ public final class Preprocessor {
 
   /** The forms of the user's code, as a view has it, after the library's includes. */
   public List<Source> ownCodeAfterIncludes(int view) throws InterruptedException {
-    return expand(view, OwnCodeAlone.FLAGS, UnaryOperator.identity())
+    return expand(view, View.SHOWING_DIRECTIVES, UnaryOperator.identity())
         .map(text -> new OwnCodeAlone(text).forms())
         .orElse(List.of());
   }
@@ -174,12 +173,13 @@ public final class Preprocessor {
    * With all macros as they were. The compiler may have fixed each {@code #if} as the host has it.
    */
   Optional<Source> ofIncludesOnly() throws InterruptedException {
-    return expand(0, List.of(compiler.family().includesOnlyFlag()), UnaryOperator.identity());
+    return expand(
+        0, List.of(compiler.family().driver().includesOnlyFlag()), UnaryOperator.identity());
   }
 
   /** With the conditions as they were too, and the headers that this view includes. */
   Optional<Source> withConditions(int view) throws InterruptedException {
-    List<String> flags = List.of(compiler.family().includesOnlyFlag());
+    List<String> flags = List.of(compiler.family().driver().includesOnlyFlag());
     return expand(view, flags, RewrittenIncludes::withConditions);
   }
 
@@ -219,8 +219,8 @@ public final class Preprocessor {
 
   private List<Unit> units() throws InterruptedException {
     for (int i = units.size(); i < texts.size(); i++) {
-      Command one = ForcedIncludes.without(compiler.command()).only(i);
-      List<View> views = compiler.views(compiler.family().withSourceFolders(one));
+      Command one = compiler.command().without(Role.FORCED_INCLUDE).only(i);
+      List<View> views = compiler.views(one.withSourceFolders());
       units.add(new Unit(compiler.running(one), views, Source.of(texts.get(i))));
     }
     return units;

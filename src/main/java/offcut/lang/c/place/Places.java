@@ -29,7 +29,7 @@ import offcut.lang.c.names.QualifiedNames;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.toolchain.command.SourceNames;
-import offcut.toolchain.family.DeviceCode;
+import offcut.toolchain.job.DeviceCode;
 import offcut.toolchain.message.FaultClues;
 import offcut.toolchain.message.SourceLine;
 

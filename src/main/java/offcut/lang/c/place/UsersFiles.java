@@ -14,19 +14,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import offcut.core.Text;
+import offcut.toolchain.NearbySources;
 import offcut.toolchain.command.Command;
-import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.SourceNames;
 
 /** Tells the files of the user's project from those of libraries. */
 public final class UsersFiles {
   private static final List<String> BUILD_FILES =
       Text.words("CMakeLists.txt Makefile GNUmakefile meson.build configure.ac");
-
-  private static final Pattern SEARCH_FLAG =
-      Pattern.compile("^-(?:I|iquote|isystem|idirafter) ?(.+)");
 
   /** Headers of more bytes than this are cut like a library, whoever has written them. */
   private static final long MOST_OWN_BYTES = 300_000;
@@ -46,10 +42,8 @@ public final class UsersFiles {
         .origin()
         .sources()
         .forEach(source -> searchedFolders.add(source.normalize().getParent()));
-    for (Flag flag : command.flags()) {
-      Text.find(SEARCH_FLAG, flag.text())
-          .ifPresent(found -> searchedFolders.add(workFolder.resolve(found.group(1)).normalize()));
-    }
+    NearbySources.searched(command)
+        .forEach(folder -> searchedFolders.add(workFolder.resolve(folder).normalize()));
   }
 
   public UsersFiles(Path workFolder, Path source) {

@@ -14,7 +14,8 @@ import offcut.lang.c.edit.Removal;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
-import offcut.toolchain.command.MapClauses;
+import offcut.lang.directive.Clauses;
+import offcut.oracle.MapClauses;
 
 /**
  * A region's text with its inputs as plain variables. Its clauses name them as a whole, and copy
@@ -32,7 +33,7 @@ record PlainRegion(Program program, Node region, List<RecordedInput> inputs, boo
     Set<RecordedInput> listed = new HashSet<>();
     inputs.forEach(input -> edits.add(input.input().toPlain()));
     for (Node clause :
-        region.subtree(Kind.CLAUSE).filter(DirectiveRegion::listsVariables).toList()) {
+        region.subtree(Kind.CLAUSE).filter(it -> Clauses.listsVariables(it.word(0))).toList()) {
       if (region.first().contains(clause) && ASSUMES_DATA.matcher(clause.spelling()).matches()) {
         removed.add(clause);
         continue;

@@ -12,12 +12,12 @@ import java.util.Optional;
 import java.util.Set;
 import offcut.core.Edit;
 import offcut.core.Span;
-import offcut.lang.c.analysis.DirectiveRegion;
 import offcut.lang.c.edit.CodeEdits;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.names.Role;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
+import offcut.lang.directive.Clauses;
 
 /**
  * A number or an array of numbers that a region takes from outside, such as {@code n}, {@code
@@ -140,7 +140,7 @@ record RegionInput(String name, String prefix, String suffix, int rank, List<Use
   }
 
   private static boolean isListed(Node node) {
-    return node.enclosing(Kind.CLAUSE).filter(DirectiveRegion::listsVariables).isPresent();
+    return node.enclosing(Kind.CLAUSE).filter(it -> Clauses.listsVariables(it.word(0))).isPresent();
   }
 
   /** Makes each of its uses one of the plain variable. */

@@ -38,7 +38,7 @@ public final class Regions {
   static List<Node> suspects(Program program) {
     List<Node> regions = outermost(program, DirectiveRegion::offloads);
     if (regions.isEmpty()) {
-      regions = outermost(program, DirectiveRegion::isConcurrent);
+      regions = outermost(program, it -> it.name().isConcurrent());
     }
     if (!regions.isEmpty() || OffloadModel.of(program).contains(OffloadModel.KERNELS)) {
       return regions;

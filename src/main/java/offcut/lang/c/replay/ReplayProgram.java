@@ -105,7 +105,7 @@ record ReplayProgram(Program program, Node region, List<RecordedInput> inputs) {
   private List<RecordedInput> outputs() {
     boolean sharesAll =
         !region.is(Kind.DIRECTED)
-            || new DirectiveRegion(region.first()).hasAny("kernels")
+            || new DirectiveRegion(region.first()).name().hasAny("kernels")
             || !new DirectiveRegion(region.first()).offloads();
     return inputs.stream()
         .filter(

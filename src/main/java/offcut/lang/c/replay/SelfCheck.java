@@ -21,8 +21,9 @@ import offcut.lang.c.syntax.Node;
  * Makes a program print what it got and what is right, and exit with 0 only if they agree.
  *
  * @param expected what it prints under the reference
+ * @param isHip whether its kernels are HIP's, and not CUDA's
  */
-public record SelfCheck(Program program, String expected, double tolerance) {
+public record SelfCheck(Program program, String expected, double tolerance, boolean isHip) {
   private static final Pattern CONVERSION =
       Pattern.compile("%[-+ #0-9.]*((?:hh?|ll?|[zjtL])?[diufFeEgG])");
   private static final Pattern NUMBER = Pattern.compile("(?<![\\w.])-?\\d+(\\.\\d*)?(e[-+]?\\d+)?");
@@ -35,7 +36,7 @@ public record SelfCheck(Program program, String expected, double tolerance) {
 
   /** The check of a program that is taken to print 1. */
   public static Stream<Edit> example(Program program) {
-    return new SelfCheck(program, "1\n", 0).edits().stream();
+    return new SelfCheck(program, "1\n", 0, false).edits().stream();
   }
 
   /** The shortest first. */
@@ -145,7 +146,7 @@ public record SelfCheck(Program program, String expected, double tolerance) {
               .and(Edit.replace(statement, inPlace.apply(report + "exit(" + differs + ");"))));
     }
     String flag = CodeEdits.freshName("wrong", program);
-    String runtime = program.source().text().contains("hipDevice") ? "hip" : "cuda";
+    String runtime = isHip ? "hip" : "cuda";
     // The copy waits for the kernel, as a last call to synchronise did.
     Node last = main.get().last();
     Span end =
@@ -161,7 +162,7 @@ public record SelfCheck(Program program, String expected, double tolerance) {
                     "int status = 1;\n"
                         + runtime
                         + "MemcpyFromSymbol(&status, "
-                        + flag
+                        + (isHip ? "HIP_SYMBOL(" + flag + ")" : flag)
                         + ", 4);\nreturn status;\n")));
   }
 }

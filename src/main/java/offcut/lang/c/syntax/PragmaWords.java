@@ -1,36 +1,15 @@
 package offcut.lang.c.syntax;
 
-import com.google.common.base.Splitter;
 import java.util.List;
-import java.util.Set;
 import offcut.lang.c.syntax.grammar.OffloadParser;
+import offcut.lang.directive.Clauses;
+import offcut.lang.directive.ConstructName;
 
 /**
  * Retypes the tokens of OpenMP and OpenACC directives before they are parsed, since their words
  * have a meaning only by position. {@code hash} is always the index of a line's first token.
  */
 public record PragmaWords(Tokens tokens) {
-  private static final Set<String> CONSTRUCT_WORDS =
-      Tokens.words(
-          "target teams distribute parallel for simd loop sections section taskloop master "
-              + "masked data enter exit update declare end variant kernels serial point mapper");
-  private static final Set<String> STANDALONE =
-      Tokens.words(
-          "barrier taskwait taskyield flush cancel cancellation threadprivate requires "
-              + "declare begin end enter exit update wait init shutdown set cache scan depobj "
-              + "interop allocate error nothing assumes groupprivate task_iteration");
-
-  /** OpenMP 6.0 joins the words of these directives, whose spaced forms mean the same. */
-  private static final Set<String> JOINED =
-      Tokens.words(
-          "target_data target_enter_data target_exit_data target_update cancellation_point "
-              + "declare_target declare_simd declare_variant declare_mapper declare_reduction "
-              + "declare_induction");
-
-  /** The words that one token of a construct's name stands for. */
-  public static List<String> spaced(String word) {
-    return JOINED.contains(word) ? Splitter.on('_').splitToList(word) : List.of(word);
-  }
 
   boolean isOffload(int hash) {
     String api = tokens.spelling(hash + 2);
@@ -47,15 +26,15 @@ public record PragmaWords(Tokens tokens) {
   }
 
   private boolean isAttached(int hash) {
-    List<String> words = spaced(tokens.spelling(hash + 3));
+    List<String> words = ConstructName.spaced(tokens.spelling(hash + 3));
     String first = words.get(0);
     String second = words.size() > 1 ? words.get(1) : tokens.spelling(hash + 4);
     return switch (first) {
       case "declare" -> second.equals("simd") || second.equals("variant");
-      case "target" -> !STANDALONE.contains(second) || second.equals("allocate");
+      case "target" -> !ConstructName.standsAlone(second) || second.equals("allocate");
       case "routine" -> !second.equals("(");
       case "ordered" -> !second.equals("depend") && !second.equals("doacross");
-      default -> !STANDALONE.contains(first);
+      default -> !ConstructName.standsAlone(first);
     };
   }
 
@@ -66,10 +45,7 @@ public record PragmaWords(Tokens tokens) {
     for (int i = api + 1; i < end; i = tokens.next(i)) {
       String word = tokens.spelling(i);
       inConstruct &=
-          i == api + 1
-              || CONSTRUCT_WORDS.contains(word)
-              || JOINED.contains(word)
-              || tokens.is(i - 1, "declare");
+          i == api + 1 || ConstructName.isContinuedBy(word) || tokens.is(i - 1, "declare");
       if (Character.isLetter(word.charAt(0))) {
         tokens.retype(i, inConstruct ? OffloadParser.CONSTRUCT_WORD : OffloadParser.WORD);
       }
@@ -84,10 +60,7 @@ public record PragmaWords(Tokens tokens) {
     }
     String clause = tokens.spelling(from - 2);
     boolean hasModifiers =
-        colon < to
-            && tokens.type(colon) == TokenTypes.COLON
-            && !clause.equals("linear")
-            && !clause.equals("aligned");
+        colon < to && tokens.type(colon) == TokenTypes.COLON && Clauses.startsWithModifiers(clause);
     for (int i = from; i < to; i = tokens.next(i)) {
       boolean isWord =
           (hasModifiers && i < colon)

@@ -5,7 +5,6 @@ import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassListing.Tier;
-import offcut.lang.c.DirectiveEdits;
 import offcut.lang.fortran.syntax.FortranFile;
 
 /**
@@ -147,25 +146,25 @@ public final class FortranPassTable {
               "drop-clause",
               Tier.FINE,
               0.6,
-              DirectivePasses.of(DirectiveEdits.DROP_CLAUSE),
+              DirectivePasses::dropClause,
               "Drop an OpenMP or OpenACC clause."),
           new PassListing<>(
               "drop-clause-item",
               Tier.FINE,
               0.6,
-              DirectivePasses.of(DirectiveEdits.DROP_CLAUSE_ITEM),
+              DirectivePasses::dropClauseItem,
               "Drop an item of a clause."),
           new PassListing<>(
               "simplify-clause",
               Tier.FINE,
               0.4,
-              DirectivePasses.of(DirectiveEdits.SIMPLIFY_CLAUSE),
+              DirectivePasses::simplifyClause,
               "Drop a map type, modifier or section bound."),
           new PassListing<>(
               "shorten-construct",
               Tier.FINE,
               0.3,
-              DirectivePasses.of(DirectiveEdits.SHORTEN_CONSTRUCT),
+              DirectivePasses::shortenConstruct,
               "Shorten a combined construct."),
           new PassListing<>(
               "edit-tokens",

@@ -7,15 +7,14 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.lang.directive.ConstructName;
 
 /**
  * A statement, or a program unit or block from its first statement to its end. A directive is a
  * construct too, with its loop or with all up to its {@code end} line.
  */
 public record Construct(Statement head, List<Construct> body, Optional<Statement> end) {
-  private static final Pattern LOOP_WORD = Pattern.compile("do|loop|simd|distribute|taskloop");
 
   /** Deeper blocks count as plain statements, so that no walk of a tree runs out of stack. */
   private static final int DEEPEST = 200;
@@ -31,7 +30,7 @@ public record Construct(Statement head, List<Construct> body, Optional<Statement
   }
 
   public boolean isLoopDirective() {
-    return head.construct().stream().anyMatch(LOOP_WORD.asMatchPredicate());
+    return new ConstructName(head.construct()).isOfLoop();
   }
 
   public boolean isUnit() {

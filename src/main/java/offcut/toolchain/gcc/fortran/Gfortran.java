@@ -4,8 +4,16 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.family.Driver;
+import offcut.toolchain.family.FastTests;
 import offcut.toolchain.family.Guard;
+import offcut.toolchain.family.Guards;
 import offcut.toolchain.gcc.Gcc;
+import offcut.toolchain.gcc.GccDriver;
+import offcut.toolchain.gcc.GccFastTests;
+import offcut.toolchain.gcc.GccGuards;
+import offcut.toolchain.job.Workbench;
 
 /** gfortran. Its internal errors and passes are GCC's. */
 public final class Gfortran extends Gcc {
@@ -17,28 +25,52 @@ public final class Gfortran extends Gcc {
   }
 
   @Override
-  public List<String> strictFlags(Command command) {
-    return command.has(Pattern.compile("-std=.*"))
-        ? List.of("-Werror")
-        : List.of("-std=f2018", "-Werror");
+  public FastTests fastTests() {
+    return new GccFastTests() {
+      @Override
+      public List<String> strictFlags(Command command) {
+        return command.has(Role.STANDARD) ? List.of("-Werror") : List.of("-std=f2018", "-Werror");
+      }
+
+      /** A source with extensions may still be kept from drawing a first warning. */
+      @Override
+      public List<List<String>> strictForms(Command command) {
+        return Stream.of(strictFlags(command), List.of("-Werror")).distinct().toList();
+      }
+    };
   }
 
-  /** A source with extensions may still be kept from drawing a first warning. */
   @Override
-  public List<List<String>> strictForms(Command command) {
-    return Stream.of(strictFlags(command), List.of("-Werror")).distinct().toList();
+  public Guards guards() {
+    return new GccGuards() {
+      @Override
+      public List<Guard> buildGuards(Command reference) {
+        return List.of(
+            Guard.of("the run-time checks", "-fcheck=all,no-array-temps"),
+            Guard.of(
+                "the filling of uninitialised variables",
+                "-finit-real=snan -finit-integer=-99999999 -finit-derived"),
+            Guard.of("the address sanitizer", "-fsanitize=address"),
+            Guard.of(
+                "the undefined-behaviour sanitizer",
+                "-fsanitize=undefined -fno-sanitize-recover=all"),
+            Guard.of("the warning on a result that is not set", "-Werror=return-type"));
+      }
+    };
   }
 
   @Override
-  public List<Guard> buildGuards(Command reference) {
-    return List.of(
-        Guard.of("the run-time checks", "-fcheck=all,no-array-temps"),
-        Guard.of(
-            "the filling of uninitialised variables",
-            "-finit-real=snan -finit-integer=-99999999 -finit-derived"),
-        Guard.of("the address sanitizer", "-fsanitize=address"),
-        Guard.of(
-            "the undefined-behaviour sanitizer", "-fsanitize=undefined -fno-sanitize-recover=all"),
-        Guard.of("the warning on a result that is not set", "-Werror=return-type"));
+  public Driver driver() {
+    return new GccDriver() {
+
+      /** Under -fpreprocessed, gfortran takes the first line of any candidate for a line marker. */
+      @Override
+      public List<Command> plainerForms(Workbench bench) {
+        Pattern preprocessed = Pattern.compile("-fpreprocessed");
+        return bench.command().has(preprocessed)
+            ? List.of(bench.command().without(preprocessed))
+            : List.of();
+      }
+    };
   }
 }

@@ -142,7 +142,8 @@ class ReplayTest {
             new SelfCheck(
                     new Program(source, new Constraints(true, true, true, true)),
                     "0.412118\n",
-                    0.01)
+                    0.01,
+                    false)
                 .edits()
                 .get(0));
     assertTrue(
@@ -181,12 +182,28 @@ class ReplayTest {
                 + code.replace("\\\\", "\\"));
     Source checked =
         source.apply(
-            new SelfCheck(new Program(source, new Constraints(true, true, true, true)), expected, 0)
+            new SelfCheck(
+                    new Program(source, new Constraints(true, true, true, true)),
+                    expected,
+                    0,
+                    false)
                 .edits()
                 .get(0));
     assertTrue(RunMessages.isSelfCheck(run("g++-12 -DVALUE=3", "a.cpp", checked, 1)));
     String output =
         run("g++-12 -DVALUE=4 a.cpp && { ./a.out; [ $? = 1 ]; } && :", "a.cpp", checked, 0);
     assertTrue(output.contains(complaint), output);
+  }
+
+  @Test
+  void aKernelsCheckCallsTheRuntimeOfItsCommand() {
+    Source source =
+        Source.of("__global__ void k() { printf(\"%d\", 4); }\nint main() { k<<<1, 1>>>(); }\n");
+    Program program = new Program(source, new Constraints(true, true, true, true));
+    String checked = source.apply(new SelfCheck(program, "3", 0, true).edits().get(0)).text();
+    assertTrue(
+        checked.contains("hipMemcpyFromSymbol(&status, HIP_SYMBOL(wrong)")
+            && !checked.contains("cuda"),
+        checked);
   }
 }

@@ -17,6 +17,7 @@ import offcut.lang.c.names.Program;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,7 +49,7 @@ class FactsIT {
   @ValueSource(strings = {"clang++-16", "clang++-22", "g++-12", "nvcc -x cu"})
   void eachInstantiationHasItsOwnAnswers(String compiler) throws Exception {
     Files.writeString(folder.resolve("a.cpp"), CODE);
-    Command command = Command.parse(Text.words(compiler + " -std=c++17 -w -c a.cpp"), folder);
+    Command command = FamilyTable.parse(Text.words(compiler + " -std=c++17 -w -c a.cpp"), folder);
     try (LocalSite site = Sites.local()) {
       Preprocessor headers =
           new Preprocessor(Compiler.ask(command, site, Duration.ofMinutes(5)), Source.of(CODE));

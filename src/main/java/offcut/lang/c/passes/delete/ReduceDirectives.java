@@ -1,14 +1,9 @@
 package offcut.lang.c.passes.delete;
 
-import com.google.common.collect.Range;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -17,22 +12,10 @@ import offcut.lang.c.edit.Removal;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
+import offcut.lang.directive.ConstructName;
 
 /** Simplifies OpenMP and OpenACC directives, other preprocessor lines, and kernel launches. */
 public final class ReduceDirectives {
-  /** For each word of a combined construct, the clauses that it allows. */
-  private static final Map<String, String> CLAUSES =
-      Map.of(
-          "target", "map device defaultmap is_device_ptr has_device_addr depend uses_allocators",
-          "teams", "num_teams thread_limit",
-          "distribute", "dist_schedule collapse lastprivate",
-          "parallel",
-              "num_threads proc_bind copyin num_gangs num_workers vector_length"
-                  + " copy copyout present create",
-          "for", "schedule ordered linear collapse lastprivate",
-          "simd", "safelen simdlen aligned linear collapse lastprivate",
-          "loop", "gang worker vector seq independent tile bind collapse",
-          "taskloop", "grainsize num_tasks collapse lastprivate");
 
   private ReduceDirectives() {}
 
@@ -76,38 +59,20 @@ public final class ReduceDirectives {
   public static Stream<Edit> shortenConstruct(Program program) {
     List<Edit> edits = new ArrayList<>();
     for (Node construct : program.nodes(Kind.CONSTRUCT).toList()) {
-      int words = construct.size();
-      if (words < 2 || !construct.children().isEmpty()) {
-        continue;
+      if (construct.children().isEmpty()) {
+        List<String> words =
+            IntStream.range(0, construct.size()).mapToObj(construct::word).toList();
+        new ConstructName(words).shortenings().forEach(form -> edits.add(shorten(construct, form)));
       }
-      for (int first = 0; first < words; first++) {
-        for (int last = first; last < words; last++) {
-          edits.add(keepWords(construct, Range.closed(first, last)::contains));
-        }
-      }
-      IntStream.range(0, words)
-          .forEach(dropped -> edits.add(keepWords(construct, i -> i != dropped)));
     }
     return edits.stream();
   }
 
-  /** Deletes the other words, with the clauses that only they allow. */
-  private static Edit keepWords(Node construct, IntPredicate keeps) {
-    Set<String> allowed = new HashSet<>();
-    Set<String> disallowed = new HashSet<>();
-    Edit edit = Edit.NONE;
-    for (int i = 0; i < construct.size(); i++) {
-      List<String> clauses = List.of(CLAUSES.getOrDefault(construct.word(i), "").split(" "));
-      if (keeps.test(i)) {
-        allowed.addAll(clauses);
-      } else {
-        disallowed.addAll(clauses);
-        edit = edit.and(Edit.delete(CodeEdits.token(construct, i)));
-      }
-    }
-    disallowed.removeAll(allowed);
+  private static Edit shorten(Node construct, ConstructName.Shortening form) {
     Stream<Node> clauses = construct.parent().children(Kind.CLAUSE).stream();
-    return edit.and(Removal.of(clauses.filter(clause -> disallowed.contains(clause.word(0)))));
+    return Edit.all(
+            form.words().stream().map(place -> Edit.delete(CodeEdits.token(construct, place))))
+        .and(Removal.of(clauses.filter(clause -> form.clauses().contains(clause.word(0)))));
   }
 
   /** Drops {@code declare target} or {@code begin declare variant} with its {@code end}. */

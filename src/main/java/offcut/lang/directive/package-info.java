@@ -1,0 +1,3 @@
+/** What the directives of OpenMP and OpenACC mean, for C and Fortran alike. */
+@org.jspecify.annotations.NullMarked
+package offcut.lang.directive;

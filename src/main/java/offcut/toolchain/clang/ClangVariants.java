@@ -1,0 +1,53 @@
+package offcut.toolchain.clang;
+
+import com.google.common.collect.Lists;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import offcut.core.Text;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.family.Variants;
+import offcut.toolchain.job.DriverJobs;
+
+/** The other ways in which clang can build a source. */
+public class ClangVariants implements Variants {
+  private static final Pattern TOOL = Pattern.compile("^(?:.*/)?(llc|opt)(-\\d+)?$");
+
+  @Override
+  public List<List<String>> remedies(Command command) {
+    return Stream.of(
+            "-fno-vectorize",
+            "-fno-slp-vectorize",
+            "-fno-unroll-loops",
+            "-mllvm -openmp-opt-disable",
+            "-fno-math-errno",
+            "-ffp-contract=off",
+            "-fno-strict-aliasing",
+            "-fno-builtin",
+            "-fno-inline",
+            "-g0",
+            "-latomic",
+            "-lm")
+        .filter(flags -> command.takesDriverFlags() && (command.links() || !flags.startsWith("-l")))
+        .map(Text::words)
+        .toList();
+  }
+
+  @Override
+  public String unoptimisedAttribute() {
+    return "__attribute__((optnone))";
+  }
+
+  @Override
+  public Optional<String> ownTool(String program) {
+    return Text.find(TOOL, program).map(found -> found.group(1));
+  }
+
+  @Override
+  public Optional<BackEnd> backEnd(Command command, DriverJobs driver) {
+    List<String> arguments = Lists.newArrayList(LlvmIr.FILE, "-o", "/dev/null");
+    arguments.addAll(LlvmIr.llcFlags(command, driver, true));
+    return Optional.of(new BackEnd(LlvmIr.ofDevice(command, driver), "llc", arguments));
+  }
+}

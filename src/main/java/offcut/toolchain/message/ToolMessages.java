@@ -1,0 +1,38 @@
+package offcut.toolchain.message;
+
+import java.util.regex.Pattern;
+
+/** Tells from a failure's output which tool of a toolchain has failed. */
+public final class ToolMessages {
+  private static final Pattern OF_ASSEMBLER =
+      Pattern.compile("(?m)^(ptxas|nvptx-as|\\S*: Assembler messages)");
+
+  private static final Pattern OF_LINKER =
+      Pattern.compile(
+          "(?m)^nvlink |^(?:undefined|duplicate) symbol|\\bld(?:\\.\\w+)?: (?!warning|error: lto-wrapper)|\\blld: error");
+
+  private static final Pattern OF_DEVICE = Pattern.compile("ptxas|nvlink|nvptx|mkoffload|amdgcn");
+
+  private static final Pattern OF_RUNTIME =
+      Pattern.compile("(?i)OMP: |libgomp|omptarget|Assertion failure at");
+
+  private ToolMessages() {}
+
+  /** Whether an assembler or a linker has said anything. */
+  public static boolean isOfAssemblerOrLinker(String output) {
+    return OF_ASSEMBLER.matcher(output).find() || OF_LINKER.matcher(output).find();
+  }
+
+  public static boolean isAssemblersError(String output) {
+    return OF_ASSEMBLER.matcher(output).find()
+        && output.matches("(?s).*(ptxas.*(error|fatal)|Assembler messages).*");
+  }
+
+  public static boolean isOfDevice(String output) {
+    return OF_DEVICE.matcher(output).find();
+  }
+
+  public static boolean isOfRuntime(String output) {
+    return OF_RUNTIME.matcher(output).find();
+  }
+}

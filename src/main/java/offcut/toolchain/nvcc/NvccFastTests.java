@@ -1,0 +1,42 @@
+package offcut.toolchain.nvcc;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import offcut.core.Text;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.family.FastTests;
+import offcut.toolchain.job.SmallPrelude;
+
+/**
+ * nvcc's cheaper tests: the device's stages alone, and a small header in place of its runtime's.
+ */
+final class NvccFastTests implements FastTests {
+  private static final Pattern USES_RUNTIME = Pattern.compile("<<<|\\bcuda|#\\s*include");
+
+  /** The include guard keeps out cuda_runtime.h, which takes most of a small compile's time. */
+  @Override
+  public Optional<SmallPrelude> smallPrelude() {
+    List<String> flags = List.of("-D__CUDA_RUNTIME_H__", "-Xcompiler", "-D__COMMON_FUNCTIONS_H__");
+    String prelude = Text.resource(Nvcc.class, "prelude.h");
+    return Optional.of(
+        new SmallPrelude(
+            flags,
+            (arguments, source) ->
+                (arguments.contains("-cubin") && !USES_RUNTIME.matcher(source).find()
+                        ? ""
+                        : "#define OFFCUT_RUNTIME\n")
+                    + prelude));
+  }
+
+  /** {@code -cubin} takes one architecture, where a build often names several. */
+  @Override
+  public Optional<Command> deviceStagesOnly(Command command) {
+    Command single =
+        NvccVariants.forEachArchitecture(command).stream().findFirst().orElse(command).lead();
+    Command plain = single.without(Role.ACTION);
+    boolean losesIt = single.has(Role.RELOCATABLE) && !plain.has(Role.RELOCATABLE);
+    return Optional.of((losesIt ? plain.plus(Role.RELOCATABLE) : plain).plus("-cubin"));
+  }
+}

@@ -1,0 +1,3 @@
+CC = gcc-12
+app: main.o idle.o
+	$(CC) main.o idle.o -o app

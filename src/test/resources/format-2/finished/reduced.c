@@ -1,0 +1,5 @@
+void sum() {
+  int total[1];
+#pragma acc parallel reduction(+ : total)
+  ;
+}

@@ -1,0 +1,8 @@
+// { dg-do compile }
+// { dg-options "-fopenacc" }
+
+void sum() {
+  int total[1];
+#pragma acc parallel reduction(+ : total)
+  ;
+}

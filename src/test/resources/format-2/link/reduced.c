@@ -1,0 +1,2 @@
+int lost(void);
+int main(void) { return lost(); }

@@ -1,0 +1,2 @@
+int lost(void), spare;
+int main(void) { return lost(); }

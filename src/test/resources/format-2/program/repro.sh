@@ -1,0 +1,9 @@
+#!/bin/sh
+# Runs the command on the reduced source, and exits with its status.
+here=$(CDPATH= cd -- "$(dirname -- "$0")" && pwd) || exit
+scratch=$(mktemp -d) || exit
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch" || exit
+cp -- "$here"/reduced.c reduced.c || exit
+gcc-12 -O2 reduced.c || exit
+OMP_TARGET_OFFLOAD=mandatory ./a.out

@@ -1,0 +1,2 @@
+#!/bin/sh
+grep -qf pattern.txt words.c
