@@ -16,8 +16,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
-    <!-- The tests with this tag take CI past its time. scripts/test -Dtests.leftOut= runs them too. -->
-    <tests.leftOut>long</tests.leftOut>
+    <!-- The coverage profile puts its agent here. -->
+    <argLine></argLine>
   </properties>
 
   <dependencies>
@@ -140,9 +140,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>-Xss64m</argLine>
+          <argLine>@{argLine} -Xss64m</argLine>
           <forkCount>2</forkCount>
-          <excludedGroups>${tests.leftOut}</excludedGroups>
           <!-- Tests named *IT run the jar, so they wait for the integration-test phase. -->
         </configuration>
         <executions>
@@ -281,6 +280,60 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- scripts/coverage: which lines the unit tests run, and which the end-to-end tests add. -->
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.14</version>
+            <configuration>
+              <excludes>
+                <exclude>**/grammar/**</exclude>
+              </excludes>
+            </configuration>
+            <executions>
+              <execution>
+                <id>agent</id>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+              </execution>
+              <execution>
+                <id>unit</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>report</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/coverage/unit</outputDirectory>
+                </configuration>
+              </execution>
+              <execution>
+                <id>all</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>report</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/coverage/all</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <environmentVariables>
+                <OFFCUT_JAVA_OPTIONS>-javaagent:${settings.localRepository}/org/jacoco/org.jacoco.agent/0.8.14/org.jacoco.agent-0.8.14-runtime.jar=destfile=${project.build.directory}/jacoco.exec,includes=offcut.*</OFFCUT_JAVA_OPTIONS>
+              </environmentVariables>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -328,7 +328,7 @@ public final class FailureClassifier {
     InterestingnessTest test = draft.withSteps(draft.steps(), limited).expecting(expected, timeout);
     if (good.isEmpty()) {
       progress.note(
-          "Warning: the program works under no other -O level, nor with offload off. With no reference the result is unguarded, and may fail through a bug of its own; give --reference if a good compiler exists.");
+          "Warning: the program works under no other optimisation level, nor with offload off. With no reference the result is unguarded, and may fail through a bug of its own; give --reference if a good compiler exists.");
     }
     return Optional.of(good.isPresent() ? references.addTo(test, good.get()) : test);
   }

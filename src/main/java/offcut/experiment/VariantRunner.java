@@ -141,8 +141,7 @@ public final class VariantRunner {
       boolean isOtherCompiler = variant.vary() == Variant.Axis.COMPILER;
       return isOtherCompiler ? withMatchingTool(varied, compiler) : new Setup.Ready(varied);
     }
-    boolean lacksBackEnd =
-        compiler.driver().stopsAtIr() && !compiler(own, base).driver().stopsAtIr();
+    boolean lacksBackEnd = stopsAtIr(compiler) && !stopsAtIr(compiler(own, base));
     return lacksBackEnd ? throughBackEnd(varied, compiler) : new Setup.Ready(varied);
   }
 
@@ -179,6 +178,10 @@ public final class VariantRunner {
     Step emit = toIr.steps().get(0);
     Step compile = emit.running(backEnd.arguments()).behind(List.of(tool.get()));
     return new Setup.Ready(toIr.withSteps(List.of(emit, compile), Optional.empty()));
+  }
+
+  private static boolean stopsAtIr(Compiler compiler) {
+    return compiler.family().variants().stopsAtIr(compiler.driver());
   }
 
   private static Setup lackingTool(String name) {

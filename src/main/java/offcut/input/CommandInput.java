@@ -9,6 +9,8 @@ import offcut.core.Source;
 import offcut.detect.AsRun;
 import offcut.exec.Executables;
 import offcut.exec.Runner;
+import offcut.lang.LanguageTable;
+import offcut.lang.api.Language;
 import offcut.store.SourceFiles;
 import offcut.toolchain.command.Command;
 
@@ -48,8 +50,8 @@ public record CommandInput(List<Command> commands, Optional<Command> whole, AsRu
   }
 
   @Override
-  public List<String> fileTypes() {
-    return commands.get(0).fileTypes();
+  public Language language() {
+    return LanguageTable.forCommand(commands.get(0));
   }
 
   @Override

@@ -24,6 +24,8 @@ import offcut.exec.Observation;
 import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
+import offcut.lang.LanguageTable;
+import offcut.lang.api.Language;
 import offcut.store.SourceFiles;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Diagnosis;
@@ -51,8 +53,8 @@ public record DumpInput(Path file, Optional<String> compiler) implements Input {
 
   /** This does not read the dump, which may be gone when a run is resumed. */
   @Override
-  public List<String> fileTypes() {
-    return List.of("c");
+  public Language language() {
+    return LanguageTable.forFile("input.c");
   }
 
   /** Prefers a driver's command, which a report can vary, if it fails as the dumped job does. */

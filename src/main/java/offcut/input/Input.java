@@ -6,6 +6,7 @@ import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.detect.AsRun;
 import offcut.exec.Runner;
+import offcut.lang.api.Language;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 
@@ -17,8 +18,7 @@ public sealed interface Input permits CommandInput, DumpInput, ScriptInput {
   /** The files by their names in a test. The result keeps the extension of the first. */
   Bundle bundle();
 
-  /** What chooses the language: extensions, and names that {@code -x} takes. */
-  List<String> fileTypes();
+  Language language();
 
   /** The compiler commands to try, of which the first that fails is reduced. A script has none. */
   default List<Command> commands(Source original, Runner runner, Duration timeout)

@@ -20,6 +20,8 @@ import offcut.exec.Executables;
 import offcut.exec.Observation;
 import offcut.exec.Runner;
 import offcut.exec.Step;
+import offcut.lang.LanguageTable;
+import offcut.lang.api.Language;
 import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.command.SourceNames;
 
@@ -70,8 +72,9 @@ public record ScriptInput(List<String> script, UserFiles files, Path folder, boo
   }
 
   @Override
-  public List<String> fileTypes() {
-    return Lists.transform(files.bundle().parts(), part -> SourceNames.extensionOf(part.name()));
+  public Language language() {
+    return LanguageTable.forTypes(
+        Lists.transform(files.bundle().parts(), part -> SourceNames.extensionOf(part.name())));
   }
 
   /** Runs the script until it accepts the original, or says why it never does. */

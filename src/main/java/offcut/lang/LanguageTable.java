@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import offcut.core.Bundle;
 import offcut.lang.api.Language;
 import offcut.lang.api.PassListing;
@@ -13,6 +14,7 @@ import offcut.lang.c.CLanguage;
 import offcut.lang.fortran.FortranLanguage;
 import offcut.lang.llvm.IrLanguage;
 import offcut.lang.text.TextLanguage;
+import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 
 /** The table of languages. */
@@ -31,6 +33,17 @@ public final class LanguageTable {
   public static Language forTypes(List<String> fileTypes) {
     Predicate<Language> reads = language -> fileTypes.stream().anyMatch(language::reads);
     return ALL.stream().filter(reads).findFirst().orElse(TEXT);
+  }
+
+  /** The language for a command's sources, which may be in several. */
+  public static Language forCommand(Command command) {
+    List<Language> each =
+        IntStream.range(0, command.sources().size())
+            .mapToObj(i -> forTypes(command.only(i).fileTypes()))
+            .toList();
+    return Set.copyOf(each).size() > 1
+        ? new MixedLanguage(ALL.get(0), each)
+        : forTypes(command.fileTypes());
   }
 
   public static Language forFile(String name) {

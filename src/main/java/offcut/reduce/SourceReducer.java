@@ -81,8 +81,7 @@ public record SourceReducer(
     boolean hasOtherFile =
         test.files().parts().stream()
             .anyMatch(part -> LanguageTable.forFile(part.name()).equals(LanguageTable.TEXT));
-    return test.command()
-        .map(command -> command.hasCSource() && command.hasFortranSource())
-        .orElseGet(() -> hasOtherFile || !constraints.compiles() || result.text().contains("\0"));
+    return test.command().isEmpty()
+        && (hasOtherFile || !constraints.compiles() || result.text().contains("\0"));
   }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import offcut.core.KeptLines;
 import offcut.core.Oracle;
 import offcut.core.Size;
@@ -47,6 +48,22 @@ public final class Search {
   /** A search that improves the same result under another oracle. */
   public Search under(Oracle other) {
     return new Search(tester, other, best);
+  }
+
+  /**
+   * A search on a part of the best source, such as some of its files. Each improvement of the part
+   * is one of the whole.
+   *
+   * @param whole gives the whole source with another text for the part
+   */
+  public Search onPart(Source part, UnaryOperator<Source> whole) {
+    BestResult.Listener passingOn =
+        (smaller, size, passes, removed) -> {
+          Source all = whole.apply(smaller);
+          best.replace(all, tester.size(all), passes);
+        };
+    BestResult own = new BestResult(part, text -> tester.size(Source.of(text)), passingOn);
+    return new Search(tester, candidate -> oracle.test(whole.apply(candidate)), own, checkpoint);
   }
 
   public BestResult result() {

@@ -63,7 +63,7 @@ record Manifest(
   }
 
   Language language() {
-    return settings.isPlainText() ? LanguageTable.TEXT : LanguageTable.forTypes(input.fileTypes());
+    return settings.isPlainText() ? LanguageTable.TEXT : input.language();
   }
 
   Manifest at(String next, Optional<KnownFailure> known) {

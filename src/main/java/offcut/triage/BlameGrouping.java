@@ -19,7 +19,6 @@ import offcut.experiment.BlameFinder;
 import offcut.experiment.Budget;
 import offcut.experiment.VariantRunner;
 import offcut.input.CommandInput;
-import offcut.lang.LanguageTable;
 import offcut.oracle.InterestingnessTest;
 import offcut.session.Settings;
 import offcut.toolchain.Compiler;
@@ -72,8 +71,7 @@ record BlameGrouping(Settings settings, Runner runner, int jobs) {
           new FailureClassifier(compiler, AsRun.UNKNOWN, source, options, Progress.NONE)
               .classify()
               .test();
-      VariantRunner variants =
-          new VariantRunner(runner, LanguageTable.forTypes(input.fileTypes()), 1);
+      VariantRunner variants = new VariantRunner(runner, input.language(), 1);
       Blame blame =
           new BlameFinder(
                   test,

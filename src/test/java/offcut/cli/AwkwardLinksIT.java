@@ -1,6 +1,7 @@
 package offcut.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import org.junit.jupiter.api.Test;
@@ -121,5 +122,21 @@ class AwkwardLinksIT extends Builds {
         "p/build.sh",
         "cd p; nvcc -dc k.cu one.cu && nvcc -dlink k.o one.o -o both.o && nvcc --no-device-link k.o one.o both.o");
     assertReduced("undefined symbol: lost", offcut.run(QUICK + "-- p/build.sh"));
+  }
+
+  @Test
+  void eachLanguageOfAProgramIsReducedByItsOwnPasses() throws Exception {
+    offcut.write("p/k.h", "void k(void), idle(void);\n");
+    offcut.write("p/k.c", "#include \"k.h\"\nvoid idle(void) {}\nvoid k(void) " + ABORT + "\n");
+    offcut.write(
+        "p/m.f90",
+        "module m\ninteger :: spare\ninterface\nsubroutine k() bind(c)\nend\nsubroutine idle() bind(c)\nend\nend interface\nend\n");
+    offcut.write("p/main.f90", "use m\nspare = 1\ncall idle()\ncall k()\nend\n");
+    offcut.script(
+        "p/build.sh",
+        "cd p; gcc-12 -O2 -c k.c; gfortran-12 -c m.f90 main.f90; gfortran-12 main.o k.o m.o -o app");
+    Offcut.Run run = offcut.run("-o out --no-report --run p/app -- p/build.sh");
+    assertReduced("SIGABRT", run);
+    assertFalse(run.out().matches("(?s).*(idle|spare|#include).*"), run.out());
   }
 }

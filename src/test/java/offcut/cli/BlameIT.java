@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import offcut.exec.Executables;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -131,7 +130,6 @@ class BlameIT {
   }
 
   @Test
-  @Tag("long")
   void llvmsPassesAreBisected() throws Exception {
     offcut.write(
         "a.c",
@@ -145,7 +143,6 @@ class BlameIT {
   }
 
   @Test
-  @Tag("long")
   void aDevicesPassesAreBisectedWhereNoFlagReachesThemAlone() throws Exception {
     offcut.write(
         "a.c",
@@ -169,7 +166,6 @@ class BlameIT {
   }
 
   @Test
-  @Tag("long")
   void aFailureInLinkedBitcodeNamesItsLibrary() throws Exception {
     String clang = "clang-19 --target=nvptx64-nvidia-cuda -march=sm_60 -nogpulib -S ";
     offcut.write("lib.c", "int acquire_flag(int *p) { return __atomic_load_n(p, 2); }\n");

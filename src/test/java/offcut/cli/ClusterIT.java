@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,7 +104,6 @@ class ClusterIT {
         "salloc -N2 offcut $ARGS &",
         "sbatch -N2 -e .err -o /dev/null --open-mode=append --wrap \"exec offcut $ARGS\" >/dev/null &"
       })
-  @Tag("long")
   void theEndOfTheJobLeavesARunThatResumes(String start) throws Exception {
     Offcut.Run run =
         onCluster(

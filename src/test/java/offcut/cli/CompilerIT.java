@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 import offcut.lang.c.syntax.Lexer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -117,7 +116,6 @@ class CompilerIT {
   }
 
   @Test
-  @Tag("long")
   void whenPreprocessingWillNotDoHeadersAreResolvedInBulk() throws Exception {
     offcut.write(
         "both.h",

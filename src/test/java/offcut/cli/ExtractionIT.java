@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import offcut.exec.Executables;
 import offcut.exec.Folders;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -232,7 +231,6 @@ class ExtractionIT {
   }
 
   @Test
-  @Tag("long")
   void nvccWithCMakesFlagsGivesAResultThatStandsAlone() throws Exception {
     Offcut offcut = new Offcut(folder);
     offcut.write("inc/size.h", "enum { SIZE = 99999 };\n");
@@ -248,7 +246,6 @@ class ExtractionIT {
   }
 
   @Test
-  @Tag("long")
   void nvccsTestsDoWithoutItsRuntimesHeader() throws Exception {
     Offcut offcut = new Offcut(folder);
     offcut.script(

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import offcut.exec.Folders;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -128,7 +127,6 @@ class FortranIT {
   }
 
   @Test
-  @Tag("long")
   void aProgramKeepsWhatFortransGuardsNeed() throws Exception {
     offcut.write(
         "a.f90",

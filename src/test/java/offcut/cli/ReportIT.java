@@ -17,7 +17,6 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import offcut.core.ShellWords;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -160,7 +159,6 @@ class ReportIT {
   }
 
   @Test
-  @Tag("long")
   void aBackEndThatRunsAtLinkTimeGivesItsLinkedBitcode() throws Exception {
     offcut.write("a.c", WIDE_DIVISION);
     reduce(
@@ -170,7 +168,6 @@ class ReportIT {
   }
 
   @Test
-  @Tag("long")
   void theIrDoesNotDriftToANodeThatUsesTheFailingOne() throws Exception {
     offcut.write(
         "a.cpp",
@@ -229,7 +226,6 @@ class ReportIT {
   }
 
   @Test
-  @Tag("long")
   void aDriftInTheFirstSliceIsTakenBack() throws Exception {
     offcut.script(
         "good-cc",
@@ -242,7 +238,6 @@ class ReportIT {
   }
 
   @Test
-  @Tag("long")
   void aWrongValueGetsAReportAndMoreCompilersLater() throws Exception {
     offcut.write(
         "a.c", RunIT.OPTIMISED + "int main(void) { printf(\"%d ``` | @all\\n\", optimised); }\n");

@@ -12,7 +12,6 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import offcut.lang.c.syntax.Lexer;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,7 +76,6 @@ class ScriptIT {
   }
 
   @Test
-  @Tag("long")
   void aGiganticFileIsCutInChunksFirst() throws Exception {
     offcut.write(
         "a.c",

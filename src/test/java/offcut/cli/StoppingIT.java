@@ -14,7 +14,6 @@ import java.util.stream.IntStream;
 import offcut.core.ShellWords;
 import offcut.lang.c.syntax.Lexer;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,7 +124,6 @@ class StoppingIT {
         "-o out --compilers gcc-12 -- " + Offcut.GCC + " b.c",
         "triage -o out --no-report s -- " + Offcut.GCC + " {}"
       })
-  @Tag("long")
   void killedAtRandomInstantsItStillComesToItsEnd(String line) throws Exception {
     offcut.write("a.c", functions());
     offcut.write("b.c", functions() + Offcut.ARRAY_REDUCTION);

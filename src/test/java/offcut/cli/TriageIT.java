@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,7 +52,6 @@ class TriageIT {
   }
 
   @Test
-  @Tag("long")
   void theExampleHasFourCauses() throws Exception {
     String source = Path.of("examples/weather model").toAbsolutePath().toString();
     configure("-DCMAKE_C_COMPILER=clang-19", source, "the builds/bad");
@@ -123,7 +121,6 @@ class TriageIT {
   }
 
   @Test
-  @Tag("long")
   void aFolderOfProgramsIsSortedAndResumed() throws Exception {
     String program = RunIT.OPTIMISED + "int main(void) { %s }\n";
     offcut.write("s/fine.c", program.formatted("printf(\"1\");"));

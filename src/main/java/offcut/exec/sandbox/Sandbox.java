@@ -3,6 +3,7 @@ package offcut.exec.sandbox;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.io.IOException;
@@ -16,10 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import offcut.core.OffcutException;
 import offcut.core.ShellWords;
 import offcut.core.Text;
-import offcut.exec.Executables;
 import offcut.exec.Folders;
 import offcut.exec.Outcome;
 import offcut.exec.ParallelExecutor.Task;
@@ -77,9 +78,7 @@ public final class Sandbox {
   private final Path root;
   private final Consumer<String> notes;
   private final Map<Boolean, Means> meansByLaunch = new HashMap<>();
-  private final boolean hasPerl =
-      Executables.find("perl").isPresent()
-          && System.getProperty("os.arch").matches("amd64|aarch64");
+  private final Supplier<Boolean> hasPerl = Suppliers.memoize(Sandbox::hasWorkingPerl);
 
   /** The root is the folder that holds all tests' folders. */
   public Sandbox(SandboxOptions options, Path root, Consumer<String> notes) throws IOException {
@@ -89,6 +88,20 @@ public final class Sandbox {
     Files.createDirectories(cache());
     for (String name : SCRIPTS) {
       Folders.write(root.resolve(name), Text.resource(Sandbox.class, name).getBytes(ISO_8859_1));
+    }
+  }
+
+  /**
+   * An unconfined step starts through Perl if it can, since some shells drop exported functions.
+   */
+  private static boolean hasWorkingPerl() {
+    try {
+      ProcessBuilder probe =
+          new ProcessBuilder("perl", "-e", "1").redirectError(ProcessBuilder.Redirect.DISCARD);
+      return System.getProperty("os.arch").matches("amd64|aarch64")
+          && probe.start().onExit().join().exitValue() == 0;
+    } catch (IOException missing) {
+      return false;
     }
   }
 
@@ -159,7 +172,7 @@ public final class Sandbox {
     String report = SandboxReport.fileIn(place.temporary).toString();
     List<String> inShell = ShellWords.inShell(START_IN_SHELL, report);
     if (by == Means.NONE) {
-      return hasPerl && !place.isLaunched
+      return !place.isLaunched && hasPerl.get()
           ? inPerl(step, "open", report, List.of(), Set.of())
           : step.behind(inShell);
     }

@@ -172,7 +172,7 @@ final class CReducer implements Reducer {
 
   /** Nothing under a test script. */
   private Optional<Facts.FrontEnd> frontEnd(Source source) throws InterruptedException {
-    if (frontEnd.isEmpty() && compiler.filter(it -> !it.command().hasFortranSource()).isPresent()) {
+    if (frontEnd.isEmpty() && compiler.isPresent()) {
       frontEnd = Optional.of(new Preprocessor(compiler.orElseThrow(), source).frontEnd(0));
     }
     return frontEnd;

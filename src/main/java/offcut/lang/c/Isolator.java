@@ -112,11 +112,6 @@ final class Isolator {
 
   /** Returns the test that holds for the best source. */
   InterestingnessTest isolate(Confirmed failure, Search search) throws InterruptedException {
-    if (failure.compiler().command().hasFortranSource()) {
-      progress.note(
-          "The command mixes C and Fortran, so its includes stay, and Fortran is reduced as plain text.");
-      return failure.test();
-    }
     Compiler compiler = inlineModules(failure.compiler(), search);
     Preprocessor headers = preprocessor(compiler, search.best());
     preprocessor = null;
@@ -332,9 +327,7 @@ final class Isolator {
       throws InterruptedException {
     Preprocessor headers = new Preprocessor(failure.compiler(), search.best());
     boolean hasOthers = StandardHeaders.hasOthers(search.best().text());
-    if (options.keepsIncludes()
-        || !headers.hasIncludes()
-        || failure.compiler().command().hasFortranSource()) {
+    if (options.keepsIncludes() || !headers.hasIncludes()) {
       return Optional.empty();
     }
     if (failure.constraints().runs()) {

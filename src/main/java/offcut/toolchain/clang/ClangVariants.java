@@ -50,4 +50,14 @@ public class ClangVariants implements Variants {
     arguments.addAll(LlvmIr.llcFlags(command, driver, true));
     return Optional.of(new BackEnd(LlvmIr.ofDevice(command, driver), "llc", arguments));
   }
+
+  @Override
+  public boolean stopsAtIr(DriverJobs driver) {
+    return driver.compilesForGpu()
+        && driver
+            .deviceJobs()
+            .allMatch(job -> job.contains("-emit-llvm") || job.contains("-emit-llvm-bc"))
+        && driver.jobs().stream()
+            .noneMatch(job -> job.get(0).matches(".*(lld|llc|linker-wrapper)[-\\d]*"));
+  }
 }

@@ -222,10 +222,16 @@ public record Command(List<Invocation> steps, List<String> sources, Origin origi
 
   /** The same command on one of its sources alone. */
   public Command only(int index) {
-    String name = sources.get(index);
-    Origin own = new Origin(origin.folder, List.of(origin.sources.get(index)), origin.output);
-    return new Command(steps, List.of(name), own)
-        .dropping(flag -> isSource(flag) && !flag.name().equals(name));
+    return only(List.of(index));
+  }
+
+  /** The same on the sources at these places. */
+  public Command only(List<Integer> places) {
+    List<String> names = places.stream().map(sources::get).toList();
+    Origin own =
+        new Origin(origin.folder, places.stream().map(origin.sources::get).toList(), origin.output);
+    return new Command(steps, names, own)
+        .dropping(flag -> isSource(flag) && !names.contains(flag.name()));
   }
 
   /** The same command, which finds the headers and modules beside the user's sources. */

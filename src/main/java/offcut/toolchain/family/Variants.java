@@ -58,6 +58,11 @@ public interface Variants {
     return Optional.empty();
   }
 
+  /** Whether these jobs leave code for a GPU as IR, so that its back end does not run. */
+  default boolean stopsAtIr(DriverJobs driver) {
+    return false;
+  }
+
   /** How to run the back end of a command that stops at IR. */
   default Optional<BackEnd> backEnd(Command command, DriverJobs driver) {
     return Optional.empty();

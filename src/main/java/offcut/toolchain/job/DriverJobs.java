@@ -24,7 +24,7 @@ public record DriverJobs(List<List<String>> jobs) {
     return new DriverJobs(jobs.map(DriverJobs::words).toList());
   }
 
-  private Stream<List<String>> deviceJobs() {
+  public Stream<List<String>> deviceJobs() {
     Predicate<String> isGpu = triple -> triple.matches("(nvptx|amdgcn).*");
     return jobs.stream().filter(job -> valuesOf(job, "-triple").anyMatch(isGpu));
   }
@@ -44,13 +44,6 @@ public record DriverJobs(List<List<String>> jobs) {
   /** The values that a flag has in the jobs for a GPU. */
   public Stream<String> deviceValues(String flag) {
     return deviceJobs().flatMap(job -> valuesOf(job, flag));
-  }
-
-  /** Whether code for a GPU is left as IR, so that its back end does not run. */
-  public boolean stopsAtIr() {
-    return compilesForGpu()
-        && deviceJobs().allMatch(job -> job.contains("-emit-llvm") || job.contains("-emit-llvm-bc"))
-        && jobs.stream().noneMatch(job -> job.get(0).matches(".*(lld|llc|linker-wrapper)[-\\d]*"));
   }
 
   private static Stream<String> valuesOf(List<String> job, String flag) {

@@ -24,7 +24,7 @@ public final class Excerpts {
 
   private static final Pattern BOILERPLATE =
       Pattern.compile(
-          "(?i)please |^Stack dump|Program arguments:|^See <|^(Target|Thread model|InstalledDir):|clang version|diagnostic msg|CUDA version .*newer|^\\*+$|^\\s*$");
+          "(?i)please |^Stack dump|Program arguments:|^See <|^(Target|Thread model|InstalledDir):|^[\\w ()/+]*? version \\d+\\.\\d|diagnostic msg|CUDA version .*newer|^\\*+$|^\\s*$");
 
   private Excerpts() {}
 

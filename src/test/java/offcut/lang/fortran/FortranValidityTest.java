@@ -1,0 +1,54 @@
+package offcut.lang.fortran;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import offcut.core.Source;
+import offcut.lang.api.Constraints;
+import offcut.lang.fortran.syntax.FortranFile;
+import offcut.lang.fortran.syntax.SourceForm;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which candidates are not worth a test, or would fail for a reason of their own. */
+class FortranValidityTest {
+  private static final String PROGRAM =
+      """
+      module m
+      implicit none
+      end module
+      program p
+      use m
+      implicit none
+      integer i, total
+      !$omp parallel do reduction(+: total) schedule(static)
+      do i = 1, 9
+      total = total + i
+      end do
+      print *, total
+      end program
+      """;
+
+  private static FortranValidity of(String text) {
+    return FortranValidity.of(new FortranFile(Source.of(text), SourceForm.FREE));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      print.*                    | true  | true
+      schedule\\(static\\)       | true  | true
+      reduction\\(\\+: total\\)  | true  | false
+      (?s)program p.*            | true  | false
+      integer.*                  | false | false
+      (?s)module m.*end module   | false | false
+      (?<=use m\\n)implicit none | false | false
+      """)
+  void aDeletionIsJudgedForACompileAndForARun(String deleted, boolean compiles, boolean runs) {
+    FortranValidity candidate = of(PROGRAM.replaceFirst(deleted, ""));
+    assertEquals(compiles, candidate.keepsThatOf(of(PROGRAM), new Constraints(false, true, false)));
+    assertEquals(
+        runs, candidate.keepsThatOf(of(PROGRAM), new Constraints(false, true, true, true)));
+  }
+}
