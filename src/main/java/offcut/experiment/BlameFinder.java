@@ -92,7 +92,7 @@ public final class BlameFinder implements Trials {
   }
 
   @Override
-  public List<Boolean> mend(List<List<String>> flagSets) throws InterruptedException {
+  public List<Boolean> passWithEach(List<List<String>> flagSets) throws InterruptedException {
     return executor.map(
         flagSets,
         flags ->

@@ -39,7 +39,7 @@ public final class BlameSection implements Experiment {
     boolean isGuess =
         runs
             && blame.pass().isEmpty()
-            && blame.mendingFlags().isEmpty()
+            && blame.fixingFlags().isEmpty()
             && blame.stage() == Blame.Stage.FRONT_END;
     String where =
         isGuess

@@ -254,11 +254,11 @@ public final class CommandReducer {
 
   /** Such flags seldom matter to a self-contained source, and a real build has many. */
   private static boolean isUnlikely(Flag flag) {
-    return flag.is(Role.PREPROCESSOR, Role.WARNING);
+    return flag.is(Role.PREPROCESSOR, Role.WARNING) || flag.isSetting();
   }
 
   /** The loss of such a flag cannot keep a program from linking. */
   private static boolean isForTheSource(Flag flag) {
-    return isUnlikely(flag) || flag.is(Role.DEBUG, Role.STANDARD, Role.OUTPUT);
+    return flag.is(Role.PREPROCESSOR, Role.WARNING, Role.DEBUG, Role.STANDARD, Role.OUTPUT);
   }
 }

@@ -61,7 +61,7 @@ public record Variant(Axis vary, String value) {
                   Role.DEVICE_ONLY, Role.NO_DEVICE_HEADERS, Role.NO_DEVICE_LIBRARY, Role.TOOLKIT));
       case FLAG -> withMath(command);
       case ARCH -> variants.retarget(command, value);
-      case COMPILER -> command.by(value);
+      case COMPILER -> CompilerVersions.inPlaceOf(command, value);
     };
   }
 

@@ -12,8 +12,10 @@ import offcut.core.Text;
 import offcut.exec.Runner;
 import offcut.oracle.Runs;
 import offcut.store.format.CommandJson;
+import offcut.toolchain.CompilerVersions;
 import offcut.toolchain.Diagnosis;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Invocation;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Steps;
 import org.junit.jupiter.api.Test;
@@ -169,5 +171,22 @@ class BuildGraphTest {
   })
   void onlyThePlacesOfInstalledSoftwareAreTheSystems(Path file, boolean isOfTheSystem) {
     assertEquals(isOfTheSystem, SourceNames.isOfTheSystem(file));
+  }
+
+  @Test
+  void anotherCompilerGetsTheDriverForEachStepsLanguage() throws Exception {
+    Command command =
+        whole(
+            Trees.open(
+                HERE,
+                "gcc-12 -c a.c",
+                "g++-12 -c b.cpp",
+                "nvcc -c c.c",
+                "g++-12 a.o b.o c.o -o app"));
+    assertEquals(
+        List.of("clang-19", "clang++-19", "nvcc", "clang++-19"),
+        CompilerVersions.inPlaceOf(command, "clang++-19").steps().stream()
+            .map(Invocation::program)
+            .toList());
   }
 }

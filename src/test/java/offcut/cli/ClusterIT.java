@@ -190,7 +190,7 @@ class ClusterIT {
         "bin/gcc-12", "echo \"$SLURMD_NODENAME\" >>\"$HERE/log\"; exec /usr/bin/gcc-12 \"$@\"");
     Offcut.Run run =
         onCluster(
-            "salloc -N2 offcut triage --slurm --no-report -o out cases -- \"$HERE/bin/gcc-12\" -O1 -fopenacc -S {}");
+            "salloc -N2 offcut triage --slurm --allow-write . --no-report -o out cases -- \"$HERE/bin/gcc-12\" -O1 -fopenacc -S {}");
     assertEquals(0, run.status(), run.err());
     assertFalse(offcut.read(offcut.find("out", "reduced.c")).contains("unrelated"));
     assertTrue(offcut.read("log").lines().toList().containsAll(List.of("node1", "node2")));

@@ -260,7 +260,8 @@ class ExtractionIT {
         "int spare;\n__global__ void k(int *p) { __shared__ int a[99999]; *a = *p; *p = a[threadIdx.x]; }\nint main() { k<<<1, 1>>>(0); }\n");
     assertFalse(
         offcut
-            .reduce("too much shared data", "--only delete-unused -- ./nvcc -c a.cu")
+            .reduce(
+                "too much shared data", "--allow-write . --only delete-unused -- ./nvcc -c a.cu")
             .contains("spare"));
     List<Boolean> hasPrelude =
         offcut

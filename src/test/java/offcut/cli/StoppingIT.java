@@ -169,7 +169,7 @@ class StoppingIT {
     assertTrue(offcut.run("report out").err().contains("no longer fails, now that"));
     offcut.write(
         "out/manifest.json",
-        offcut.read("out/manifest.json").replaceFirst("\"version\" : 2", "\"version\" : 99"));
+        offcut.read("out/manifest.json").replaceFirst("\"version\" : \\d+", "\"version\" : 99"));
     Offcut.Run newer = offcut.run("resume out");
     assertEquals(2, newer.status());
     assertTrue(newer.err().contains("written by a newer offcut"), newer.err());

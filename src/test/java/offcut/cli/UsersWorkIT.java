@@ -113,7 +113,9 @@ class UsersWorkIT {
     offcut.write("stall", "");
     offcut.write("a.c", source);
     return offcut.start(
-        "-j 1 -o out --timeout 900 --compilers ./cc " + options + " -- ./cc -fopenacc -S a.c");
+        "-j 1 -o out --allow-write . --timeout 900 --compilers ./cc "
+            + options
+            + " -- ./cc -fopenacc -S a.c");
   }
 
   @Test

@@ -42,7 +42,7 @@ class BlamersTest {
     }
 
     @Override
-    public List<Boolean> mend(List<List<String>> flagSets) {
+    public List<Boolean> passWithEach(List<List<String>> flagSets) {
       return flagSets.stream().map(flags -> passes.test(String.join(" ", flags))).toList();
     }
 
@@ -94,7 +94,7 @@ class BlamersTest {
                     flags -> flags.matches(".*(-fno-two|-fdisable-tree-late).*")))
             .orElseThrow();
     assertEquals("tree-late", blame.pass());
-    assertEquals(List.of(List.of("-fno-two")), blame.mendingFlags());
+    assertEquals(List.of(List.of("-fno-two")), blame.fixingFlags());
   }
 
   @Test
@@ -139,6 +139,6 @@ class BlamersTest {
             flags -> flags.matches("-Xptxas -O[01]|-Xcicc.*"));
     Blame blame = new Nvcc().blamer().bisect(trials).orElseThrow();
     assertEquals("ptxas at -O2", blame.pass());
-    assertEquals(List.of(List.of("-Xptxas", "-O1")), blame.mendingFlags());
+    assertEquals(List.of(List.of("-Xptxas", "-O1")), blame.fixingFlags());
   }
 }

@@ -24,7 +24,7 @@ import offcut.exec.Step;
 
 /**
  * Remembers what programs did, by their code. Many edits, such as dropping an unused declaration,
- * leave the compiler's output as it was, and a run on a GPU or up to a time limit is dear.
+ * leave the compiler's output as it was, and a run on a GPU or up to a time limit is expensive.
  */
 final class OutcomeCache {
   private static final int MOST_BYTES = 16 << 20;

@@ -13,6 +13,7 @@ import offcut.oracle.InterestingnessTest;
 import offcut.store.OutputFolder;
 import offcut.store.format.ReportJson;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.CompilerVersions;
 import offcut.toolchain.Variant;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.job.Workbench;
@@ -61,7 +62,8 @@ public final class RegressionTest implements Experiment {
     for (ReportJson.Cell cell : Lists.reverse(investigation.cells())) {
       if (cell.vary().equals(Variant.Axis.COMPILER.words())
           && cell.outcome() == ReportJson.Result.PASSES) {
-        Command other = investigation.compiler().command().by(cell.value());
+        Command other =
+            CompilerVersions.inPlaceOf(investigation.compiler().command(), cell.value());
         ReducedCase reduced = investigation.reduced();
         return Optional.of(
             investigation.variants().compiler(other, reduced.test()).bench(reduced.source()));

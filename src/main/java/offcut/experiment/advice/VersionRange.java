@@ -19,6 +19,7 @@ import offcut.experiment.Investigation;
 import offcut.store.format.ReportJson;
 import offcut.store.format.ReportJson.Cell;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.CompilerVersions;
 import offcut.toolchain.Variant;
 
 /**
@@ -50,7 +51,9 @@ public final class VersionRange implements Experiment {
         Compiler other =
             investigation
                 .variants()
-                .compiler(own.command().by(cell.value()), investigation.reduced().test());
+                .compiler(
+                    CompilerVersions.inPlaceOf(own.command(), cell.value()),
+                    investigation.reduced().test());
         String answer =
             other
                 .run(Compiler.versionOf(cell.value()).arguments(), Source.of(""), Optional.empty())

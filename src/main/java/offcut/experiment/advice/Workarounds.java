@@ -103,8 +103,8 @@ public final class Workarounds implements Experiment {
     Command command = reduced.test().command().orElseThrow();
     // Most often none of the usual flags helps, which one build with all of them shows. A library
     // may be missing, so each is tried alone.
-    List<List<String>> remedies =
-        new ArrayList<>(investigation.compiler().family().variants().remedies(command));
+    List<List<String>> workarounds =
+        new ArrayList<>(investigation.compiler().family().variants().workarounds(command));
     Predicate<List<String>> isLibrary =
         flags ->
             command
@@ -113,20 +113,21 @@ public final class Workarounds implements Experiment {
                 .flag(List.of(flags.get(0).replaceFirst(".*=", "")))
                 .is(Role.LIBRARY);
     List<String> together =
-        remedies.stream().filter(isLibrary.negate()).flatMap(List::stream).toList();
+        workarounds.stream().filter(isLibrary.negate()).flatMap(List::stream).toList();
     if (together.isEmpty()
         || !investigation
             .variants()
             .run(reduced.test().compiling(command.plus(together)), reduced.source())
             .passes()) {
-      remedies.removeIf(isLibrary.negate());
+      workarounds.removeIf(isLibrary.negate());
     }
-    remedies.removeIf(isLibrary.and(flags -> investigation.blame().stage() != Blame.Stage.LINKER));
+    workarounds.removeIf(
+        isLibrary.and(flags -> investigation.blame().stage() != Blame.Stage.LINKER));
     List<List<String>> sets =
-        Stream.concat(investigation.blame().mendingFlags().stream().limit(2), remedies.stream())
+        Stream.concat(investigation.blame().fixingFlags().stream().limit(2), workarounds.stream())
             .distinct()
             .toList();
-    List<List<String>> mending =
+    List<List<String>> fixing =
         investigation
             .executor()
             .filter(
@@ -138,7 +139,7 @@ public final class Workarounds implements Experiment {
                             .run(reduced.test().compiling(command.plus(flags)), reduced.source())
                             .passes());
     Command users = original.test().command().orElseThrow();
-    return mending.stream()
+    return fixing.stream()
         .map(
             flags ->
                 new Candidate(

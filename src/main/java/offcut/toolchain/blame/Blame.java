@@ -10,7 +10,7 @@ import java.util.Map;
  * @param pass the one that was running, or for a program, the one that bisection has found
  * @param inputFrom an optional pass without which that one does not fail
  * @param library the linked bitcode and the function in it that the failure is in
- * @param mendingFlags each makes the failure go away
+ * @param fixingFlags each makes the failure go away
  * @param dumps the IR before and after the pass that bisection has found, by file name
  */
 public record Blame(
@@ -19,7 +19,7 @@ public record Blame(
     String pass,
     String inputFrom,
     String library,
-    List<List<String>> mendingFlags,
+    List<List<String>> fixingFlags,
     Map<String, String> dumps) {
   /** Which side's code is being compiled. */
   public enum Job {
@@ -46,7 +46,7 @@ public record Blame(
   }
 
   public Blame in(String bitcode) {
-    return new Blame(job, stage, pass, inputFrom, bitcode, mendingFlags, dumps);
+    return new Blame(job, stage, pass, inputFrom, bitcode, fixingFlags, dumps);
   }
 
   /** A crash, with what a bisection of the optional passes has found. */
@@ -57,7 +57,7 @@ public record Blame(
         pass,
         bisected.pass.equals(pass) ? "" : bisected.pass,
         library,
-        bisected.mendingFlags,
+        bisected.fixingFlags,
         bisected.dumps);
   }
 

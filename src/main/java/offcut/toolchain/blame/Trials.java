@@ -19,10 +19,10 @@ public interface Trials {
   Optional<List<String>> laterTool();
 
   /** For each set of flags, whether the case passes with it. All are false once the time is up. */
-  List<Boolean> mend(List<List<String>> flagSets) throws InterruptedException;
+  List<Boolean> passWithEach(List<List<String>> flagSets) throws InterruptedException;
 
-  default boolean mends(List<String> flags) throws InterruptedException {
-    return mend(List.of(flags)).get(0);
+  default boolean passesWith(List<String> flags) throws InterruptedException {
+    return passWithEach(List.of(flags)).get(0);
   }
 
   /** Runs command lines beside the source until one fails, and brings back the wanted file. */

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.exec.Executables;
-import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Dialect;
 import offcut.toolchain.command.SourceNames;
 
@@ -46,10 +45,8 @@ public class ClangDialect extends Dialect {
   }
 
   @Override
-  public String counterpart(Command own, String other) {
-    return SourceNames.withoutFolder(own.program()).contains("++")
-        ? other.replaceFirst("clang(?!\\+)", "clang++").replaceFirst("gcc", "g++")
-        : own.isCpp() ? other : other.replace("clang++", "clang").replace("g++", "gcc");
+  public String driverFor(Driven language, String program) {
+    return program.replaceFirst("clang(\\+\\+)?", language == Driven.CPP ? "clang++" : "clang");
   }
 
   @Override

@@ -15,7 +15,7 @@ public class ClangVariants implements Variants {
   private static final Pattern TOOL = Pattern.compile("^(?:.*/)?(llc|opt)(-\\d+)?$");
 
   @Override
-  public List<List<String>> remedies(Command command) {
+  public List<List<String>> workarounds(Command command) {
     return Stream.of(
             "-fno-vectorize",
             "-fno-slp-vectorize",

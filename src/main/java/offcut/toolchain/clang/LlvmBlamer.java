@@ -170,7 +170,7 @@ public final class LlvmBlamer implements Blamer {
                   : trials.command().program().matches("(.*/)?(llc|opt)(-\\d+)?")
                       ? List.of("-opt-bisect-limit=" + count)
                       : List.of("-mllvm", "-opt-bisect-limit=" + count);
-      if (trials.mends(limit.apply(0))) {
+      if (trials.passesWith(limit.apply(0))) {
         return firstFailingLimit(
             trials,
             limit,
@@ -193,7 +193,7 @@ public final class LlvmBlamer implements Blamer {
             .orElse(0);
     while (fails - passes > 1) {
       int middle = (passes + fails) / 2;
-      if (trials.mends(limit.apply(middle))) {
+      if (trials.passesWith(limit.apply(middle))) {
         passes = middle;
       } else {
         fails = middle;

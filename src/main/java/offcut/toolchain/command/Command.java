@@ -15,7 +15,6 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Text;
-import offcut.exec.Executables;
 
 /**
  * What builds the sources of a reduction, moved so that it runs in any folder that holds them: its
@@ -243,22 +242,6 @@ public record Command(List<Invocation> steps, List<String> sources, Origin origi
           moved.editing(step -> step.equals(compile.last()) ? beforeSources(step, flags) : step);
     }
     return moved;
-  }
-
-  /** The same with another compiler of this family in each step that has one. */
-  public Command by(String other) {
-    return editing(
-        step -> {
-          Command own = new Command(step, sources, origin);
-          return step.dialect().equals(dialect()) ? step.by(counterpart(own, other)) : step;
-        });
-  }
-
-  private static String counterpart(Command own, String other) {
-    String name = SourceNames.withoutFolder(other);
-    String beside =
-        other.substring(0, other.length() - name.length()) + own.dialect().counterpart(own, name);
-    return Executables.absolute(Executables.find(beside).isPresent() ? beside : other);
   }
 
   /** Adds flags to each step that has a use for them, and that knows the first compiler's flags. */

@@ -18,6 +18,13 @@ import offcut.core.Text;
 public class Dialect {
   private static final String TABLE = "options.txt";
 
+  /** What a driver is for. One for C does not link C++, and one for C++ does not read C. */
+  public enum Driven {
+    C,
+    CPP,
+    FORTRAN
+  }
+
   private final String programs;
   private final List<Class<?>> tables;
   private final Supplier<OptionTable> options = Suppliers.memoize(this::readOptions);
@@ -102,12 +109,9 @@ public class Dialect {
     return true;
   }
 
-  /**
-   * The name of the driver that stands to {@code other} as {@code own} stands to its family, since
-   * a C driver does not link C++, nor a C++ driver read C.
-   */
-  public String counterpart(Command own, String other) {
-    return other;
+  /** The name of the driver that stands beside one of its programs, and is for this language. */
+  public String driverFor(Driven language, String program) {
+    return program;
   }
 
   /**

@@ -34,7 +34,7 @@ public interface Variants {
   }
 
   /** Sets of flags that often get round a failure, the narrowest first. */
-  default List<List<String>> remedies(Command command) {
+  default List<List<String>> workarounds(Command command) {
     return List.of();
   }
 

@@ -99,7 +99,7 @@ public final class GccBlamer implements Blamer {
             listed(ENABLED, trials, List.of("-O0", "-Q", "--help=optimizers")));
     for (String prefix : trials.runsOnDevice() ? List.of("-foffload-options=", "") : List.of("")) {
       List<String> flags =
-          eachMending(
+          eachFixing(
               optional.stream().map(name -> prefix + "-fno-" + name).toList(),
               Integer.MAX_VALUE,
               trials);
@@ -108,29 +108,29 @@ public final class GccBlamer implements Blamer {
               ? lastNeededPass(flags, prefix, trials)
               : Optional.empty();
       if (pass.isPresent() || !flags.isEmpty()) {
-        List<List<String>> mending =
+        List<List<String>> fixing =
             byNarrowness(flags, pass, prefix, trials).stream().map(List::of).toList();
         return Optional.of(
             of(trials.runsOnDevice(), pass.orElse(""))
                 .found(
-                    mending,
+                    fixing,
                     pass.isPresent() && prefix.isEmpty() ? dumps(pass.get(), trials) : Map.of()));
       }
     }
     return Optional.empty();
   }
 
-  /** Those of the flags that mend it alone, by halving each group that does. */
-  private static List<String> eachMending(List<String> flags, int groupSize, Trials trials)
+  /** Those of the flags that fix it alone, by halving each group that does. */
+  private static List<String> eachFixing(List<String> flags, int groupSize, Trials trials)
       throws InterruptedException {
     List<String> found = new ArrayList<>();
     for (List<List<String>> groups =
             Lists.partition(flags, Math.max(1, Math.min(groupSize, flags.size())));
         !groups.isEmpty(); ) {
-      List<Boolean> mends = trials.mend(groups);
+      List<Boolean> passes = trials.passWithEach(groups);
       List<List<String>> halves = new ArrayList<>();
       for (int i = 0; i < groups.size(); i++) {
-        List<String> group = mends.get(i) ? groups.get(i) : List.of();
+        List<String> group = passes.get(i) ? groups.get(i) : List.of();
         if (group.size() <= 1) {
           found.addAll(group);
         } else {
@@ -151,20 +151,21 @@ public final class GccBlamer implements Blamer {
     if (flags.isEmpty()) {
       // Too many passes off at once make the compiler itself fail.
       List<String> all =
-          trials.mends(List.of("-O0"))
+          trials.passesWith(List.of("-O0"))
               ? turnedOff(List.of("-O0"), prefix, trials).stream()
                   .filter(pass -> !pass.startsWith("rtl"))
                   .map("-fdisable-"::concat)
                   .toList()
               : List.of();
-      return Streams.findLast(eachMending(all, PASSES_AT_ONCE, trials).stream())
+      return Streams.findLast(eachFixing(all, PASSES_AT_ONCE, trials).stream())
           .map(flag -> flag.substring("-fdisable-".length()));
     }
     List<String> candidates = Lists.reverse(List.copyOf(turnedOff(flags, prefix, trials)));
     for (List<String> group : Lists.partition(candidates, 8)) {
       int first =
           trials
-              .mend(group.stream().map(pass -> List.of(prefix + "-fdisable-" + pass)).toList())
+              .passWithEach(
+                  group.stream().map(pass -> List.of(prefix + "-fdisable-" + pass)).toList())
               .indexOf(true);
       if (first >= 0) {
         return Optional.of(group.get(first));

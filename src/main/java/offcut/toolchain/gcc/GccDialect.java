@@ -3,18 +3,16 @@ package offcut.toolchain.gcc;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.exec.Executables;
-import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Dialect;
-import offcut.toolchain.command.SourceNames;
 
 /** The command line of GCC's drivers. */
 final class GccDialect extends Dialect {
 
-  private static final Pattern DRIVER = Pattern.compile("gcc|g\\+\\+|gfortran");
+  private static final Map<Driven, String> DRIVERS =
+      Map.of(Driven.C, "gcc", Driven.CPP, "g++", Driven.FORTRAN, "gfortran");
   private static final Pattern PRODUCER = Pattern.compile("^GNU (C\\+\\+|Fortran|C)\\w* (\\d+)");
 
   GccDialect() {
@@ -22,14 +20,8 @@ final class GccDialect extends Dialect {
   }
 
   @Override
-  public String counterpart(Command own, String other) {
-    String driver =
-        Text.find(DRIVER, SourceNames.withoutFolder(own.program()))
-            .map(MatchResult::group)
-            .orElse("gcc");
-    return other.contains("clang")
-        ? other.replaceFirst("clang(\\+\\+)?", driver.equals("g++") ? "clang++" : "clang")
-        : DRIVER.matcher(other).replaceFirst(driver);
+  public String driverFor(Driven language, String program) {
+    return program.replaceFirst("gcc|g\\+\\+|gfortran", DRIVERS.getOrDefault(language, ""));
   }
 
   @Override

@@ -19,7 +19,7 @@ final class GccVariants implements Variants {
   }
 
   @Override
-  public List<List<String>> remedies(Command command) {
+  public List<List<String>> workarounds(Command command) {
     return Text.words(
             "-foffload-options=-latomic -foffload-options=-lm -foffload-options=-lgfortran -latomic -lm -fno-math-errno -ffp-contract=off -fno-strict-aliasing -fno-inline -g0 -foffload-options=-O1")
         .stream()

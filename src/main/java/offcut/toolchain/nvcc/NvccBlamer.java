@@ -31,7 +31,7 @@ final class NvccBlamer implements Blamer {
     for (String tool : List.of("ptxas", "cicc")) {
       List<List<String>> levels =
           IntStream.of(2, 1, 0).mapToObj(level -> List.of("-X" + tool, "-O" + level)).toList();
-      int highest = trials.mend(levels).indexOf(true);
+      int highest = trials.passWithEach(levels).indexOf(true);
       if (highest >= 0) {
         Blame.Stage stage = tool.equals("ptxas") ? Blame.Stage.ASSEMBLER : Blame.Stage.OPTIMISER;
         return Optional.of(

@@ -42,7 +42,7 @@ final class NvccVariants implements Variants {
   }
 
   @Override
-  public List<List<String>> remedies(Command command) {
+  public List<List<String>> workarounds(Command command) {
     return List.of(List.of("-fmad=false"), List.of("-rdc=true"));
   }
 

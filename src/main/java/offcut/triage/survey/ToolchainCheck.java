@@ -75,7 +75,7 @@ public final class ToolchainCheck {
             + names.get(0)
             + ", it gives:\n"
             + Ascii.truncate(output, LONGEST_SHOWN, "...").indent(4)
-            + "Mend that first.");
+            + "Fix that first.");
   }
 
   private boolean isShared(

@@ -198,7 +198,7 @@ public final class Preprocessor {
     return units().get(0).inEachView(text);
   }
 
-  private Optional<Source> expand(int view, List<String> flags, UnaryOperator<String> mend)
+  private Optional<Source> expand(int view, List<String> flags, UnaryOperator<String> repair)
       throws InterruptedException {
     List<String> made = new ArrayList<>();
     for (Unit unit : units()) {
@@ -208,7 +208,7 @@ public final class Preprocessor {
       }
       unit.preprocess(unit.view(view), flags, unit.source)
           .map(LineMarkers::withoutPreamble)
-          .map(mend)
+          .map(repair)
           .ifPresent(made::add);
     }
     boolean isWhole = made.size() == texts.size();

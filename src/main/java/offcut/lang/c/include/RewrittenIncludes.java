@@ -3,7 +3,7 @@ package offcut.lang.c.include;
 import java.util.regex.Pattern;
 
 /**
- * Mends the output of clang's {@code -frewrite-includes}, which replaces the condition of each
+ * Repairs the output of clang's {@code -frewrite-includes}, which replaces the condition of each
  * {@code #if} and {@code #elif} by its value in one view, and leaves the original above it.
  */
 final class RewrittenIncludes {
