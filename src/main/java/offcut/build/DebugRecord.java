@@ -24,15 +24,12 @@ record DebugRecord(BuildListing tools) {
 
   /** Nothing if it has none, or if its source or its compiler is not here. */
   Optional<BuildCommand> compileOf(Path object) throws InterruptedException {
-    String dump =
-        Text.decode(
-            tools.printedBy(
-                List.of("readelf", "--debug-dump=info", "--dwarf-depth=1", object.toString())));
+    String dump = dumpOf(object);
     Path folder = Path.of(attribute("comp_dir", dump));
     String source = attribute("name", dump);
     String producer = attribute("producer", dump);
     Optional<String> compiler = FamilyTable.compilerNamedBy(producer, source);
-    if (compiler.isEmpty() || !Files.isRegularFile(folder.resolve(source))) {
+    if (compiler.isEmpty() || !namesASource(dump)) {
       return Optional.empty();
     }
     List<String> words = Lists.newArrayList(compiler.get(), source);
@@ -42,6 +39,21 @@ record DebugRecord(BuildListing tools) {
     Invocation inPlace =
         compile.last().renaming(Map.of(compile.fileName(), compile.source().toString()));
     return Optional.of(new BuildCommand(inPlace.writing(object.toString()).words(), folder));
+  }
+
+  /** Whether the source of an archive's first member that has debug information is here. */
+  boolean hasSources(Path archive) throws InterruptedException {
+    return namesASource(dumpOf(archive));
+  }
+
+  private String dumpOf(Path binary) throws InterruptedException {
+    return Text.decode(
+        tools.printedBy(
+            List.of("readelf", "--debug-dump=info", "--dwarf-depth=1", binary.toString())));
+  }
+
+  private static boolean namesASource(String dump) {
+    return Files.isRegularFile(Path.of(attribute("comp_dir", dump)).resolve(attribute("name", dump)));
   }
 
   private static String attribute(String name, String dump) {

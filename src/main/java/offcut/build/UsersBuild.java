@@ -104,6 +104,7 @@ final class UsersBuild implements Build {
     Path file = kept.locate(archive);
     List<String> names = listing.membersOf(file);
     List<Archived> members = new ArrayList<>();
+    boolean hasSources = new DebugRecord(listing).hasSources(file);
     for (int i = 0; i < names.size(); i++) {
       String name = names.get(i);
       int earlier = Collections.frequency(names.subList(0, i), name);
@@ -112,13 +113,16 @@ final class UsersBuild implements Build {
       // The archive's own copy is taken where the object is gone, or may be another of that name.
       boolean isThere =
           name.contains("/") || (Files.exists(object) && Collections.frequency(names, name) == 1);
+      boolean isKnown = !isThere && stepFor(object).isPresent();
+      if (isThere || !(isKnown || hasSources)) {
+        members.add(new Archived(name, object, object));
+        continue;
+      }
       Path copy =
-          isThere || stepFor(object).isEmpty()
-              ? object
-              : kept.keep(
-                  archive.resolveSibling(archive.getFileName() + "-" + i).resolve(name),
-                  listing.extract(file, name, earlier));
-      members.add(new Archived(name, object, copy));
+          kept.keep(
+              archive.resolveSibling(archive.getFileName() + "-" + i).resolve(name),
+              listing.extract(file, name, earlier));
+      members.add(new Archived(name, isKnown ? object : copy, copy));
     }
     return members;
   }

@@ -106,10 +106,8 @@ class AwkwardLinksIT extends Builds {
     offcut.write("p/main.c", "void one(void), two(void);\nint main(void) { one(); two(); }\n");
     offcut.write("p/x/k.c", "void one(void) {}\n");
     offcut.write("p/y/k.c", "void lost(void);\nvoid two(void) { lost(); }\n");
-    offcut.write(
-        "p/Makefile",
-        "CC = gcc-12\napp: main.o libk.a\n\t$(CC) $^\nlibk.a: x/k.o y/k.o\n\tar qc $@ $^\n");
-    offcut.shell("make -C p main.o libk.a && rm p/x/k.o p/y/k.o");
+    offcut.shell(
+        "cd p; for f in main x/k y/k; do gcc-12 -g -c $f.c -o $f.o; done; ar qc libk.a x/k.o y/k.o; rm x/k.o y/k.o");
     assertReduced("undefined symbol: lost", offcut.run(QUICK + "-- gcc-12 p/main.o p/libk.a"));
   }
 

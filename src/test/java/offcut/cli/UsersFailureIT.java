@@ -111,10 +111,12 @@ class UsersFailureIT extends Builds {
 
   @Test
   void theCompilerIsTheOneOnTheBuildsOwnPath() throws Exception {
-    offcut.write("p/k.c", CRASH);
-    offcut.script("bin/cc", "exec gcc-12 -fopenacc \"$@\"");
+    offcut.write("p/k.c", "void f(void) {\n#pragma clang __debug crash\n}\n");
+    offcut.shell("mkdir bin && ln -s \"$(command -v clang-19)\" bin/cc");
     offcut.script("p/build.sh", "PATH=$PWD/bin:$PATH\ncc -c p/k.c");
-    assertReduced(ICE, offcut.run(QUICK + "-- p/build.sh"));
+    Offcut.Run run = offcut.run(QUICK + "-- p/build.sh");
+    assertEquals(0, run.status(), run.err());
+    assertTrue(offcut.execute("out/repro.sh").err().contains("Stack dump"), run.err());
   }
 
   @Test
