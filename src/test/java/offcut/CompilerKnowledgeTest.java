@@ -104,7 +104,7 @@ class CompilerKnowledgeTest {
   void eachFamilysProgramsAreSeenInABuild() throws Exception {
     List<String> programs =
         Text.words(
-            "nvcc_wrapper nvfortran amdclang++ hipcc icpx craycc clang++-19 flang-new-19 llc x86_64-linux-gnu-gfortran-12 mpicxx");
+            "nvcc nvfortran amdclang++ hipcc icpx craycc clang++-19 flang-new-19 llc x86_64-linux-gnu-gfortran-12 mpicxx");
     Process grep =
         new ProcessBuilder("grep", "-cE", "^(" + FamilyTable.compilerNames() + ")$").start();
     try (var input = grep.outputWriter()) {

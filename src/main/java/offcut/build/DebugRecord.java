@@ -53,7 +53,8 @@ record DebugRecord(BuildListing tools) {
   }
 
   private static boolean namesASource(String dump) {
-    return Files.isRegularFile(Path.of(attribute("comp_dir", dump)).resolve(attribute("name", dump)));
+    return Files.isRegularFile(
+        Path.of(attribute("comp_dir", dump)).resolve(attribute("name", dump)));
   }
 
   private static String attribute(String name, String dump) {

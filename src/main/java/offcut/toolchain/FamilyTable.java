@@ -71,9 +71,9 @@ public final class FamilyTable {
     return !dialectOf(program).equals(OF_OTHERS);
   }
 
-  /** A POSIX extended expression for all such names. */
+  /** A POSIX extended expression for the names of the compilers that are watched in a build. */
   public static String compilerNames() {
-    return NAMED.stream().map(Dialect::programs).collect(joining("|"));
+    return NAMED.stream().map(Dialect::watchedPrograms).collect(joining("|"));
   }
 
   /** What reads the commands that are typed in a folder. */

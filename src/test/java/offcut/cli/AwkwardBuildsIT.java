@@ -227,4 +227,12 @@ class AwkwardBuildsIT extends Builds {
     assertRefused(2, "--no-sandbox", offcut.runBehind(path, QUICK + "-- " + COMPILE + " p/k.c"));
     assertReduced(ICE, offcut.runBehind(path, QUICK + "--no-sandbox -- " + COMPILE + " p/k.c"));
   }
+
+  @Test
+  void aScriptAroundNvccIsNoPartOfTheResult() throws Exception {
+    offcut.write("p/k.cpp", "__global__ void k() { typo; }\n");
+    offcut.script("p/nvcc_script", "exec nvcc -x cu \"$@\"");
+    offcut.write("p/Makefile", "k.o: k.cpp\n\t./nvcc_script -c k.cpp\n");
+    assertReduced("typo", offcut.run("-o out --no-report --not-c -- make -C p"));
+  }
 }

@@ -100,4 +100,16 @@ class AddedFlagsTest {
     assertEquals(Optional.of(model), Targets.model(parse(typed)));
     assertEquals(Optional.of(backEnd), Targets.backEnd(parse(typed)));
   }
+
+  @Test
+  void aDeviceLinkOfSeveralSourcesIsTestedOnCubinsThatAreMadeApart() {
+    Command link = parse("nvcc -rdc=true a.cu b.cu");
+    Command fast = Compilers.of(link).family().fastTests().deviceStagesOnly(link).orElseThrow();
+    assertEquals(
+        List.of(
+            "nvcc -rdc=true a.cu -c -o a.cu.o -cubin",
+            "nvcc -rdc=true b.cu -c -o b.cu.o -cubin",
+            "nvcc -rdc=true a.cu.o b.cu.o -dlink -cubin"),
+        fast.lines("a.cu").stream().map(line -> String.join(" ", line)).toList());
+  }
 }

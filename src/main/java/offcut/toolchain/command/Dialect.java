@@ -50,7 +50,8 @@ public class Dialect {
             .toList());
   }
 
-  public final String programs() {
+  /** Matches those of its programs that a build's steps are recorded as. */
+  public String watchedPrograms() {
     return programs;
   }
 

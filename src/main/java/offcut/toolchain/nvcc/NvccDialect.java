@@ -41,6 +41,12 @@ final class NvccDialect extends Dialect {
     super("nvcc.*", List.of(NvccDialect.class));
   }
 
+  /** A script around it rewrites flags, so the step is the run of nvcc that the script starts. */
+  @Override
+  public String watchedPrograms() {
+    return versionsOf("nvcc");
+  }
+
   @Override
   public List<String> plain(List<String> line) {
     List<String> words = new ArrayList<>();

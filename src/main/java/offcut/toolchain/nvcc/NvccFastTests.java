@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Role;
+import offcut.toolchain.command.Steps;
 import offcut.toolchain.family.FastTests;
 import offcut.toolchain.job.SmallPrelude;
 
@@ -30,11 +31,22 @@ final class NvccFastTests implements FastTests {
                     + prelude));
   }
 
-  /** {@code -cubin} takes one architecture, where a build often names several. */
+  /**
+   * {@code -cubin} takes one architecture, where a build often names several. Several sources each
+   * give a cubin, and those go to a device link.
+   */
   @Override
   public Optional<Command> deviceStagesOnly(Command command) {
-    Command single =
-        NvccVariants.forEachArchitecture(command).stream().findFirst().orElse(command).lead();
+    Command narrow = NvccVariants.forEachArchitecture(command).stream().findFirst().orElse(command);
+    if (narrow.links() && narrow.sources().size() > 1) {
+      Command apart = narrow.hasSeveralSteps() ? narrow : Steps.apart(narrow);
+      Command linked = apart.last().has(Role.DEVICE_LINK) ? apart : apart.plus(Role.DEVICE_LINK);
+      return Optional.of(
+          linked.editing(
+              step ->
+                  step.dialect().equals(command.dialect()) ? step.plus(List.of("-cubin")) : step));
+    }
+    Command single = narrow.lead();
     Command plain = single.without(Role.ACTION);
     boolean losesIt = single.has(Role.RELOCATABLE) && !plain.has(Role.RELOCATABLE);
     return Optional.of((losesIt ? plain.plus(Role.RELOCATABLE) : plain).plus("-cubin"));
