@@ -235,9 +235,9 @@ record LinkTracer(Build build, Runner runner, int jobs, Path folder, Consumer<St
             .map(member -> String.valueOf(sourceOf(member).getFileName()))
             .collect(joining(", "));
     notes.accept(
-        "Of the link's "
-            + open.members().size()
-            + " inputs, it needs "
+        (open.members().size() == 1
+                ? "The link's one input is "
+                : "Of the link's " + open.members().size() + " inputs, it needs ")
             + Ascii.truncate(sources, 200, "...")
             + ".");
   }

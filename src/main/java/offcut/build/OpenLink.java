@@ -151,7 +151,18 @@ public record OpenLink(Invocation link, Map<String, Invocation> deviceLinks, Lis
    */
   public Command command(List<Member> compiled, Path folder) {
     Map<String, Command> compiles = new LinkedHashMap<>();
-    compiled.forEach(member -> compiles.put(member.file.toString(), member.compile.orElseThrow()));
+    compiled.forEach(member -> compiles.put(member.file.toString(), lenient(member)));
     return Steps.linking(compiles, deviceLinks, link.without(Role.LANGUAGE, Role.OUTPUT), folder);
+  }
+
+  /**
+   * A compile that has made its object is not the failure, so fatal warnings there would only
+   * reject harmless cuts.
+   */
+  private static Command lenient(Member member) {
+    Command compile = member.compile.orElseThrow();
+    return SourceNames.isSource(member.file.toString())
+        ? compile
+        : compile.without(Role.WARNINGS_AS_ERRORS, Role.PEDANTIC);
   }
 }

@@ -8,8 +8,12 @@ import java.util.regex.Pattern;
 import offcut.core.Bundle;
 import offcut.core.Edit;
 import offcut.core.Proposal;
+import offcut.core.Source;
+import offcut.oracle.InterestingnessTest;
 import offcut.search.Plan;
 import offcut.search.Search;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Flag;
 
 /**
  * Empties the sources of a command that its failure does not need. It comes before the headers are
@@ -26,6 +30,25 @@ public record FileDropper(Search search, boolean keepsMain) {
             new Plan(
                 files(source.text()),
                 candidate -> !needsMain || MAIN.matcher(candidate.text()).find()));
+  }
+
+  /** Empties the sources that a shortened command no longer names. */
+  public void dropUnreadBy(InterestingnessTest test) throws InterruptedException {
+    Command command = test.command().orElse(null);
+    if (command == null || command.sources().size() == 1) {
+      return;
+    }
+    List<String> texts = test.files().split(search.best().text());
+    List<String> kept = new ArrayList<>(texts);
+    for (int i = 0; i < command.sources().size(); i++) {
+      String name = command.sources().get(i);
+      if (!command.flags().contains(Flag.input(name)) && !name.endsWith(Bundle.INTERFACE)) {
+        kept.set(i, "");
+      }
+    }
+    if (!kept.equals(texts)) {
+      search.tryCandidate(STAGE, Source.of(test.files().join(kept)));
+    }
   }
 
   private static List<Proposal> files(String text) {

@@ -26,6 +26,7 @@ import offcut.oracle.TestOracle;
 import offcut.reduce.ClashRenamer;
 import offcut.reduce.CommandReducer;
 import offcut.reduce.EnvironmentReducer;
+import offcut.reduce.FileDropper;
 import offcut.reduce.KnownFailure;
 import offcut.reduce.MacroInliner;
 import offcut.reduce.PathShortener;
@@ -165,7 +166,10 @@ final class PhaseTable {
   private Next reduceCommand(KnownFailure known) throws InterruptedException {
     progress.stage("shortening");
     CommandReducer commands = new CommandReducer(tester, variants, known, best.source());
-    return Next.goOn(known.withShortest(commands.run()));
+    KnownFailure shorter = known.withShortest(commands.run());
+    new FileDropper(new Search(tester, shorter.oracle(runner), best), false)
+        .dropUnreadBy(shorter.shortest());
+    return Next.goOn(shorter);
   }
 
   private Next inlineMacros(KnownFailure known) throws InterruptedException {

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -136,5 +137,20 @@ class AwkwardLinksIT extends Builds {
     Offcut.Run run = offcut.run("-o out --no-report --run p/app -- p/build.sh");
     assertReduced("SIGABRT", run);
     assertFalse(run.out().matches("(?s).*(idle|spare|#include).*"), run.out());
+  }
+
+  @Test
+  void fatalWarningsOfTheCompilesLeaveNoHeaderAndNoIdleFileInTheResult() throws Exception {
+    offcut.write("p/k.h", "#define SPARE 1\nvoid lost(void);\nint two(void);\n");
+    offcut.write("p/one.c", "#include \"k.h\"\nint main(void) { lost(); return two(); }\n");
+    offcut.write("p/two.c", "#include \"k.h\"\nint two(void) { return 0; }\n");
+    offcut.write(
+        "p/Makefile",
+        "CC = gcc-12\nCFLAGS = -std=c89 -pedantic -Wunused-macros -Werror\napp: one.o two.o\n\t$(CC) $^\n"
+            + "%.o: %.c\n\t$(CC) $(CFLAGS) -MD -MF $@.d -c $<\n\trm $@.d\n");
+    Offcut.Run run = offcut.run("-o out --no-report -- make -C p");
+    assertReduced("undefined symbol: lost", run);
+    assertFalse(run.out().contains("reduced-2.c"), run.out());
+    assertFalse(Files.exists(offcut.folder().resolve("out/built")));
   }
 }

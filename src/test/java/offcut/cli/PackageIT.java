@@ -63,7 +63,8 @@ class PackageIT {
     Offcut.Run run =
         offcut.execute(
             "sh -c",
-            "rm -rf out; "
+            // The packaged runtime cannot load an agent, such as JaCoCo's.
+            "rm -rf out; unset OFFCUT_JAVA_OPTIONS; "
                 + program
                 + " -o out --only delete-unused --compilers gcc-12 -- "
                 + Offcut.GCC

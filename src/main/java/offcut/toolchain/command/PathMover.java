@@ -55,7 +55,7 @@ record PathMover(Path folder, UnaryOperator<Path> finder) {
    * A value may be a key and a path, as the {@code -all=a.txt} of {@code -fopt-info-all=a.txt} is.
    */
   private String afterKey(String value, UnaryOperator<String> change) {
-    int start = Files.exists(locate(value)) ? 0 : value.indexOf('=') + 1;
+    int start = value.contains("=") && !Files.exists(locate(value)) ? value.indexOf('=') + 1 : 0;
     return value.substring(0, start) + change.apply(value.substring(start));
   }
 

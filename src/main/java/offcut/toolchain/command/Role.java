@@ -49,6 +49,7 @@ public enum Role {
   FOR_THE_BUILD,
   WARNING,
   NO_WARNINGS,
+  WARNINGS_AS_ERRORS,
   /** Rejects every extension of the language. */
   PEDANTIC,
   /** Any flag that only a link has a use for. */

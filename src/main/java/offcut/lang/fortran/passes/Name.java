@@ -82,9 +82,8 @@ record Name(FortranFile file, Statement declaration, Phrase phrase) {
               .orElse(true);
       for (int i = 0; isInScope && !statement.is("ending") && i < statement.tokens().size(); i++) {
         int token = i;
-        boolean declares = statement.declared().anyMatch(other -> other.first() == token);
-        if (!declares
-            && statement.nameAt(i).equals(Optional.of(name))
+        if (statement.nameAt(i).equals(Optional.of(name))
+            && statement.declared().noneMatch(other -> other.first() == token)
             && statement.word(i - 1).equals("%") == isComponent()
             && !isHiddenIn(statement)) {
           uses.put(statement, i);
