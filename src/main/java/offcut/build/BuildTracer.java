@@ -62,10 +62,7 @@ public record BuildTracer(
     KeptFiles kept = new KeptFiles(build.saved(), store);
     Function<BuildProcess, BuildCommand> commandOf = process -> commandOf(process, build, kept);
     List<BuildCommand> seen =
-        build.log().tools().stream()
-            .filter(tool -> tool.exit().filter(end -> end.status() == 0).isPresent())
-            .map(commandOf)
-            .toList();
+        build.log().tools().stream().filter(BuildProcess::succeeded).map(commandOf).toList();
     UsersBuild made =
         new UsersBuild(
             site, kept, seen, build.log().outermostMakes().stream().map(commandOf).toList());

@@ -178,8 +178,7 @@ record LinkTracer(Build build, Runner runner, int jobs, Path folder, Consumer<St
         known.stream()
             .filter(
                 member ->
-                    sourceOf(member).toFile().lastModified()
-                        > member.file().toFile().lastModified())
+                    member.source().toFile().lastModified() > member.file().toFile().lastModified())
             .toList();
     if (edited.isEmpty()) {
       return known;
@@ -189,7 +188,7 @@ record LinkTracer(Build build, Runner runner, int jobs, Path folder, Consumer<St
       return known;
     }
     String changed =
-        edited.stream().map(member -> sourceOf(member).toString()).collect(joining(", "))
+        edited.stream().map(member -> member.source().toString()).collect(joining(", "))
             + " has been changed since it was compiled, and the link no longer does the same with it"
             + (again.succeeded() ? "." : ": " + Diagnosis.describe(again) + ".");
     if (edited.size() == known.size()) {
@@ -197,10 +196,6 @@ record LinkTracer(Build build, Runner runner, int jobs, Path folder, Consumer<St
     }
     notes.accept(changed + " So the result needs " + namesOf(edited.stream()) + " as it is.");
     return known.stream().filter(member -> !edited.contains(member)).toList();
-  }
-
-  private static Path sourceOf(Member member) {
-    return member.compile().orElseThrow().source();
   }
 
   /** Runs a command on the user's sources as they are now. */
@@ -232,7 +227,7 @@ record LinkTracer(Build build, Runner runner, int jobs, Path folder, Consumer<St
     }
     String sources =
         compiled.stream()
-            .map(member -> String.valueOf(sourceOf(member).getFileName()))
+            .map(member -> String.valueOf(member.source().getFileName()))
             .collect(joining(", "));
     notes.accept(
         (open.members().size() == 1

@@ -41,7 +41,12 @@ public record OpenLink(Invocation link, Map<String, Invocation> deviceLinks, Lis
   private static final Duration LONGEST_LINK = Duration.ofHours(1);
 
   /** An input of the link, and how it is compiled if that is known. */
-  public record Member(Path file, Optional<Command> compile, Optional<InLibrary> library) {}
+  public record Member(Path file, Optional<Command> compile, Optional<InLibrary> library) {
+    /** Only for a member whose compile is known. */
+    public Path source() {
+      return compile.orElseThrow().source();
+    }
+  }
 
   /** The library that a member came out of, and its name in there. */
   public record InLibrary(Path file, String name) {}
@@ -136,7 +141,7 @@ public record OpenLink(Invocation link, Map<String, Invocation> deviceLinks, Lis
             .filter(member -> member.compile.isPresent())
             .sorted(comparing(member -> rankOf(member.compile.orElseThrow())))
             .toList();
-    return FortranOrder.of(known, member -> member.compile.orElseThrow().source());
+    return FortranOrder.of(known, Member::source);
   }
 
   private static int rankOf(Command compile) {

@@ -104,7 +104,7 @@ final class UsersBuild implements Build {
     Path file = kept.locate(archive);
     List<String> names = listing.membersOf(file);
     List<Archived> members = new ArrayList<>();
-    boolean hasSources = new DebugRecord(listing).hasSources(file);
+    Boolean hasSources = null;
     for (int i = 0; i < names.size(); i++) {
       String name = names.get(i);
       int earlier = Collections.frequency(names.subList(0, i), name);
@@ -114,7 +114,10 @@ final class UsersBuild implements Build {
       boolean isThere =
           name.contains("/") || (Files.exists(object) && Collections.frequency(names, name) == 1);
       boolean isKnown = !isThere && stepFor(object).isPresent();
-      if (isThere || !(isKnown || hasSources)) {
+      if (!isThere && !isKnown && hasSources == null) {
+        hasSources = new DebugRecord(listing).hasSources(file);
+      }
+      if (isThere || !(isKnown || Boolean.TRUE.equals(hasSources))) {
         members.add(new Archived(name, object, object));
         continue;
       }

@@ -40,9 +40,10 @@ public record FileDropper(Search search, boolean keepsMain) {
     }
     List<String> texts = test.files().split(search.best().text());
     List<String> kept = new ArrayList<>(texts);
+    List<Flag> flags = command.flags();
     for (int i = 0; i < command.sources().size(); i++) {
       String name = command.sources().get(i);
-      if (!command.flags().contains(Flag.input(name)) && !name.endsWith(Bundle.INTERFACE)) {
+      if (!flags.contains(Flag.input(name)) && !name.endsWith(Bundle.INTERFACE)) {
         kept.set(i, "");
       }
     }

@@ -50,7 +50,7 @@ public final class CompilerVersions {
     if (name.matches(".*(fort|f9\\d|ftn).*")) {
       return Optional.of(Dialect.Driven.FORTRAN);
     }
-    if (name.matches(".*(\\+\\+|cxx|CC).*")) {
+    if (step.isByCppDriver()) {
       return Optional.of(Dialect.Driven.CPP);
     }
     boolean isOfC =

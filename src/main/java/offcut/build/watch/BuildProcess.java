@@ -62,7 +62,7 @@ public record BuildProcess(
         Optional.of(end));
   }
 
-  boolean succeeded() {
+  public boolean succeeded() {
     return exit.filter(end -> end.status == 0).isPresent();
   }
 

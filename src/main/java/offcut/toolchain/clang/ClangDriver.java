@@ -15,6 +15,15 @@ import offcut.toolchain.job.Workbench;
 
 /** clang's driver. */
 public class ClangDriver implements Driver {
+  /** A vendor's clang that brings its toolkit along, so that no flag need replace that. */
+  public static final Driver WITH_OWN_TOOLKIT =
+      new ClangDriver() {
+        @Override
+        public Portability portability(DriverJobs driver) {
+          return Portability.NONE;
+        }
+      };
+
   private static final String USER_OVERRIDES =
       System.getenv().getOrDefault("CCC_OVERRIDE_OPTIONS", "");
 

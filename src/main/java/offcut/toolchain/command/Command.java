@@ -87,9 +87,10 @@ public record Command(List<Invocation> steps, List<String> sources, Origin origi
     if (!hasSeveralSteps()) {
       return List.of(this);
     }
+    List<Flag> all = flags();
     List<Command> compiles = new ArrayList<>();
     for (int i = 0; i < sources.size(); i++) {
-      if (flags().contains(Flag.input(sources.get(i)))) {
+      if (all.contains(Flag.input(sources.get(i)))) {
         compiles.add(only(i).lead());
       }
     }

@@ -98,4 +98,9 @@ public record Invocation(Dialect dialect, String program, List<Flag> flags) {
   public Invocation writing(String output) {
     return without(Role.OUTPUT).plus(Role.OUTPUT, output);
   }
+
+  /** Whether its program is named as drivers for C++ are. */
+  public boolean isByCppDriver() {
+    return SourceNames.withoutFolder(program).matches(".*(\\+\\+|cxx|CC).*");
+  }
 }

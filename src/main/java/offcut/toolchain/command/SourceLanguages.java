@@ -66,8 +66,7 @@ final class SourceLanguages {
     if (compile.has(Role.LANGUAGE)) {
       return !Set.of("c", "cl", "cpp-output").contains(of(compile));
     }
-    return SourceNames.withoutFolder(compile.program()).matches(".*(\\+\\+|cxx|CC).*")
-        || !SourceNames.isC(compile.fileName());
+    return compile.leading().isByCppDriver() || !SourceNames.isC(compile.fileName());
   }
 
   private static boolean isPreprocessed(Command compile) {

@@ -8,8 +8,6 @@ import offcut.toolchain.clang.LlvmProject;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Dialect;
 import offcut.toolchain.family.Driver;
-import offcut.toolchain.family.Portability;
-import offcut.toolchain.job.DriverJobs;
 import offcut.toolchain.upstream.Upstream;
 
 /**
@@ -27,12 +25,7 @@ public final class Cray extends Clang {
 
   @Override
   public Driver driver() {
-    return new ClangDriver() {
-      @Override
-      public Portability portability(DriverJobs driver) {
-        return Portability.NONE;
-      }
-    };
+    return ClangDriver.WITH_OWN_TOOLKIT;
   }
 
   /** Its faults go to the site's support, and have no public tracker. */

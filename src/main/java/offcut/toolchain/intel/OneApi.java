@@ -16,9 +16,7 @@ import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.family.Driver;
 import offcut.toolchain.family.FastTests;
-import offcut.toolchain.family.Portability;
 import offcut.toolchain.family.Variants;
-import offcut.toolchain.job.DriverJobs;
 import offcut.toolchain.upstream.Upstream;
 
 /**
@@ -42,12 +40,7 @@ public final class OneApi extends Clang {
 
   @Override
   public Driver driver() {
-    return new ClangDriver() {
-      @Override
-      public Portability portability(DriverJobs driver) {
-        return Portability.NONE;
-      }
-    };
+    return ClangDriver.WITH_OWN_TOOLKIT;
   }
 
   @Override

@@ -19,7 +19,7 @@ import offcut.toolchain.command.Command;
 public record Workbench(Command command, DriverJobs driver, Runner runner, Request request) {
   /** Runs a command line, and brings back the wanted file. */
   public Observation run(List<String> line, Optional<String> wanted) throws InterruptedException {
-    return run(request.files(), request.steps().get(0).running(line), wanted);
+    return run(request.files(), step(line), wanted);
   }
 
   /** The same beside other files. */

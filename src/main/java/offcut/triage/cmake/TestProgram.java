@@ -65,7 +65,7 @@ record TestProgram(CTest test, Project project, Link link) {
    * a self-contained result, and else the test's own, and else one at a time.
    */
   List<List<Path>> choices() throws IOException, InterruptedException {
-    List<Path> taken = taken().withSources().stream().map(TestProgram::sourceOf).toList();
+    List<Path> taken = taken().withSources().stream().map(OpenLink.Member::source).toList();
     List<Path> own = ownSources();
     return Stream.concat(Stream.of(taken, own), own.stream().limit(MOST_TRIED_ALONE).map(List::of))
         .filter(sources -> !sources.isEmpty())
@@ -81,7 +81,7 @@ record TestProgram(CTest test, Project project, Link link) {
   private List<Path> ownSources() throws IOException, InterruptedException {
     return LinkOpener.open(link, project).withSources().stream()
         .filter(member -> member.library().isEmpty())
-        .map(TestProgram::sourceOf)
+        .map(OpenLink.Member::source)
         .toList();
   }
 
@@ -92,7 +92,7 @@ record TestProgram(CTest test, Project project, Link link) {
     List<OpenLink.Member> left = new ArrayList<>(taken.withSources());
     List<OpenLink.Member> compiled = new ArrayList<>();
     for (Path source : sources) {
-      int index = Lists.transform(left, TestProgram::sourceOf).indexOf(source);
+      int index = Lists.transform(left, OpenLink.Member::source).indexOf(source);
       if (index < 0) {
         return Optional.empty();
       }
@@ -119,9 +119,5 @@ record TestProgram(CTest test, Project project, Link link) {
       }
     }
     return data;
-  }
-
-  private static Path sourceOf(OpenLink.Member member) {
-    return member.compile().orElseThrow().source();
   }
 }
