@@ -35,7 +35,7 @@ class CompilerKnowledgeTest {
 
   /** The folders of toolchain that all families share. Any other one there is a family's. */
   private static final Set<String> SHARED =
-      Set.of("blame", "command", "family", "job", "message", "upstream");
+      Set.of("blame", "check", "command", "family", "job", "message", "upstream");
 
   /**
    * The files whose flags and names are for something else than the user's compiler, and for what.

@@ -34,6 +34,7 @@ class LayeringTest {
           "build input reduce report",
           "experiment",
           "detect",
+          "check",
           "lang",
           "store",
           "oracle search",

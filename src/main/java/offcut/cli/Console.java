@@ -1,6 +1,7 @@
 package offcut.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import offcut.triage.Triage;
 
 /** Runs an invocation, and prints its progress, its result, and how to resume it if it stops. */
 final class Console {
+  private static final int PROGRAM_AT_FAULT = 4;
   private static final int LONGEST_SHOWN = 4000;
 
   /** How long a signal waits for the run to format its result and to write its report. */
@@ -53,6 +55,11 @@ final class Console {
           });
       try {
         Session.Result result = session.run();
+        if (result.isUnreduced()) {
+          display.stop("Nothing was reduced; --anyway reduces the failure all the same.");
+          show(result, session.folder());
+          return PROGRAM_AT_FAULT;
+        }
         String totals = totals(result) + (result.ranOutOfTime() ? " " + resume : "");
         display.stop(signalled.get() ? interrupted.get() : totals);
         show(result, session.folder());
@@ -111,7 +118,10 @@ final class Console {
     for (Group group : groups) {
       String kind = group.first().kind().words();
       int size = group.members().size();
-      System.out.printf(Locale.ROOT, "%4d  %-15s %s%n", size, kind, group.shortSignature());
+      String fault =
+          group.verdict().map(verdict -> "  [" + verdict.fault().word() + "]").orElse("");
+      System.out.printf(
+          Locale.ROOT, "%4d  %-15s %s%s%n", size, kind, group.shortSignature(), fault);
     }
     showFile("Summary:   ", folder.file(Summary.PAGE));
     showFile("Figures:   ", folder.file(Summary.FIGURES));
@@ -128,6 +138,10 @@ final class Console {
         System.out.writeBytes((file.getValue() + "\n").getBytes(ISO_8859_1));
       }
     }
+    result
+        .verdict()
+        .filter(verdict -> !verdict.checks().isEmpty())
+        .ifPresent(verdict -> System.out.writeBytes((verdict.text() + "\n").getBytes(UTF_8)));
     result.files().keySet().forEach(name -> showFile("Result:    ", folder.resolve(name)));
     showFile("Reproduce: ", folder.resolve(OutputFolder.SCRIPT));
     showFile("Figures:   ", folder.resolve(OutputFolder.FIGURES));

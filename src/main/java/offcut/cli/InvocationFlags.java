@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.Stack;
+import offcut.check.FaultVerdict;
 import offcut.core.ShellWords;
 import offcut.exec.Executables;
 import offcut.exec.local.Launcher;
@@ -40,6 +42,11 @@ final class InvocationFlags {
       paramLabel = "S",
       description = "Stop after S seconds with the best result so far.")
   Optional<Double> maxTime = Optional.empty();
+
+  @Option(
+      names = "--anyway",
+      description = "Reduce a failure even if it is the program's own fault.")
+  boolean anyway;
 
   @Option(
       names = "--compilers",
@@ -112,7 +119,12 @@ final class InvocationFlags {
 
   InvocationOptions options() {
     require(jobs.orElse(1) >= 1, "--jobs must be at least 1.");
-    return new InvocationOptions(jobs, placement(), seconds("--max-time", maxTime), trace);
+    return new InvocationOptions(
+        jobs,
+        placement(),
+        seconds("--max-time", maxTime),
+        trace,
+        anyway ? Set.of() : Set.of(FaultVerdict.Fault.PROGRAM));
   }
 
   List<String> compilers() {

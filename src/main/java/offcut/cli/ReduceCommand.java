@@ -50,6 +50,7 @@ import picocli.CommandLine.Parameters;
       "1:A fault in offcut or the machine. The best result is kept.",
       "2:Bad usage, or an input that cannot be read or is past a limit.",
       "3:Nothing to reduce.",
+      "4:The failure is the program's own fault, and was not reduced.",
       "130, 143:Interrupted. The message gives the resume command."
     },
     footer = {

@@ -2,23 +2,21 @@ package offcut.detect;
 
 import static offcut.core.OffcutException.nothingToReduce;
 
-import com.google.common.collect.Comparators;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import offcut.check.FaultVerdict;
+import offcut.check.FaultVerdict.Fault;
+import offcut.check.Judge;
 import offcut.core.Bundle;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
-import offcut.core.ShellWords;
 import offcut.core.Source;
-import offcut.detect.ReferenceFinder.Good;
 import offcut.detect.kind.FailureKindTable;
 import offcut.detect.kind.TestScript;
 import offcut.exec.Observation;
@@ -27,7 +25,6 @@ import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.exec.Step.Limits;
 import offcut.oracle.Failure;
-import offcut.oracle.FailureKind;
 import offcut.oracle.FirstRun;
 import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.Compiler;
@@ -39,6 +36,7 @@ import offcut.toolchain.message.Diagnostics;
 import offcut.toolchain.message.FaultClues;
 import offcut.toolchain.message.RunMessages;
 import offcut.toolchain.message.Signature;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the user's command on the original, and makes the interestingness test for its failure. */
 public final class FailureClassifier {
@@ -60,15 +58,24 @@ public final class FailureClassifier {
 
   private final Compiler compiler;
   private final AsRun asRun;
-  private final Map<String, Optional<Good>> triedReferences = new HashMap<>();
+  private final Set<Fault> stopsAt;
+  private @Nullable ProgramClassifier programs;
+  private FaultVerdict verdict = FaultVerdict.unknown("the failure is not confirmed");
   private String whyNoFailure = "";
   private FaultClues clues = FaultClues.NONE;
 
   /** What {@link DeviceProbe} has found, once the original has compiled. */
   private Optional<Boolean> lacksDevice = Optional.empty();
 
+  /** A verdict in {@code stopsAt} ends the run with {@link NotTheCompilers}. */
   public FailureClassifier(
-      Compiler compiler, AsRun asRun, Source original, TestOptions options, Progress progress) {
+      Compiler compiler,
+      AsRun asRun,
+      Source original,
+      TestOptions options,
+      Set<Fault> stopsAt,
+      Progress progress) {
+    this.stopsAt = stopsAt;
     this.asRun = asRun;
     this.original = original;
     this.options = options;
@@ -82,7 +89,7 @@ public final class FailureClassifier {
     FirstFailure first =
         FirstFailure.find(this::runOnce, !draft.runsProgram(), options)
             .orElseThrow(() -> nothingToReduce(whyNoFailure));
-    return new FirstFailure(first.test(), first.isFlaky(), clues);
+    return new FirstFailure(first.test(), first.isFlaky(), clues, verdict);
   }
 
   private static InterestingnessTest draft(Compiler compiler, TestOptions options) {
@@ -156,6 +163,7 @@ public final class FailureClassifier {
     }
     requireUnderstood(failure, observed, command);
     Duration timeout = options.timeoutAfter(observed.time());
+    verdict = Judge.ofTool(observed);
     return run.ranProgram()
         ? ofProgram(run, failure)
         : Optional.of(draft.expecting(withoutRandomWords(failure), timeout));
@@ -178,7 +186,8 @@ public final class FailureClassifier {
     draft = draft.withSteps(draft.steps(), Optional.of(falling));
     Optional<InterestingnessTest> test = runOnce();
     if (test.isEmpty() && Targets.asksForOffload(compiler.command())) {
-      throw cannotRun(RunMessages.cannotRunHere(refused.last().output()).orElseThrow());
+      throw ProgramClassifier.cannotRun(
+          RunMessages.cannotRunHere(refused.last().output()).orElseThrow());
     }
     return test;
   }
@@ -231,7 +240,7 @@ public final class FailureClassifier {
     String cause = Diagnostics.quoteCause(observed);
     boolean isDenied = !observed.denied().isEmpty() && !last.succeeded();
     if (isDenied && last.output().contains("Permission denied")) {
-      throw deniedIn(observed);
+      throw ProgramClassifier.deniedIn(observed);
     }
     if (draft.failedBeforeRun(observed)) {
       String problem = "The compile fails, so --run never starts";
@@ -256,81 +265,21 @@ public final class FailureClassifier {
       obstacle = Optional.of("even an empty target region fails, so OpenMP finds no device");
     }
     if (obstacle.isPresent()) {
-      throw cannotRun(obstacle.get());
+      throw ProgramClassifier.cannotRun(obstacle.get());
     }
   }
 
-  /** A program may go on without its device, and fail or print something else for that reason. */
-  private void requireOtherCause(Outcome run, Optional<Good> good) {
-    Optional<String> obstacle = RunMessages.cannotRunHere(run.output());
-    if (obstacle.isPresent()
-        && good.flatMap(build -> RunMessages.cannotRunHere(build.run().output())).isEmpty()) {
-      throw cannotRun(obstacle.get());
-    }
-    // Kernels do not fall back to the host. Only a build that has them too, and that works all the
-    // same, shows that they do not matter.
-    if (lacksDevice.orElse(false)
-        && Targets.hasKernels(draft.command().orElseThrow())
-        && good.filter(build -> Targets.hasKernels(build.build().command())).isEmpty()) {
-      throw cannotRun("there is no device for its kernels");
-    }
-  }
-
-  private static OffcutException deniedIn(Observation observed) {
-    String folder = ShellWords.quote(Collections.min(observed.denied()));
-    return nothingToReduce(
-        "The sandbox has denied your command a write to "
-            + folder
-            + ", so its failure here need not be yours; give --allow-write "
-            + folder
-            + ".");
-  }
-
-  private static OffcutException cannotRun(String obstacle) {
-    String problem = "The program cannot run on this machine (" + obstacle.strip() + ")";
-    return nothingToReduce(problem + "; if that is the failure, name it with --match.");
-  }
-
-  /** Adds a reference build under which the program works, and limits for its candidates. */
+  /** Adds a reference build and a verdict, unless the program turns out to have no failure. */
   private Optional<InterestingnessTest> ofProgram(FirstRun run, Failure failure)
       throws InterruptedException {
-    FailureKind kind = failure.kind();
-    Outcome failing = run.observed().last();
-    Predicate<Good> differs =
-        it -> kind.comparesOutput() ? !it.printsAs(failing) : !failure.isShownBy(it.runs());
-    boolean onDevice =
-        DeviceProbe.isForDevice(compiler.command(), original) && !lacksDevice.orElse(false);
-    ReferenceFinder references =
-        new ReferenceFinder(compiler, draft, original, options, progress, onDevice);
-    Optional<Good> good = references.first(differs, !kind.comparesOutput(), triedReferences);
-    if (options.match().isEmpty()) {
-      requireOtherCause(failing, good);
+    if (programs == null) {
+      programs =
+          new ProgramClassifier(
+              compiler, draft, original, options, progress, lacksDevice.orElse(false), stopsAt);
     }
-    // A reference that works in the same sandbox shows that the sandbox is not what fails.
-    if (good.isEmpty() && !run.observed().denied().isEmpty() && !failing.succeeded()) {
-      throw deniedIn(run.observed());
-    }
-    Optional<String> whyNeeded = kind.withoutReference();
-    if (good.isEmpty() && (whyNeeded.isPresent() || options.running().reference().isPresent())) {
-      return noFailure(whyNeeded.orElse("The reference's output matches --match too."));
-    }
-    // The reference's output shows which of the program's lines belong to the failure.
-    String goodOutput = good.map(build -> build.run().output()).orElse("");
-    Failure expected = new Failure(kind, kind.detect(run.comparedWith(goodOutput)).orElseThrow());
-
-    Outcome working = good.map(Good::run).orElse(failing);
-    Duration slower = Comparators.max(failing.time(), working.time());
-    Limits usual = options.programLimits(slower, Math.max(failing.memory(), working.memory()));
-    Limits limits = new Limits(run.hang().orElse(usual.time()), usual.memory());
-    Duration goodTime = good.map(build -> build.runs().time()).orElse(Duration.ZERO);
-    Duration timeout = options.timeoutAfter(run.observed().time().plus(goodTime));
-    Optional<Step> limited = draft.run().map(step -> step.within(limits));
-    InterestingnessTest test = draft.withSteps(draft.steps(), limited).expecting(expected, timeout);
-    if (good.isEmpty()) {
-      progress.note(
-          "Warning: the program works under no other optimisation level, nor with offload off. With no reference the result is unguarded, and may fail through a bug of its own; give --reference if a good compiler exists.");
-    }
-    return Optional.of(good.isPresent() ? references.addTo(test, good.get()) : test);
+    ProgramClassifier.Result result = programs.classify(run, failure);
+    verdict = result.verdict();
+    return result.test().or(() -> noFailure(result.whyNoFailure()));
   }
 
   private Optional<InterestingnessTest> noFailure(String reason) {

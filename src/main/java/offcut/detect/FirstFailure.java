@@ -3,6 +3,7 @@ package offcut.detect;
 import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.Optional;
+import offcut.check.FaultVerdict;
 import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.message.FaultClues;
 
@@ -11,7 +12,8 @@ import offcut.toolchain.message.FaultClues;
  *
  * @param isFlaky whether an earlier run did not fail
  */
-public record FirstFailure(InterestingnessTest test, boolean isFlaky, FaultClues clues) {
+public record FirstFailure(
+    InterestingnessTest test, boolean isFlaky, FaultClues clues, FaultVerdict verdict) {
   private static final int MOST_RUNS = 20;
 
   /** One run of the original. */
@@ -33,7 +35,12 @@ public record FirstFailure(InterestingnessTest test, boolean isFlaky, FaultClues
     for (int runs = 1; ; runs++) {
       Optional<InterestingnessTest> test = attempt.run();
       if (test.isPresent()) {
-        return Optional.of(new FirstFailure(test.get(), runs > 1, FaultClues.NONE));
+        return Optional.of(
+            new FirstFailure(
+                test.get(),
+                runs > 1,
+                FaultClues.NONE,
+                FaultVerdict.unknown("offcut does not know what a test script looks for")));
       }
       if (runs >= repeat.orElse(MOST_RUNS)
           || (repeat.isEmpty() && clock.elapsed().compareTo(patience) > 0)) {

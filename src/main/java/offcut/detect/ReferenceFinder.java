@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
 import offcut.core.Source;
@@ -17,10 +16,8 @@ import offcut.exec.Outcome;
 import offcut.exec.Step;
 import offcut.exec.Step.Limits;
 import offcut.oracle.InterestingnessTest;
-import offcut.oracle.MapClauses;
 import offcut.oracle.OutputComparison;
 import offcut.oracle.ReferenceBuild;
-import offcut.oracle.TestOracle;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.RunCommand;
@@ -33,6 +30,7 @@ import offcut.toolchain.message.Diagnostics;
  * Finds a build under which the failing program works.
  *
  * @param onDevice whether the failing program runs on a device
+ * @param tried the builds so far, by name
  */
 record ReferenceFinder(
     Compiler compiler,
@@ -40,12 +38,16 @@ record ReferenceFinder(
     Source original,
     TestOptions options,
     Progress progress,
-    boolean onDevice) {
+    boolean onDevice,
+    Map<String, Optional<Good>> tried) {
   /** How long a build that offcut guessed may run, since the program may hang under it. */
   private static final Duration GUESSED_RUN = Duration.ofMinutes(1);
 
-  /** The failure may be flaky, which is measured only later, so one pass does not drop a guard. */
-  private static final int WIDENED_RUNS = 4;
+  /** What makes a build that works suit as the reference. */
+  @FunctionalInterface
+  interface Demand {
+    boolean isMetBy(Good build) throws InterruptedException;
+  }
 
   /**
    * A build that worked, in two runs.
@@ -62,28 +64,35 @@ record ReferenceFinder(
     }
   }
 
+  /** The user's reference, or else the first of the usual ones, if it works and suits. */
+  Optional<Good> first(Demand demand, boolean prefersHost) throws InterruptedException {
+    Optional<Command> given = options.running().reference();
+    return given.isPresent()
+        ? firstOf(Map.of("", given.get()), demand)
+        : firstUsual(demand, prefersHost);
+  }
+
   /**
-   * The user's reference, or else the first of the usual ones, if it works and suits.
-   *
-   * @param prefersHost whether to try that without offload first, which may round otherwise
+   * With {@code prefersHost}, the build without offload goes first, though it may round otherwise.
    */
-  Optional<Good> first(
-      Predicate<Good> suits, boolean prefersHost, Map<String, Optional<Good>> tried)
-      throws InterruptedException {
+  Optional<Good> firstUsual(Demand demand, boolean prefersHost) throws InterruptedException {
     Map<String, Command> all = compiler.family().variants().references(compiler.command());
     Map<String, Command> usual =
         new LinkedHashMap<>(
             Maps.filterKeys(
                 all, name -> prefersHost && onDevice && name.equals(UsualFlags.OFFLOAD_OFF)));
     usual.putAll(all);
-    Optional<Command> given = options.running().reference();
-    Map<String, Command> builds = given.isPresent() ? Map.of("", given.get()) : usual;
+    return firstOf(usual, demand);
+  }
+
+  private Optional<Good> firstOf(Map<String, Command> builds, Demand demand)
+      throws InterruptedException {
     for (Map.Entry<String, Command> build : builds.entrySet()) {
       if (!tried.containsKey(build.getKey())) {
         tried.put(build.getKey(), build(build.getKey(), build.getValue()));
       }
       Optional<Good> good = tried.getOrDefault(build.getKey(), Optional.empty());
-      if (good.filter(suits).isPresent()) {
+      if (good.isPresent() && demand.isMetBy(good.get())) {
         return good;
       }
     }
@@ -103,7 +112,7 @@ record ReferenceFinder(
     Observation runs = observe(List.of(compile, run, run));
     if (runs.succeeded()) {
       OutputComparison same = OutputComparison.ignoringNoiseIn(runs, running.tolerance());
-      ReferenceBuild build = new ReferenceBuild(command, compile, run, List.of(), same, false);
+      ReferenceBuild build = new ReferenceBuild(command, compile, run, same);
       return Optional.of(new Good(name, build, runs));
     }
     if (!isGiven) {
@@ -132,10 +141,7 @@ record ReferenceFinder(
             .equals(Set.copyOf(command.flags()));
   }
 
-  /**
-   * The same build without offload, if it prints the same. It needs no GPU, and links with
-   * sanitizers.
-   */
+  /** The same build without offload, if it prints the same. It needs no GPU. */
   private Optional<Good> onHost(Good good) throws InterruptedException {
     Command command = good.build.command();
     if (!onDevice || Targets.hasKernels(command) || good.build.run().isKeptOnHost()) {
@@ -146,10 +152,9 @@ record ReferenceFinder(
         .filter(host -> good.printsAs(host.run()));
   }
 
-  /** Adds the reference to a test, with those guards that the original passes. */
+  /** Adds the reference to a test, with limits for its runs. */
   InterestingnessTest addTo(InterestingnessTest failing, Good found) throws InterruptedException {
-    Good guarded = onHost(found).orElse(found);
-    Good good = found.name.isEmpty() ? found : guarded;
+    Good good = found.name.isEmpty() ? found : onHost(found).orElse(found);
     if (!good.name.isEmpty()) {
       progress.note("Reference: the same command with " + good.name + ".");
     }
@@ -160,28 +165,11 @@ record ReferenceFinder(
       progress.note(
           "Two runs of the reference differ, so lines like these are not compared: " + some);
     }
-    List<List<Step>> guards =
-        new GuardFinder(failing, original, compiler.runner(), options, progress)
-            .find(
-                familyOf(guarded.build.command()),
-                guarded,
-                onDevice ? Optional.of(good) : Optional.empty());
-    Source widened = Source.of(MapClauses.widen(original.text()));
-    TestOracle oracle =
-        new TestOracle(failing.withReference(Optional.of(build)), compiler.runner());
-    boolean widens = widened.text().equals(original.text());
-    for (int run = 0; run < WIDENED_RUNS && !widens; run++) {
-      widens = oracle.testAgainst(widened, good.run().printed()).reproduces();
-    }
-    if (!widens) {
-      progress.note(
-          "Guard left out: the failure goes away when every mapping copies both ways, so check the program's own map clauses.");
-    }
     // Under --hang the reference must end before the program would count as hanging.
     Limits usual = options.programLimits(good.run().time(), good.run().memory());
     Duration time = Comparators.min(usual.time(), options.running().hang().orElse(usual.time()));
     Step run = build.run().within(new Limits(time, usual.memory()));
-    build = new ReferenceBuild(build.command(), build.compile(), run, guards, comparison, widens);
+    build = new ReferenceBuild(build.command(), build.compile(), run, comparison);
     return failing.withReference(Optional.of(build));
   }
 

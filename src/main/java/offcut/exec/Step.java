@@ -64,6 +64,7 @@ public record Step(
           "OMP_WAIT_POLICY",
           "passive");
 
+  private static final Map<String, String> ON_DEVICE = Map.of("OFFCUT_ON_DEVICE", "1");
   private static final Map<String, String> FORKED = Map.of("OFFCUT_FORKED", "1");
 
   public static Step trusted(List<String> arguments) {
@@ -97,6 +98,15 @@ public record Step(
 
   public boolean isProgram() {
     return role == Role.PROGRAM;
+  }
+
+  /** Marks a program whose regions have been seen to get a device. */
+  public Step onDevice() {
+    return setting(ON_DEVICE);
+  }
+
+  public boolean isOnDevice() {
+    return environment.entrySet().containsAll(ON_DEVICE.entrySet());
   }
 
   public boolean isKeptOnHost() {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import offcut.check.FaultVerdict;
 import offcut.core.Source;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Language;
@@ -31,7 +32,8 @@ public record ReducedCase(
     Transcript transcript,
     double rate,
     List<String> compilers,
-    List<Variant> slipped) {
+    List<Variant> slipped,
+    FaultVerdict verdict) {
 
   /** The text of each of its files, by name. */
   public Map<String, String> files() {

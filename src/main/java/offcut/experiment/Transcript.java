@@ -43,7 +43,7 @@ public record Transcript(
     }
     Optional<String> expected = Optional.empty();
     if (test.reference().isPresent()) {
-      List<Step> good = List.of(test.reference().get().compile(), test.reference().get().run());
+      List<Step> good = test.reference().get().steps();
       String printed = runner.run(test.request(source, good)).last().output();
       expected = Optional.of(Excerpts.shorten(Text.decode(printed).lines()));
     }

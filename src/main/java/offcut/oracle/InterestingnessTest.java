@@ -54,7 +54,8 @@ public record InterestingnessTest(
   public boolean usesDevice() {
     return runsProgram()
         && (command.filter(Targets::hasKernels).isPresent()
-            || reference.filter(ReferenceBuild::hasHostBuild).isPresent());
+            || run.filter(Step::isOnDevice).isPresent()
+            || reference.filter(good -> good.run().isKeptOnHost()).isPresent());
   }
 
   public List<Step> allSteps() {

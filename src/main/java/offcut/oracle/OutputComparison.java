@@ -18,15 +18,20 @@ import offcut.toolchain.message.RunMessages;
  * @param noise the shapes of lines that change from run to run, such as timings, and do not count
  */
 public record OutputComparison(double tolerance, Set<String> noise) {
-  private static final Pattern NUMBER =
+  public static final Pattern NUMBER =
       Pattern.compile("[-+]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
 
   /** Ignores the lines that differ between the last two steps, which ran the same program. */
   public static OutputComparison ignoringNoiseIn(Observation twice, double tolerance) {
+    return ignoringNoiseIn(
+        twice.outcomes().get(twice.outcomes().size() - 2), twice.last(), tolerance);
+  }
+
+  public static OutputComparison ignoringNoiseIn(Outcome one, Outcome other, double tolerance) {
     OutputComparison plain = new OutputComparison(tolerance, Set.of());
     Set<String> shapes = new TreeSet<>();
-    List<String> some = plain.lines(twice.outcomes().get(twice.outcomes().size() - 2).printed());
-    List<String> others = plain.lines(twice.last().printed());
+    List<String> some = plain.lines(one.printed());
+    List<String> others = plain.lines(other.printed());
     for (int i = 0; i < Math.max(some.size(), others.size()); i++) {
       if (i >= some.size() || i >= others.size() || !plain.isSameLine(some.get(i), others.get(i))) {
         some.stream().skip(i).limit(1).map(RunMessages::shape).forEach(shapes::add);
@@ -43,7 +48,8 @@ public record OutputComparison(double tolerance, Set<String> noise) {
         && Streams.zip(some.stream(), others.stream(), this::isSameLine).allMatch(same -> same);
   }
 
-  private List<String> lines(String output) {
+  /** The lines that are compared. */
+  public List<String> lines(String output) {
     int cut = output.indexOf(Outcome.CUT);
     Stream<String> lines = output.lines();
     if (cut >= 0 && (tolerance > 0 || !noise.isEmpty())) {

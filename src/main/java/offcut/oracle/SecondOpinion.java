@@ -60,8 +60,8 @@ public final class SecondOpinion {
 
   /**
    * Makes an oracle accept only the candidates that are as valid as the earlier source, which is
-   * checked only once a candidate has an error. With no other compiler, or for a program that has
-   * guards, the oracle stays as it is.
+   * checked only once a candidate has an error. With no other compiler, or for a program that runs,
+   * the oracle stays as it is.
    */
   public static UnaryOperator<Oracle> of(
       Compiler users, InterestingnessTest test, boolean isPedantic, Supplier<Source> earlier)

@@ -9,39 +9,47 @@ import offcut.core.Verdict;
 import offcut.exec.Observation;
 import offcut.exec.Runner;
 import offcut.exec.Step;
-import offcut.oracle.ReferenceCheck.Fails;
-import offcut.oracle.ReferenceCheck.Result;
-import offcut.oracle.ReferenceCheck.Works;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.job.DriverJobs;
 import offcut.toolchain.job.SmallPrelude;
+import offcut.toolchain.message.Diagnostics;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs an interestingness test on a candidate. The candidate must fail as the original did and, if
- * the test has a reference build, work under that and its guards.
+ * the test has a reference build, work under that. A program must also pass its check.
  *
  * <p>The failing command comes first, since it rejects most candidates. But a GPU starts only a few
  * processes a second, so a reference on the host goes before a run on the device.
  */
 public final class TestOracle implements Oracle {
-  private record Guarded(String text, String output) {}
+  /** What a candidate prints under the reference, or else why it is rejected. */
+  private record Expected(Optional<String> output, Verdict verdict) {}
+
+  private record Valid(String text, Optional<String> output) {}
 
   private final InterestingnessTest test;
   private final Runner runner;
+  private final ProgramCheck check;
   private final boolean sparesGpu;
 
-  /** The last candidate that passed all guards. A repeated test only repeats its failing run. */
-  private volatile @Nullable Guarded last;
+  /** The last candidate that was accepted. A repeated test only repeats its failing run. */
+  private volatile @Nullable Valid last;
 
   public TestOracle(InterestingnessTest test, Runner runner) {
-    this(test, runner, false);
+    this(test, runner, ProgramCheck.NONE);
   }
 
-  private TestOracle(InterestingnessTest test, Runner runner, boolean sparesGpu) {
+  public TestOracle(InterestingnessTest test, Runner runner, ProgramCheck check) {
+    this(test, runner, check, false);
+  }
+
+  private TestOracle(
+      InterestingnessTest test, Runner runner, ProgramCheck check, boolean sparesGpu) {
     this.test = test;
     this.runner = runner;
+    this.check = check;
     this.sparesGpu = sparesGpu;
   }
 
@@ -82,91 +90,86 @@ public final class TestOracle implements Oracle {
   }
 
   /** For a search, whose results are checked with the whole test now and then. */
-  public static TestOracle sparingGpu(InterestingnessTest test, Runner runner) {
-    return test.usesDevice()
-        ? new TestOracle(
-            test.withReference(
-                test.reference()
-                    .map(good -> good.sparingGpu(test.failure().kind().comparesOutput()))),
-            runner,
-            true)
-        : new TestOracle(test, runner);
+  public static TestOracle sparingGpu(InterestingnessTest test, Runner runner, ProgramCheck check) {
+    return new TestOracle(test, runner, check, test.usesDevice());
   }
 
   @Override
   public Verdict test(Source candidate) throws InterruptedException {
-    Guarded known = last;
-    if (test.reference().isEmpty()) {
-      return test.judge(test.observe(candidate, runner));
-    }
+    Valid known = last;
     if (known != null && known.text.equals(candidate.text())) {
-      return testAgainst(candidate, known.output);
+      return judge(test.observe(candidate, runner), known.output);
     }
-    ReferenceBuild reference = test.reference().get();
-    ReferenceCheck check = new ReferenceCheck(test, reference, runner);
-    List<List<Step>> builds = new ArrayList<>(reference.guards());
-    builds.add(0, check.ownSteps(!sparesGpu || reference.run().isKeptOnHost()));
-    Result result =
-        sparesGpu && reference.run().isKeptOnHost()
-            ? referenceFirst(candidate, check, builds)
-            : failingFirst(candidate, check, builds);
-    if (result instanceof Fails fails) {
-      return fails.verdict();
+    boolean hostGoesFirst =
+        sparesGpu && test.reference().filter(good -> good.run().isKeptOnHost()).isPresent();
+    Optional<Observation> failing =
+        hostGoesFirst ? Optional.empty() : Optional.of(test.observe(candidate, runner));
+    Optional<Verdict> rejection = failing.map(test::judge).filter(verdict -> !verdict.reproduces());
+    if (rejection.isPresent()) {
+      return rejection.get();
     }
-    String output = ((Works) result).output();
-    String text = candidate.text();
-    String widened = reference.widensMappings() ? MapClauses.widen(text) : text;
+    Expected expected = underReference(candidate);
+    if (!expected.verdict.reproduces()) {
+      return expected.verdict;
+    }
+    // The check costs more than a run on the host, and less than one on a GPU.
     Verdict verdict =
-        widened.equals(text) ? new Verdict.Reproduces() : testAgainst(Source.of(widened), output);
-    if (verdict.reproduces()) {
-      last = new Guarded(text, output);
+        failing.isPresent() ? judge(failing.get(), expected.output) : expected.verdict;
+    if (verdict.reproduces() && !check.accepts(candidate, expected.output)) {
+      return new Verdict.Rejected("", true);
+    }
+    verdict =
+        failing.isPresent() ? verdict : judge(test.observe(candidate, runner), expected.output);
+    if (verdict.reproduces() && test.runsProgram()) {
+      last = new Valid(candidate.text(), expected.output);
     }
     return verdict;
   }
 
-  private Result referenceFirst(Source candidate, ReferenceCheck check, List<List<Step>> builds)
-      throws InterruptedException {
-    Result result = check.inTurn(candidate, builds, Optional.empty());
-    if (result instanceof Works works) {
-      Verdict verdict = testAgainst(candidate, works.output());
-      return verdict.reproduces() ? result : new Fails(verdict);
+  /** The reference runs twice, since output that changes between two runs proves nothing. */
+  private Expected underReference(Source candidate) throws InterruptedException {
+    if (test.reference().isEmpty()) {
+      return new Expected(Optional.empty(), new Verdict.Reproduces());
     }
-    return result;
-  }
-
-  private Result failingFirst(Source candidate, ReferenceCheck check, List<List<Step>> builds)
-      throws InterruptedException {
-    Observation failing = test.observe(candidate, runner);
-    Verdict verdict = test.judge(failing);
-    if (!verdict.reproduces()) {
-      return new Fails(verdict);
+    ReferenceBuild reference = test.reference().get();
+    List<Step> steps = new ArrayList<>(reference.steps());
+    if (!sparesGpu || reference.run().isKeptOnHost()) {
+      steps.add(reference.run());
     }
-    int first = test.usesDevice() && !sparesGpu ? builds.size() : 1;
-    Result result = check.atOnce(candidate, builds.subList(0, first));
-    if (!(result instanceof Works works)) {
-      return result;
+    Observation observed = runner.run(test.request(candidate, steps));
+    Failure failure = test.failure();
+    if (!observed.succeeded()
+        || (!failure.kind().comparesOutput() && failure.isShownBy(observed))) {
+      String errors =
+          observed.outcomes().size() == 1 ? Diagnostics.essentials(observed.output()) : "";
+      return new Expected(
+          Optional.empty(),
+          observed
+              .machineFault()
+              .<Verdict>map(Verdict.Inconclusive::new)
+              .orElse(new Verdict.Rejected(errors, true)));
     }
-    return isRight(failing, works.output())
-        ? new Fails(new Verdict.Rejected())
-        : check.inTurn(
-            candidate, builds.subList(first, builds.size()), Optional.of(works.output()));
+    String output = observed.outcomes().get(1).printed();
+    boolean isSteady = reference.comparison().isSame(output, observed.last().printed());
+    return new Expected(
+        Optional.of(output), isSteady ? new Verdict.Reproduces() : new Verdict.Rejected("", true));
   }
 
   /** The verdict of the failing command alone, where the reference's output is known. */
   public Verdict testAgainst(Source candidate, String referenceOutput) throws InterruptedException {
-    Observation observed = test.observe(candidate, runner);
-    Verdict verdict = test.judge(observed);
-    return verdict.reproduces() && isRight(observed, referenceOutput)
-        ? new Verdict.Rejected()
-        : verdict;
+    return judge(test.observe(candidate, runner), Optional.of(referenceOutput));
   }
 
-  /** Whether a run that should print something wrong prints what the reference does. */
-  private boolean isRight(Observation run, String referenceOutput) {
-    return test.failure().kind().comparesOutput()
-        && test.reference()
-            .orElseThrow()
-            .comparison()
-            .isSame(referenceOutput, run.last().printed());
+  private Verdict judge(Observation failing, Optional<String> expected)
+      throws InterruptedException {
+    Verdict verdict = test.judge(failing);
+    if (!verdict.reproduces() || expected.isEmpty() || !test.failure().kind().comparesOutput()) {
+      return verdict;
+    }
+    String printed = failing.last().printed();
+    boolean isRight =
+        test.reference().orElseThrow().comparison().isSame(expected.get(), printed)
+            || check.differsOtherwise(printed, expected.get());
+    return isRight ? new Verdict.Rejected() : verdict;
   }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.check.FaultVerdict;
 import offcut.core.Location;
 import offcut.core.Oracle;
 import offcut.exec.Runner;
@@ -23,6 +24,7 @@ import offcut.toolchain.Variant;
  * @param variables the names of the environment variables that the result is known to need
  * @param fingerprints of the programs that the test starts, by name
  * @param location the place at fault in the user's source
+ * @param verdict that on the original, until the result has been checked
  */
 public record KnownFailure(
     InterestingnessTest original,
@@ -33,7 +35,8 @@ public record KnownFailure(
     List<Variant> kept,
     List<String> variables,
     Map<String, String> fingerprints,
-    Optional<Location> location) {
+    Optional<Location> location,
+    FaultVerdict verdict) {
 
   /** Accepts a source that fails under both the user's command and the shortest. */
   public Oracle oracle(Runner runner) {
@@ -43,22 +46,58 @@ public record KnownFailure(
 
   public KnownFailure withShortest(InterestingnessTest other) {
     return new KnownFailure(
-        original, isolated, other, constraints, rate, kept, variables, fingerprints, location);
+        original,
+        isolated,
+        other,
+        constraints,
+        rate,
+        kept,
+        variables,
+        fingerprints,
+        location,
+        verdict);
   }
 
   public KnownFailure withRate(double other) {
     return new KnownFailure(
-        original, isolated, shortest, constraints, other, kept, variables, fingerprints, location);
+        original,
+        isolated,
+        shortest,
+        constraints,
+        other,
+        kept,
+        variables,
+        fingerprints,
+        location,
+        verdict);
   }
 
   public KnownFailure withVariables(List<String> others) {
     return new KnownFailure(
-        original, isolated, shortest, constraints, rate, kept, others, fingerprints, location);
+        original,
+        isolated,
+        shortest,
+        constraints,
+        rate,
+        kept,
+        others,
+        fingerprints,
+        location,
+        verdict);
   }
 
   public KnownFailure withFingerprints(Map<String, String> others) {
     return new KnownFailure(
-        original, isolated, shortest, constraints, rate, kept, variables, others, location);
+        original,
+        isolated,
+        shortest,
+        constraints,
+        rate,
+        kept,
+        variables,
+        others,
+        location,
+        verdict);
   }
 
   /** With a better location, if there is one. */
@@ -72,19 +111,52 @@ public record KnownFailure(
         kept,
         variables,
         fingerprints,
-        better.or(() -> location));
+        better.or(() -> location),
+        verdict);
   }
 
   /** For a source that needs another command, and so has no shorter one yet. */
   public KnownFailure isolatedBy(InterestingnessTest other) {
     return new KnownFailure(
-        original, other, other, constraints, rate, kept, variables, fingerprints, location);
+        original,
+        other,
+        other,
+        constraints,
+        rate,
+        kept,
+        variables,
+        fingerprints,
+        location,
+        verdict);
   }
 
   /** A flag that was dropped may be what let those variants pass, so all flags come back. */
   public KnownFailure keeping(List<Variant> more) {
     List<Variant> all = Stream.concat(kept.stream(), more.stream()).toList();
     return new KnownFailure(
-        original, isolated, isolated, constraints, rate, all, variables, fingerprints, location);
+        original,
+        isolated,
+        isolated,
+        constraints,
+        rate,
+        all,
+        variables,
+        fingerprints,
+        location,
+        verdict);
+  }
+
+  public KnownFailure judged(FaultVerdict other) {
+    return new KnownFailure(
+        original,
+        isolated,
+        shortest,
+        constraints,
+        rate,
+        kept,
+        variables,
+        fingerprints,
+        location,
+        other);
   }
 }

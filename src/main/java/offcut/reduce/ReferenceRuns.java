@@ -44,8 +44,7 @@ record ReferenceRuns(InterestingnessTest test, Runner runner) implements Program
 
   /** What a source prints under the reference, if it works there. */
   Optional<String> expectedOutput(Source source) throws InterruptedException {
-    Observation good =
-        runner.run(test.request(source, List.of(reference().compile(), reference().run())));
+    Observation good = runner.run(test.request(source, reference().steps()));
     return good.succeeded() ? Optional.of(good.last().printed()) : Optional.empty();
   }
 

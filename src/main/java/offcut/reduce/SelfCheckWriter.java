@@ -38,14 +38,12 @@ public record SelfCheckWriter(
     if (RunMessages.isSelfCheck(expected.get())) {
       return true;
     }
-    // The guards and the user's own command have passed the same program without its check.
-    InterestingnessTest plain =
-        test.withReference(test.reference().map(good -> good.compiling(good.command())));
+    // The checker and the user's own command have passed the same program without its self-check.
     Oracle exitsWithOne =
         source -> {
-          Observation failing = plain.observe(source, variants.runner());
+          Observation failing = test.observe(source, variants.runner());
           return !failing.succeeded()
-                  && plain.judge(failing).reproduces()
+                  && test.judge(failing).reproduces()
                   && runs.expectedOutput(source).isPresent()
               ? new Verdict.Reproduces()
               : new Verdict.Rejected();
@@ -56,7 +54,7 @@ public record SelfCheckWriter(
             best.source(),
             known.constraints(),
             expected.get(),
-            runs.tolerance(),
+            runs,
             known.shortest().command().orElseThrow());
     for (Source candidate : candidates) {
       if (search.tryCandidate(STAGE, candidate).reproduces()) {

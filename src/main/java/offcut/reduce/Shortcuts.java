@@ -17,6 +17,7 @@ import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.ProgramCheck;
 import offcut.oracle.TestOracle;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.FamilyTable;
@@ -37,9 +38,16 @@ final class Shortcuts {
   private final Compiler compiler;
   private final Command quick;
   private final Runner runner;
+  private final ProgramCheck check;
   private final boolean isSteady;
 
-  Shortcuts(InterestingnessTest test, Compiler compiler, Runner plain, boolean isSteady) {
+  Shortcuts(
+      InterestingnessTest test,
+      Compiler compiler,
+      Runner plain,
+      ProgramCheck check,
+      boolean isSteady) {
+    this.check = check;
     this.test = test;
     this.compiler = compiler;
     this.isSteady = isSteady;
@@ -83,10 +91,11 @@ final class Shortcuts {
       for (InterestingnessTest form : Iterables.limit(tests, 2)) {
         oracles.add(
             unlessInvalid(
-                TestOracle.sparingGpu(form, withPrelude), TestOracle.sparingGpu(form, runner)));
+                TestOracle.sparingGpu(form, withPrelude, check),
+                TestOracle.sparingGpu(form, runner, check)));
       }
     }
-    tests.forEach(form -> oracles.add(TestOracle.sparingGpu(form, runner)));
+    tests.forEach(form -> oracles.add(TestOracle.sparingGpu(form, runner, check)));
     return oracles;
   }
 

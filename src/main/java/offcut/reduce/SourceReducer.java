@@ -4,13 +4,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import offcut.check.ValidResults;
 import offcut.core.Oracle;
 import offcut.core.Source;
+import offcut.exec.ParallelExecutor;
 import offcut.exec.Runner;
 import offcut.lang.LanguageTable;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.ProgramCheck;
 import offcut.oracle.SecondOpinion;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
@@ -21,6 +24,7 @@ import offcut.toolchain.Compiler;
  * @param fallback the reducer for plain text, unless it is the same or the user chose the passes
  * @param alsoRequired what every candidate must satisfy beside the test, also under a shortcut
  * @param compiler that of the test, unless it is a script
+ * @param validity the check of a program that runs
  */
 public record SourceReducer(
     Reducer reducer,
@@ -28,7 +32,9 @@ public record SourceReducer(
     ResultVerifier verifier,
     Runner runner,
     Oracle alsoRequired,
-    Optional<Compiler> compiler) {
+    Optional<Compiler> compiler,
+    Optional<ValidResults> validity) {
+  private static final String REPAIR = "repair";
 
   public void run(InterestingnessTest test, Constraints constraints) throws InterruptedException {
     boolean isDone = false;
@@ -36,6 +42,9 @@ public record SourceReducer(
       try {
         Search search = cutCoarsely(test, constraints);
         reducer.reduce(search, constraints);
+        if (repair(search)) {
+          reducer.reduce(search, constraints);
+        }
         if (fallback.isPresent() && hasOtherText(test, constraints, search.best())) {
           fallback.get().reduce(search, constraints);
         }
@@ -50,14 +59,15 @@ public record SourceReducer(
   private Search cutCoarsely(InterestingnessTest test, Constraints constraints)
       throws InterruptedException {
     // To try a shortcut costs a compile, which is cheap only after the slice, or beside a program's
-    // guards.
+    // checks.
     if (!test.runsProgram()) {
       reducer.slice(verifier.search(List.of(), UnaryOperator.identity()), constraints);
     }
     List<Oracle> shortcuts = new ArrayList<>();
     UnaryOperator<Oracle> valid = UnaryOperator.identity();
     if (compiler.isPresent()) {
-      new Shortcuts(test, compiler.get(), runner, verifier.isSteady())
+      ProgramCheck check = validity.isPresent() ? validity.get() : ProgramCheck.NONE;
+      new Shortcuts(test, compiler.get(), runner, check, verifier.isSteady())
           .suiting(verifier.best(), verifier.jobs())
           .forEach(shortcut -> shortcuts.add(shortcut.and(alsoRequired)));
       valid = SecondOpinion.of(compiler.get(), test, /* isPedantic= */ true, verifier::lastChecked);
@@ -65,6 +75,7 @@ public record SourceReducer(
     Search search = verifier.search(shortcuts, valid);
     if (test.runsProgram()) {
       reducer.slice(search, constraints);
+      repair(search);
       if (test.reference().isPresent()) {
         reducer.cutHostProgram(
             search,
@@ -83,5 +94,23 @@ public record SourceReducer(
             .anyMatch(part -> LanguageTable.forFile(part.name()).equals(LanguageTable.TEXT));
     return test.command().isEmpty()
         && (hasOtherFile || !constraints.compiles() || result.text().contains("\0"));
+  }
+
+  /**
+   * Takes the edits that remove a defect and keep the failure, even where they add tokens. Returns
+   * whether there were any.
+   */
+  private boolean repair(Search search) throws InterruptedException {
+    Source before = search.best();
+    for (boolean goesOn = validity.isPresent(); goesOn; ) {
+      ValidResults checks = validity.orElseThrow();
+      List<Source> repairs = checks.repairsOfBest();
+      long defects = repairs.isEmpty() ? 0 : checks.defectsOf(search.best());
+      List<Source> better =
+          new ParallelExecutor(verifier.jobs())
+              .filter(repairs, repair -> checks.defectsOf(repair) < defects);
+      goesOn = search.tryFirstOf(REPAIR, better).isPresent();
+    }
+    return !search.best().equals(before);
   }
 }

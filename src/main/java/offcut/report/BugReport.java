@@ -47,7 +47,10 @@ public record BugReport(
     this(reduced, results, environment, Optional.empty(), List.of(), OutsideFiles.namedBy(reduced));
   }
 
-  /** Runs all experiments. The environment holds the variables that steer offload runtimes. */
+  /**
+   * Runs all experiments, if the report may be for a tracker. The environment holds the variables
+   * that steer offload runtimes.
+   */
   public static BugReport investigate(
       ReducedCase reduced,
       Optional<Investigation.Original> original,
@@ -57,7 +60,7 @@ public record BugReport(
       int jobs)
       throws InterruptedException {
     InterestingnessTest test = reduced.test();
-    if (test.command().isEmpty()) {
+    if (test.command().isEmpty() || !reduced.verdict().fault().mayBeCompilers()) {
       return new BugReport(reduced, List.of(), environment);
     }
     List<String> outside = OutsideFiles.find(reduced, variants.runner(), budget, jobs);
@@ -125,6 +128,9 @@ public record BugReport(
     AtomicFiles.write(
         folder.file(OutputFolder.REPORT),
         ReportPage.of(reduced, results, environment, keywords, outside));
+    if (!reduced.verdict().fault().mayBeCompilers()) {
+      return;
+    }
     List<String> attached = new ArrayList<>(reduced.files().keySet());
     attached.addAll(List.of(OutputFolder.SCRIPT, OutputFolder.REPORT, OutputFolder.FIGURES));
     for (Experiment.Result result : results) {

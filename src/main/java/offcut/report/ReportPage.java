@@ -4,10 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
-import java.util.ArrayList;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import offcut.check.FaultVerdict;
 import offcut.core.Markdown;
 import offcut.core.Text;
 import offcut.experiment.Experiment;
@@ -32,9 +33,16 @@ final class ReportPage {
       Map<String, String> environment,
       List<String> keywords,
       List<String> outside) {
-    List<String> parts =
-        new ArrayList<>(
-            List.of("# " + Headline.title(reduced.test(), reduced.transcript(), keywords)));
+    FaultVerdict verdict = reduced.verdict();
+    String title =
+        verdict.fault().mayBeCompilers()
+            ? Headline.title(reduced.test(), reduced.transcript(), keywords)
+            : VerdictPage.title(verdict);
+    List<String> parts = Lists.newArrayList("# " + title);
+    // A maintainer needs no word on whose fault a crash of the compiler is.
+    if (verdict.fault() != FaultVerdict.Fault.COMPILER || !verdict.checks().isEmpty()) {
+      parts.addAll(VerdictPage.opening(verdict));
+    }
     List<String> opening = results.stream().flatMap(result -> result.opening().stream()).toList();
     if (!opening.isEmpty()) {
       parts.add(
@@ -66,6 +74,7 @@ final class ReportPage {
       parts.add(Markdown.listing(fence, Text.decode(file.getValue()), share));
     }
     addRuns(reduced, environment, parts);
+    parts.addAll(VerdictPage.checks(verdict));
     results.forEach(result -> parts.addAll(result.markdown()));
 
     return PrivatePaths.hide(
@@ -90,9 +99,6 @@ final class ReportPage {
           "It works when built like this" + (expected.isEmpty() ? ", and prints nothing:" : ":"));
       parts.add(shell(ReproScript.referenceLines(test, reduced.name())));
       addOutput(expected, parts);
-    } else if (test.runsProgram() && test.reference().isEmpty()) {
-      parts.add(
-          "No build was found under which the program works, so it may have a bug of its own.");
     }
     if (!transcript.version().isEmpty()) {
       parts.add("## Version");

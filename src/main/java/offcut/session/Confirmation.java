@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import offcut.check.FaultVerdict;
 import offcut.core.OffcutException;
 import offcut.core.Oracle;
 import offcut.core.Progress;
@@ -51,6 +52,7 @@ import offcut.toolchain.command.Steps;
 /**
  * The first tests of an invocation, which show that there is a failure and how often it shows.
  *
+ * @param stopsAt the verdicts on which nothing is reduced
  * @param onFailure is told of the original's test as soon as there is one
  */
 record Confirmation(
@@ -59,6 +61,7 @@ record Confirmation(
     Reducer reducer,
     FlakinessPolicy flakiness,
     Runner runner,
+    Set<FaultVerdict.Fault> stopsAt,
     Progress progress,
     Consumer<InterestingnessTest> onFailure) {
   private static final long MOST_HASHED = 1 << 20;
@@ -117,7 +120,7 @@ record Confirmation(
       throws InterruptedException {
     Source original = best.source();
     FailureClassifier classifier =
-        new FailureClassifier(compiler, asRun, original, options, progress);
+        new FailureClassifier(compiler, asRun, original, options, stopsAt, progress);
     Command command = compiler.command();
     if (command.sources().size() > 1 || (command.links() && options.running().run().isPresent())) {
       // Most of those sources will be dropped unexpanded, and a program keeps its includes.
@@ -150,7 +153,7 @@ record Confirmation(
     }
     Confirmed failure = new Confirmed(compiler, test, constraints, first.clues());
     Search search = new Search(tester, new TestOracle(failure.alone(), runner), best);
-    return known(test, reducer.isolate(failure, search), constraints);
+    return known(first, reducer.isolate(failure, search), constraints);
   }
 
   /** The probes run one at a time, since a careless script may race with itself. */
@@ -163,24 +166,30 @@ record Confirmation(
     }
     Source broken = Source.of(NOT_CODE + best.source().text());
     boolean compiles = !tester.test(new TestOracle(test, runner), PROBE, broken).reproduces();
-    return known(test, test, new Constraints(!SourceNames.isC(test.fileName()), compiles, false));
+    return known(first, test, new Constraints(!SourceNames.isC(test.fileName()), compiles, false));
   }
 
   /** Measures the flakiness first, so that the probe is repeated often enough. */
   private boolean acceptsEmptyFile(FirstFailure first, Oracle forEmptyFile)
       throws InterruptedException {
     progress.note("Failure: " + first.test().signature());
+    if (first.test().runsProgram()) {
+      FaultVerdict verdict = first.verdict();
+      progress.note(
+          verdict.fault().mayBeCompilers()
+              ? "It may be the compiler's fault: " + verdict.cause() + "."
+              : verdict.text());
+    }
     onFailure.accept(first.test());
     flakiness.probe(first, new TestOracle(first.test(), runner), best.source());
     progress.stage("isolating");
     return tester.test(forEmptyFile, PROBE, Source.of("")).reproduces();
   }
 
-  private KnownFailure known(
-      InterestingnessTest original, InterestingnessTest test, Constraints constraints)
+  private KnownFailure known(FirstFailure first, InterestingnessTest test, Constraints constraints)
       throws IOException {
     return new KnownFailure(
-        original,
+        first.test(),
         test,
         test,
         constraints,
@@ -188,7 +197,8 @@ record Confirmation(
         List.of(),
         List.of(),
         fingerprints(test),
-        reducer.location());
+        reducer.location(),
+        first.verdict());
   }
 
   /** Makes sure that the result of an earlier invocation, which is in this file, still fails. */

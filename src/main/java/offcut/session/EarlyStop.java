@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import offcut.check.FaultVerdict;
 import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.exec.IoSupplier;
@@ -36,8 +37,15 @@ record EarlyStop(
   /** A larger result takes more than that to parse. */
   private static final int MOST_FORMATTED_TOKENS = 1_000_000;
 
+  private static final FaultVerdict STOPPED =
+      FaultVerdict.unknown("offcut was stopped before it had checked a result");
+
   /** What the output folder shows, and the test under which that fails. */
-  record Shown(Source source, Optional<InterestingnessTest> test, Optional<BugReport> report) {}
+  record Shown(
+      Source source,
+      Optional<InterestingnessTest> test,
+      FaultVerdict verdict,
+      Optional<BugReport> report) {}
 
   /** For a run that has a result. The phases can undo an edit that only a shortcut accepted. */
   Shown ofResult(Reducer reducer, PhaseTable phases) throws IOException, InterruptedException {
@@ -82,7 +90,7 @@ record EarlyStop(
             : "The first test has not ended, so the result is your input, and its failure is not confirmed.");
     store.showInput(original, tester.size(original).tokens(), test);
     if (test.isEmpty()) {
-      return new Shown(original, test, Optional.empty());
+      return new Shown(original, test, STOPPED, Optional.empty());
     }
     Constraints constraints =
         new Constraints(test.get().command().map(Command::isCpp).orElse(true), true, false);
@@ -97,8 +105,13 @@ record EarlyStop(
       Stopwatch clock)
       throws IOException, InterruptedException {
     Manifest run = store.manifest();
+    FaultVerdict verdict =
+        run.failure()
+            .map(KnownFailure::verdict)
+            .filter(known -> !test.runsProgram() || !known.fault().mayBeCompilers())
+            .orElse(STOPPED);
     if (!run.settings().reporting().wanted()) {
-      return new Shown(source, Optional.of(test), Optional.empty());
+      return new Shown(source, Optional.of(test), verdict, Optional.empty());
     }
     String name = run.resultName();
     Transcript transcript =
@@ -114,7 +127,8 @@ record EarlyStop(
             transcript,
             rate,
             List.of(),
-            List.of());
+            List.of(),
+            verdict);
     String warning =
         "offcut was stopped before its end, so this case is not minimal, and no experiment was run.";
     Experiment.Result section =
@@ -122,6 +136,7 @@ record EarlyStop(
     return new Shown(
         source,
         Optional.of(test),
+        verdict,
         Optional.of(new BugReport(reduced, List.of(section), store.neededVariables())));
   }
 

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.check.FaultVerdict;
 import offcut.core.OffcutException;
 import offcut.detect.AsRun;
 import offcut.detect.kind.FailureKindTable;
@@ -124,7 +125,8 @@ record Manifest(
         Lists.transform(known.kept(), ManifestJson.VariantJson::of),
         Optional.of(known.variables()),
         known.fingerprints(),
-        known.location().map(LocationJson::of));
+        known.location().map(LocationJson::of),
+        Optional.of(known.verdict().toJson()));
   }
 
   private static Manifest fromJson(ManifestJson json, Path dependencies) {
@@ -162,6 +164,9 @@ record Manifest(
         json.kept().stream().map(ManifestJson.VariantJson::toVariant).toList(),
         json.variables().orElse(List.of()),
         json.fingerprints(),
-        json.location().map(LocationJson::toLocation));
+        json.location().map(LocationJson::toLocation),
+        json.verdict()
+            .map(FaultVerdict::of)
+            .orElse(FaultVerdict.unknown("the run began before offcut gave verdicts")));
   }
 }

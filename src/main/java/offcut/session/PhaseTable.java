@@ -2,10 +2,16 @@ package offcut.session;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import offcut.check.Checker;
+import offcut.check.FaultVerdict;
+import offcut.check.Judge;
+import offcut.check.ValidResults;
+import offcut.core.Bundle;
 import offcut.core.Oracle;
 import offcut.core.Progress;
 import offcut.core.Source;
@@ -22,6 +28,7 @@ import offcut.lang.api.Confirmed;
 import offcut.lang.api.Language;
 import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.ProgramCheck;
 import offcut.oracle.TestOracle;
 import offcut.reduce.ClashRenamer;
 import offcut.reduce.CommandReducer;
@@ -120,18 +127,25 @@ final class PhaseTable {
     double threshold = settings.extras().stoppingThreshold();
     double enough =
         threshold < 1 ? (1 - threshold) * store.history.entries().get(0).text().length() : -1;
-    Oracle oracle = new TestOracle(test, watched).and(alsoRequired);
-    verifier = new ResultVerifier(tester, best, test, oracle, flakiness, enough, progress);
-    Optional<Reducer> fallback = Optional.empty();
-    if (!language.equals(LanguageTable.TEXT) && settings.passes().skipped().isEmpty()) {
-      fallback = Optional.of(LanguageTable.TEXT.newReducer(settings.passes(), runner, progress));
-    }
     Optional<Compiler> compiler = Optional.empty();
     if (test.command().isPresent()) {
       compiler = Optional.of(Compiler.ask(test.command().get(), runner, test.timeout()));
       reducer.prepareFor(compiler.get());
     }
-    new SourceReducer(reducer, fallback, verifier, watched, alsoRequired, compiler)
+    Optional<ValidResults> validity = Optional.empty();
+    if (test.runsProgram()) {
+      Checker checker = new Checker(compiler.orElseThrow(), test, settings.running().reference());
+      boolean isOfRounding = known.verdict().fault() == FaultVerdict.Fault.ROUNDING;
+      validity = Optional.of(new ValidResults(checker, test, best::source, isOfRounding));
+    }
+    ProgramCheck check = validity.map(ValidResults::withDeviceTools).orElse(ProgramCheck.NONE);
+    Oracle oracle = new TestOracle(test, watched, check).and(alsoRequired);
+    verifier = new ResultVerifier(tester, best, test, oracle, flakiness, enough, progress);
+    Optional<Reducer> fallback = Optional.empty();
+    if (!language.equals(LanguageTable.TEXT) && settings.passes().skipped().isEmpty()) {
+      fallback = Optional.of(LanguageTable.TEXT.newReducer(settings.passes(), runner, progress));
+    }
+    new SourceReducer(reducer, fallback, verifier, watched, alsoRequired, compiler, validity)
         .run(test, known.constraints());
     verifier = null;
     return Next.goOn(known.withRate(flakiness.rate()).locatedAt(reducer.location()));
@@ -216,7 +230,8 @@ final class PhaseTable {
   Next investigate(KnownFailure earlier) throws InterruptedException {
     InterestingnessTest test = earlier.shortest();
     EnvironmentReducer environment = new EnvironmentReducer(tester, runner, test, best.source());
-    KnownFailure known = earlier.withVariables(environment.run(settings.environment().keySet()));
+    KnownFailure known =
+        judge(earlier.withVariables(environment.run(settings.environment().keySet())));
     store.save(store.manifest().phase(), known);
     if (test.command().isPresent()) {
       Compiler compiler = variants.compiler(test.command().get(), test);
@@ -241,7 +256,8 @@ final class PhaseTable {
               Transcript.of(test, best.source(), name, flakiness.rate(), runner),
               flakiness.rate(),
               settings.reporting().compilers(),
-              slipped);
+              slipped,
+              known.verdict());
       report =
           Optional.of(
               BugReport.investigate(
@@ -254,6 +270,22 @@ final class PhaseTable {
       report.get().results().forEach(result -> result.notes().forEach(progress::note));
     }
     return Next.goOn(known);
+  }
+
+  /** A verdict on the user's own program stands. Any other gives way to that on the result. */
+  private KnownFailure judge(KnownFailure known) throws InterruptedException {
+    InterestingnessTest test = known.shortest();
+    if (!test.runsProgram() || !known.verdict().fault().mayBeCompilers()) {
+      return known;
+    }
+    progress.stage("checking");
+    Compiler compiler = variants.compiler(test.command().orElseThrow(), test);
+    Checker checker = new Checker(compiler, test, settings.running().reference());
+    List<String> names = Lists.transform(test.files().parts(), Bundle.Part::name);
+    List<String> shown = test.files().resultNames(store.manifest().resultName());
+    FaultVerdict verdict = new Judge(checker, test, best.source()).ofResult();
+    return known.judged(
+        verdict.renaming(file -> names.contains(file) ? shown.get(names.indexOf(file)) : file));
   }
 
   /** The user's input under the user's command, which for a part of a link is the whole link. */

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import offcut.check.FaultVerdict;
+import offcut.check.NotTheCompilers;
 import offcut.core.Json;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
@@ -53,7 +55,16 @@ public record Session(
       ReportJson figures,
       Optional<String> searchLink,
       Map<Path, String> otherCrashes,
-      boolean ranOutOfTime) {}
+      boolean ranOutOfTime) {
+    public Optional<FaultVerdict> verdict() {
+      return figures.verdict().map(FaultVerdict::of);
+    }
+
+    /** Whether the run has ended at its verdict, and so has no result. */
+    public boolean isUnreduced() {
+      return files.isEmpty();
+    }
+  }
 
   enum Mode {
     START,
@@ -169,8 +180,14 @@ public record Session(
       reducer.prefetch(source);
       List<InterestingnessTest> found = new ArrayList<>();
       Confirmation confirmation =
-          new Confirmation(tester, best, reducer, flakiness, runner, progress, found::add);
-      boolean confirmed = deadline.run(timeLeft(), () -> confirm(confirmation)).isPresent();
+          new Confirmation(
+              tester, best, reducer, flakiness, runner, invocation.stopsAt(), progress, found::add);
+      boolean confirmed;
+      try {
+        confirmed = deadline.run(timeLeft(), () -> confirm(confirmation)).isPresent();
+      } catch (NotTheCompilers fault) {
+        return unreduced(fault, best.size().tokens());
+      }
       tester.cancelUnfinished();
       EarlyStop stop = new EarlyStop(store, tester, best, runner, progress);
       if (store.manifest().failure().isEmpty()) {
@@ -187,7 +204,10 @@ public record Session(
       Result result =
           result(
               new EarlyStop.Shown(
-                  best.source(), Optional.of(store.known().shortest()), phases.report()),
+                  best.source(),
+                  Optional.of(store.known().shortest()),
+                  store.known().verdict(),
+                  phases.report()),
               !finished);
       if (finished
           && store.manifest().phase().equals(phases.all.get(phases.all.size() - 1).name())) {
@@ -247,10 +267,17 @@ public record Session(
         store.texts(source), figures, Optional.empty(), OtherCrashes.in(store.folder), false);
   }
 
+  /** Reports a failure that is not to be reduced. The folder gets no copy of the user's source. */
+  private Result unreduced(NotTheCompilers fault, int tokens) throws IOException {
+    progress.note("Failure: " + fault.test().signature());
+    ReportJson figures = store.writeVerdict(tokens, fault.test(), fault.verdict());
+    return new Result(Map.of(), figures, Optional.empty(), Map.of(), false);
+  }
+
   /** Writes the reports on what the output folder shows. */
   private Result result(EarlyStop.Shown shown, boolean wasStopped) throws IOException {
     int tokens = store.manifest().language().size(shown.source().text()).tokens();
-    ReportJson figures = store.writeReports(tokens, shown.test(), shown.report());
+    ReportJson figures = store.writeReports(tokens, shown.test(), shown.verdict(), shown.report());
     Optional<String> link = shown.report().flatMap(BugReport::searchLink);
     return new Result(
         store.texts(shown.source()), figures, link, OtherCrashes.in(store.folder), wasStopped);

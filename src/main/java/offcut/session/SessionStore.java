@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import offcut.check.FaultVerdict;
 import offcut.core.OffcutException;
 import offcut.core.Size;
 import offcut.core.Source;
@@ -16,6 +17,7 @@ import offcut.input.InPlaceWriter;
 import offcut.oracle.InterestingnessTest;
 import offcut.reduce.KnownFailure;
 import offcut.report.BugReport;
+import offcut.report.VerdictPage;
 import offcut.search.BestResult;
 import offcut.store.AtomicFiles;
 import offcut.store.History;
@@ -225,13 +227,17 @@ final class SessionStore implements AutoCloseable {
 
   /** Writes {@code report.json}, and the report if there is one. */
   ReportJson writeReports(
-      int tokens, Optional<InterestingnessTest> test, Optional<BugReport> report)
+      int tokens,
+      Optional<InterestingnessTest> test,
+      FaultVerdict verdict,
+      Optional<BugReport> report)
       throws IOException {
     List<ReportJson.PassFigures> passes = statistics.figures();
     ReportJson figures =
         new ReportJson(
             ReportJson.VERSION,
             test.map(InterestingnessTest::signature).orElse(""),
+            Optional.of(verdict.toJson()),
             manifest.failure().flatMap(KnownFailure::location).map(LocationJson::of),
             test.map(known -> known.arguments(manifest.resultName())).orElse(List.of()),
             passes.stream().mapToInt(ReportJson.PassFigures::tests).sum(),
@@ -245,6 +251,16 @@ final class SessionStore implements AutoCloseable {
       report.get().writeTo(folder);
     }
     return figures;
+  }
+
+  /** Writes the reports of a run that ends at its verdict. */
+  ReportJson writeVerdict(int tokens, InterestingnessTest test, FaultVerdict verdict)
+      throws IOException {
+    tokensBefore = tokens;
+    if (manifest.settings().reporting().wanted()) {
+      AtomicFiles.write(folder.file(OutputFolder.REPORT), VerdictPage.of(verdict, test));
+    }
+    return writeReports(tokens, Optional.of(test), verdict, Optional.empty());
   }
 
   private double seconds() {

@@ -5,8 +5,11 @@ import com.google.common.collect.ListMultimap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import offcut.check.FaultVerdict;
+import offcut.check.NotTheCompilers;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
 import offcut.core.Source;
@@ -29,7 +32,7 @@ import offcut.triage.survey.FailingCase.Way;
 /**
  * Sorts failing programs by the pass at fault, which takes a few builds of each and no reduction.
  */
-record BlameGrouping(Settings settings, Runner runner, int jobs) {
+record BlameGrouping(Settings settings, Runner runner, int jobs, Set<FaultVerdict.Fault> stopsAt) {
 
   /** The groups of several members that one pass is at fault for. The others are not in any. */
   List<Group> of(List<Group> singles, Progress progress, BooleanSupplier hasTime)
@@ -68,7 +71,7 @@ record BlameGrouping(Settings settings, Runner runner, int jobs) {
       Source source = Source.of(input.read());
       Compiler compiler = Compiler.ask(way.get().command(), runner, options.firstTimeout());
       InterestingnessTest test =
-          new FailureClassifier(compiler, AsRun.UNKNOWN, source, options, Progress.NONE)
+          new FailureClassifier(compiler, AsRun.UNKNOWN, source, options, stopsAt, Progress.NONE)
               .classify()
               .test();
       VariantRunner variants = new VariantRunner(runner, input.language(), 1);
@@ -83,6 +86,9 @@ record BlameGrouping(Settings settings, Runner runner, int jobs) {
       return Optional.of(blame.pass())
           .filter(pass -> !pass.isEmpty())
           .map(pass -> pass + " in the " + Blame.words(blame.job()) + "'s job");
+    } catch (NotTheCompilers own) {
+      // No pass is at fault, and its own run will give the verdict.
+      return Optional.empty();
     } catch (OffcutException rejection) {
       // Its reduction will meet the same, and say so.
       rejection.messageOrRethrow();

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.check.FaultVerdict;
 import offcut.lang.LanguageTable;
 import offcut.lang.api.Language;
 import offcut.lang.api.Likeness;
@@ -24,8 +25,17 @@ import org.jspecify.annotations.Nullable;
  * @param members first the one that is reduced
  * @param result of reducing it, in its folder
  * @param remark why there is none, or what else a reader should know
+ * @param verdict on its first member, once that has been tried
  */
-public record Group(List<FailingCase> members, Optional<Reduced> result, String remark) {
+public record Group(
+    List<FailingCase> members,
+    Optional<Reduced> result,
+    String remark,
+    Optional<FaultVerdict> verdict) {
+  Group(List<FailingCase> members, Optional<Reduced> result, String remark) {
+    this(members, result, remark, Optional.empty());
+  }
+
   /** A result's files by name, and their output folder. */
   public record Reduced(Path folder, Map<String, String> files, int tokens) {
     Language language() {
@@ -46,7 +56,7 @@ public record Group(List<FailingCase> members, Optional<Reduced> result, String 
   }
 
   Group withRemark(String other) {
-    return new Group(members, result, other);
+    return new Group(members, result, other, verdict);
   }
 
   /**
@@ -76,7 +86,7 @@ public record Group(List<FailingCase> members, Optional<Reduced> result, String 
       } else {
         Group old = groups.get(like);
         var both = Stream.concat(old.members.stream(), single.members.stream()).toList();
-        groups.set(like, new Group(both, old.result, old.remark));
+        groups.set(like, new Group(both, old.result, old.remark, old.verdict));
       }
     }
     return groups;

@@ -13,12 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.check.FaultVerdict;
 import offcut.core.Json;
 import offcut.core.Markdown;
 import offcut.core.Text;
 import offcut.lang.api.Constraints;
 import offcut.oracle.FailureCategory;
 import offcut.report.PrivatePaths;
+import offcut.report.VerdictPage;
 import offcut.store.AtomicFiles;
 import offcut.store.OutputFolder;
 import offcut.store.format.TriageJson;
@@ -67,7 +69,13 @@ public final class Summary {
     List<String> names = Lists.transform(group.members(), FailingCase::name);
     var out = group.result().map(result -> result.folder().toAbsolutePath().normalize().toString());
     return new TriageJson.Row(
-        first.signature(), first.kind().words(), names, out, group.remark(), workaroundOf(group));
+        first.signature(),
+        first.kind().words(),
+        names,
+        out,
+        group.remark(),
+        workaroundOf(group),
+        group.verdict().map(FaultVerdict::toJson));
   }
 
   /** The narrowest in its report, in Markdown. */
@@ -103,6 +111,7 @@ public final class Summary {
     String signature = Markdown.code(group.shortSignature());
     parts.add("## " + number + ". " + group.first().kind().words() + ": " + signature);
     parts.add(String.join("\n", Lists.transform(group.members(), member -> item(member.name()))));
+    group.verdict().ifPresent(verdict -> parts.addAll(VerdictPage.opening(verdict)));
     if (!group.remark().isEmpty()) {
       parts.add(Markdown.text(group.remark()));
     }

@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import offcut.check.FaultVerdict;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
 import offcut.detect.TestOptions;
@@ -101,50 +103,70 @@ public record Triage(
     int atOnce = Math.max(1, Math.min(all.size(), jobs / leastJobs));
     int jobsEach = (jobs + atOnce - 1) / atOnce;
     ParallelExecutor executor = new ParallelExecutor(atOnce);
-    var reducer = new GroupReducer(folder.path(), survey, settings, site, jobsEach, progress);
+    // Unless --anyway is given, only what may be the compiler's fault is reduced.
+    Set<FaultVerdict.Fault> stopsAt =
+        invocation.stopsAt().isEmpty()
+            ? Set.of()
+            : Set.of(FaultVerdict.Fault.PROGRAM, FaultVerdict.Fault.ROUNDING);
+    var reducer =
+        new GroupReducer(folder.path(), survey, settings, site, jobsEach, stopsAt, progress);
     AtomicInteger started = new AtomicInteger();
-    ParallelExecutor.Task<Group, Group> finish =
+    ParallelExecutor.Task<Group, List<Group>> finish =
         group ->
             isOutOfTime(clock)
-                ? group.withRemark("--max-time came first; offcut resume goes on with it.")
-                : reducer.reduce(announced(group, started, all.size()), false, timeLeft(clock));
+                ? List.of(group.withRemark("--max-time came first; offcut resume goes on with it."))
+                : reducer.reduce(
+                    announced(group, started, all.size()), false, () -> timeLeft(clock));
     List<Group> specific = all.stream().filter(group -> group.first().isSpecific()).toList();
-    List<Group> groups = new ArrayList<>(executor.map(specific, finish));
-
+    List<Group> groups = new ArrayList<>();
+    executor.map(specific, finish).forEach(groups::addAll);
     List<Group> vague = new ArrayList<>(all);
     vague.removeIf(group -> group.first().isSpecific());
     vague.sort(comparing(group -> group.first().cost()));
     Duration budgetEnd = clock.elapsed().plus(manifest.budget());
     Duration end = Comparators.min(budgetEnd, invocation.maxTime().orElse(budgetEnd));
     List<Group> blamed =
-        new BlameGrouping(settings, site, jobs)
+        new BlameGrouping(settings, site, jobs, stopsAt)
             .of(vague, progress, () -> clock.elapsed().compareTo(end) < 0);
     vague.removeIf(
         single -> blamed.stream().anyMatch(group -> group.members().contains(single.first())));
-    groups.addAll(
-        executor.map(
-            blamed,
-            group -> {
-              Group done = finish.on(group);
-              return done.withRemark((group.remark() + " " + done.remark()).strip());
-            }));
-    ParallelExecutor.Task<Group, Group> reduceForGrouping =
+    executor
+        .map(blamed, group -> remarking(group.remark(), finish.on(group)))
+        .forEach(groups::addAll);
+    ParallelExecutor.Task<Group, List<Group>> reduceForGrouping =
         single -> {
           // Half of what is left, so that one slow member cannot starve the rest.
           Duration limit = end.minus(clock.elapsed()).dividedBy(2);
-          return limit.isNegative() ? single : reducer.reduce(single, true, Optional.of(limit));
+          return limit.isNegative()
+              ? List.of(single)
+              : reducer.reduce(single, true, () -> Optional.of(limit));
         };
-    List<Group> singles = executor.map(vague, reduceForGrouping);
-    Predicate<Group> wasTried = group -> group.result().isPresent() || !group.remark().isEmpty();
+    List<Group> singles =
+        executor.map(vague, reduceForGrouping).stream().flatMap(List::stream).toList();
+    Predicate<Group> wasTried =
+        group ->
+            group.verdict().isPresent() || group.result().isPresent() || !group.remark().isEmpty();
     List<Group> alike = Group.byResult(singles.stream().filter(wasTried).toList());
-    groups.addAll(executor.map(alike, one -> one.result().isPresent() ? finish.on(one) : one));
-
+    executor
+        .map(alike, one -> one.result().isPresent() ? finish.on(one) : List.of(one))
+        .forEach(groups::addAll);
     var untried = singles.stream().filter(wasTried.negate()).map(Group::first).toList();
-    for (Group group : executor.map(Group.bySignature(untried, false), finish)) {
-      String remark = "The --budget ran out, so these are grouped by their signature alone. ";
-      groups.add(group.withRemark((remark + group.remark()).strip()));
+    for (List<Group> done : executor.map(Group.bySignature(untried, false), finish)) {
+      groups.addAll(
+          remarking("The --budget ran out, so these are grouped by their signature alone.", done));
     }
     return groups;
+  }
+
+  /** Says how failures were grouped, but not of those that have left for a verdict of their own. */
+  private static List<Group> remarking(String remark, List<Group> groups) {
+    return groups.stream()
+        .map(
+            group ->
+                group.result().isEmpty() && group.verdict().isPresent()
+                    ? group
+                    : group.withRemark((remark + " " + group.remark()).strip()))
+        .toList();
   }
 
   /** The total is an upper bound, since groups may yet be merged. */

@@ -127,7 +127,7 @@ class FortranIT {
   }
 
   @Test
-  void aProgramKeepsWhatFortransGuardsNeed() throws Exception {
+  void aProgramKeepsWhatItsChecksNeed() throws Exception {
     offcut.write(
         "a.f90",
         "program p\nimplicit none\nreal :: x\ninteger :: spare\nspare = 1\nx = 0\nx = x / x\nif (x == x) error stop 'ordered'\nend\n");

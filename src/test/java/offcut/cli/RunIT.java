@@ -228,18 +228,6 @@ class RunIT {
   }
 
   @Test
-  void aGuardThatTheOriginalBreaksIsLeftOut() throws Exception {
-    offcut.write(
-        "a.c",
-        OPTIMISED
-            + "volatile int big = 2147483647;\nint main(void) { big += 1; return optimised; }\n");
-    Offcut.Run run = reduce("--only delete-unused", "./a.out", "gcc-12 -O2 a.c");
-    assertEquals(
-        1, run.err().lines().filter(line -> line.startsWith("Guard left out")).count(), run.err());
-    assertTrue(run.err().contains("signed integer overflow"), run.err());
-  }
-
-  @Test
   void aProgramsHangKeepsItsLoopCondition() throws Exception {
     offcut.write(
         "a.c", OPTIMISED + "int main(void) { for (volatile int on = optimised; on;) ; }\n");

@@ -19,8 +19,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import offcut.check.FaultVerdict;
 import offcut.core.OffcutException;
 import offcut.core.Source;
 import offcut.exec.Outcome;
@@ -67,7 +69,13 @@ class FailureClassifierTest {
     RunOptions running =
         new RunOptions(run, Optional.empty(), Optional.empty(), hang, 0, 1, Optional.of(3));
     TestOptions options = new TestOptions(match, Optional.empty(), running, Map.of(), Map.of(), 1);
-    return new FailureClassifier(compiler, AsRun.UNKNOWN, Source.of("int x;"), options, notes)
+    return new FailureClassifier(
+            compiler,
+            AsRun.UNKNOWN,
+            Source.of("int x;"),
+            options,
+            Set.of(FaultVerdict.Fault.PROGRAM),
+            notes)
         .classify();
   }
 
@@ -165,16 +173,6 @@ class FailureClassifierTest {
     InterestingnessTest test = ofProgram(build -> SEGFAULT);
     assertEquals("the program dies of SIGSEGV", test.signature());
     assertEquals(Optional.empty(), test.reference());
-    assertTrue(notes.all().get(0).contains("unguarded"));
-  }
-
-  @Test
-  void onlyTheGuardThatTheOriginalFailsIsLeftOut() throws Exception {
-    InterestingnessTest test =
-        ofProgram(build -> build.matches(".*(-O2|sanitize=address).*") ? SEGFAULT : OK);
-    String guards = test.reference().orElseThrow().guards().toString();
-    assertTrue(guards.contains("-fsanitize=undefined"), guards);
-    assertFalse(guards.contains("-fsanitize=address"), guards);
-    assertEquals(1, notes.all().stream().filter(note -> note.startsWith("Guard left out")).count());
+    assertTrue(notes.all().get(0).contains("With no reference"));
   }
 }

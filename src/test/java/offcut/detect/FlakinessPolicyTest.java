@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
+import offcut.check.FaultVerdict;
 import offcut.core.Bundle;
 import offcut.core.OffcutException;
 import offcut.core.Oracle;
@@ -61,7 +62,10 @@ class FlakinessPolicyTest {
 
   @Test
   void aSteadyFailureCostsAFewRunsAndThenOneForEachTest() throws InterruptedException {
-    policy.probe(new FirstFailure(SCRIPT, false, FaultClues.NONE), failing(run -> true), SMALL);
+    policy.probe(
+        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script")),
+        failing(run -> true),
+        SMALL);
     assertTrue(policy.isSteady());
     assertEquals(4, tester.tests());
     assertFalse(accepts(run -> run > 0));
@@ -71,11 +75,11 @@ class FlakinessPolicyTest {
   @Test
   void anOriginalThatIsSlowToCompileIsNotProbed() throws InterruptedException {
     policy.probe(
-        new FirstFailure(SCRIPT, false, FaultClues.NONE),
+        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script")),
         failing(run -> false),
         Source.of("# include <x>"));
     policy.probe(
-        new FirstFailure(SCRIPT, false, FaultClues.NONE),
+        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script")),
         failing(run -> false),
         Source.of(";".repeat(20_001)));
     assertEquals(0, tester.tests());
@@ -84,7 +88,7 @@ class FlakinessPolicyTest {
   @Test
   void aMissInTheProbeLeadsToAMeasuredRate() throws InterruptedException {
     policy.probe(
-        new FirstFailure(SCRIPT, false, FaultClues.NONE),
+        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script")),
         failing(run -> run > 0 && run % 4 == 0),
         SMALL);
     assertEquals(0.25, policy.rate());
@@ -97,13 +101,17 @@ class FlakinessPolicyTest {
 
   @Test
   void anOriginalThatHasPassedOnceIsNeverSteady() throws InterruptedException {
-    policy.probe(new FirstFailure(SCRIPT, true, FaultClues.NONE), failing(run -> true), SMALL);
+    policy.probe(
+        new FirstFailure(SCRIPT, true, FaultClues.NONE, FaultVerdict.unknown("a script")),
+        failing(run -> true),
+        SMALL);
     assertEquals(0.95, policy.rate());
   }
 
   @Test
   void aFailureThatNeverRecursIsNotReduced() {
-    FirstFailure once = new FirstFailure(SCRIPT, true, FaultClues.NONE);
+    FirstFailure once =
+        new FirstFailure(SCRIPT, true, FaultClues.NONE, FaultVerdict.unknown("a script"));
     OffcutException failure =
         assertThrows(OffcutException.class, () -> policy.probe(once, failing(run -> false), SMALL));
     assertTrue(failure.hasNothingToReduce());

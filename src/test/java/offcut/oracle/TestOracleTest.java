@@ -87,30 +87,22 @@ class TestOracleTest {
     return test.judge(observed(outcomes)).reproduces();
   }
 
-  /** The verdict of a test whose original printed 1, with a reference and one guard. */
-  private Verdict wrongOutput(Source candidate, boolean widens) throws InterruptedException {
+  /** The verdict of a test whose original printed 1, with a reference and a check. */
+  private Verdict wrongOutput(Source candidate) throws InterruptedException {
     programs.putIfAbsent("bad", text -> prints("1"));
     programs.putIfAbsent("good", text -> prints("2"));
-    programs.putIfAbsent("asan", text -> prints("2"));
-    return verdict(ofProgram(prints("1"), Optional.empty()), candidate, widens);
+    return verdict(ofProgram(prints("1"), Optional.empty()), candidate);
   }
 
-  private Verdict verdict(InterestingnessTest test, Source candidate, boolean widens)
-      throws InterruptedException {
+  private Verdict verdict(InterestingnessTest test, Source candidate) throws InterruptedException {
     Command command =
         new Command(
             new Invocation(FamilyTable.dialectOf("cc"), "cc-good", List.of()),
             List.of("a.c"),
             new Command.Origin(Path.of("/"), List.of(), Path.of("/a.out")));
-    List<List<Step>> guards = List.of(List.of(tool("cc-asan"), program("asan")));
     ReferenceBuild reference =
         new ReferenceBuild(
-            command,
-            tool("cc-good"),
-            program("good"),
-            guards,
-            new OutputComparison(0, Set.of()),
-            widens);
+            command, tool("cc-good"), program("good"), new OutputComparison(0, Set.of()));
     Runner runner =
         Runs.runner(
             (request, step) -> {
@@ -120,7 +112,11 @@ class TestOracleTest {
                   .getOrDefault(name, text -> OK)
                   .apply(request.files().getOrDefault("a.c", ""));
             });
-    return new TestOracle(test.withReference(Optional.of(reference)), runner).test(candidate);
+    ProgramCheck check =
+        (source, expected) ->
+            runner.run(test.request(source, List.of(program("check")))).succeeded();
+    return new TestOracle(test.withReference(Optional.of(reference)), runner, check)
+        .test(candidate);
   }
 
   @Test
@@ -218,70 +214,58 @@ class TestOracleTest {
   }
 
   @Test
-  void wrongOutputRunsTheFailingBuildThenTheReferenceTwiceThenTheGuards()
+  void wrongOutputRunsTheFailingBuildThenTheReferenceTwiceThenTheCheck()
       throws InterruptedException {
-    assertEquals(REPRODUCES, wrongOutput(PLAIN, true));
-    assertEquals(List.of("cc", "bad", "cc-good", "good", "good", "cc-asan", "asan"), started);
+    assertEquals(REPRODUCES, wrongOutput(PLAIN));
+    assertEquals(List.of("cc", "bad", "cc-good", "good", "good", "check"), started);
   }
 
   @Test
   void aCandidateThatDoesNotFailCostsNoReferenceBuild() throws InterruptedException {
     programs.put("bad", text -> SEGFAULT);
-    assertEquals(REJECTED, wrongOutput(PLAIN, false));
+    assertEquals(REJECTED, wrongOutput(PLAIN));
     assertEquals(List.of("cc", "bad"), started);
   }
 
   @Test
   void theOutputOfTheReferenceIsNotWrong() throws InterruptedException {
     programs.put("bad", text -> prints("2"));
-    assertEquals(REJECTED, wrongOutput(PLAIN, false));
+    assertEquals(REJECTED, wrongOutput(PLAIN));
   }
 
   @Test
   void theErrorsOfTheReferenceBuildArePassedOn() throws InterruptedException {
     programs.put("cc-good", text -> fails(1, OTHER_ERROR));
-    assertEquals(new Verdict.Rejected(OTHER_ERROR.strip(), true), wrongOutput(PLAIN, false));
+    assertEquals(new Verdict.Rejected(OTHER_ERROR.strip(), true), wrongOutput(PLAIN));
   }
 
   @Test
   void aReferenceThatFailsRejectsUnlessTheMachineIsAtFault() throws InterruptedException {
     programs.put("good", text -> SEGFAULT);
-    assertEquals(INVALID, wrongOutput(PLAIN, false));
+    assertEquals(INVALID, wrongOutput(PLAIN));
     programs.put("good", text -> fails(1, DISK_FULL));
-    assertEquals(new Verdict.Inconclusive(DISK_FULL), wrongOutput(PLAIN, false));
+    assertEquals(new Verdict.Inconclusive(DISK_FULL), wrongOutput(PLAIN));
   }
 
   @Test
   void aReferenceWhoseOutputChangesRejects() throws InterruptedException {
     programs.put("good", text -> prints("step " + started.size()));
-    assertEquals(INVALID, wrongOutput(PLAIN, false));
-    assertFalse(started.contains("asan"));
+    assertEquals(INVALID, wrongOutput(PLAIN));
+    assertFalse(started.contains("check"));
   }
 
   @Test
   void aReferenceThatPrintsThePatternTooRejects() throws InterruptedException {
     InterestingnessTest test = ofProgram(prints("boom"), Optional.of("boom"));
     programs.put("bad", text -> prints("boom"));
-    assertEquals(REPRODUCES, verdict(test, PLAIN, false));
+    assertEquals(REPRODUCES, verdict(test, PLAIN));
     programs.put("good", text -> prints("boom"));
-    programs.put("asan", text -> prints("boom"));
-    assertEquals(INVALID, verdict(test, PLAIN, false));
+    assertEquals(INVALID, verdict(test, PLAIN));
   }
 
   @Test
-  void aGuardMustSucceedAndPrintWhatTheReferenceDoes() throws InterruptedException {
-    programs.put("asan", text -> fails(1, "ERROR: AddressSanitizer: heap-use-after-free"));
-    assertEquals(INVALID, wrongOutput(PLAIN, false));
-    programs.put("asan", text -> prints("3"));
-    assertEquals(INVALID, wrongOutput(PLAIN, false));
-  }
-
-  @Test
-  void theFailureMustSurviveWidenedMapClauses() throws InterruptedException {
-    Source mapped = Source.of("#pragma omp target map(to: x)\n;");
-    assertEquals(REPRODUCES, wrongOutput(mapped, true));
-    programs.put("bad", text -> prints(text.contains("tofrom") ? "2" : "1"));
-    assertEquals(REJECTED, wrongOutput(mapped, true));
-    assertEquals(REPRODUCES, wrongOutput(mapped, false));
+  void aCandidateMustPassTheCheck() throws InterruptedException {
+    programs.put("check", text -> fails(1, "a race"));
+    assertEquals(INVALID, wrongOutput(PLAIN));
   }
 }

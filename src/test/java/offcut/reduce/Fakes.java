@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import offcut.check.FaultVerdict;
 import offcut.core.Bundle;
 import offcut.core.Progress;
 import offcut.core.ShellWords;
@@ -84,6 +85,7 @@ public final class Fakes {
         List.of(),
         List.of(),
         Map.of(),
-        Optional.empty());
+        Optional.empty(),
+        FaultVerdict.unknown("nothing was checked"));
   }
 }

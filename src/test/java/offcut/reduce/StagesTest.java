@@ -117,7 +117,13 @@ class StagesTest {
     Compiler compiler =
         Compiler.ask(known.isolated().command().orElseThrow(), shortcut, Duration.ZERO);
     new SourceReducer(
-            reducer, Optional.empty(), verifier(real), shortcut, nothingElse, Optional.of(compiler))
+            reducer,
+            Optional.empty(),
+            verifier(real),
+            shortcut,
+            nothingElse,
+            Optional.of(compiler),
+            Optional.empty())
         .run(known.isolated(), known.constraints());
 
     assertEquals("needle\nthread", best.source().text().strip());

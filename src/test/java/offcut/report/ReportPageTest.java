@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import offcut.check.FaultVerdict;
 import offcut.core.Bundle;
 import offcut.core.Markdown;
 import offcut.core.ShellWords;
@@ -70,7 +71,8 @@ class ReportPageTest {
             new Transcript(noise, Optional.empty(), ticks),
             1,
             List.of(),
-            List.of());
+            List.of(),
+            FaultVerdict.unknown("nothing was checked"));
 
     String page =
         ReportPage.of(reduced, LongestSections.of(reduced, ticks), Map.of(), List.of(), List.of());

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import offcut.core.OffcutException;
 import offcut.core.Source;
 import offcut.detect.RunOptions;
@@ -28,7 +29,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SessionTest {
   private static final String ORIGINAL = "one\ntwo\nthree\nneedle\nfour\nfive\nsix\n";
-  private static final InvocationOptions NO_LIMIT = InvocationOptions.within(Optional.empty());
+  private static final InvocationOptions NO_LIMIT =
+      InvocationOptions.within(Optional.empty(), Set.of());
   private static final Settings.Reporting NO_REPORT = new Settings.Reporting(false, List.of());
   private static final Runner GREP =
       request -> Fakes.exit(request.files().toString().contains("needle") ? 0 : 1);

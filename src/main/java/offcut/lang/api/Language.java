@@ -74,4 +74,9 @@ public interface Language {
     return Likeness.of(
         Set.of(), Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(text));
   }
+
+  /** How the checker reads its programs, if it can. */
+  default Optional<ProgramText> programText() {
+    return Optional.empty();
+  }
 }

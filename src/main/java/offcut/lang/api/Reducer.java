@@ -79,7 +79,7 @@ public interface Reducer {
    * shortest is first.
    */
   default List<Source> withSelfCheck(
-      Source program, Constraints constraints, String expected, double tolerance, Command build)
+      Source program, Constraints constraints, String expected, ProgramRuns runs, Command build)
       throws InterruptedException {
     return List.of();
   }

@@ -20,9 +20,11 @@ import offcut.lang.api.Likeness;
 import offcut.lang.api.Modules;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassOptions;
+import offcut.lang.api.ProgramText;
 import offcut.lang.api.Reducer;
 import offcut.lang.api.SourceChange;
 import offcut.lang.c.analysis.ValidityCheck;
+import offcut.lang.c.check.CProgramText;
 import offcut.lang.c.include.CppModules;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.NearbyEdits;
@@ -30,9 +32,9 @@ import offcut.lang.c.passes.PassTable;
 import offcut.lang.c.passes.SourceWorkarounds;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Lexer;
-import offcut.lang.c.syntax.LineMarkers;
 import offcut.lang.c.syntax.Tree;
 import offcut.lang.directive.Clauses;
+import offcut.lang.marker.LineMarkers;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Targets;
@@ -129,5 +131,10 @@ public final class CLanguage implements Language {
       words.add(isName ? "x" : word.replaceFirst("(?s)^[\\d\"'].*", "0"));
     }
     return Likeness.of(features, words);
+  }
+
+  @Override
+  public Optional<ProgramText> programText() {
+    return Optional.of(new CProgramText());
   }
 }

@@ -21,7 +21,6 @@ import offcut.lang.api.PassListing;
 import offcut.lang.api.PassListing.Tier;
 import offcut.lang.api.PassOptions;
 import offcut.lang.api.PassSchedule;
-import offcut.lang.c.analysis.DataSharing;
 import offcut.lang.c.analysis.GainEstimator;
 import offcut.lang.c.analysis.ValidityCheck;
 import offcut.lang.c.edit.Layout;
@@ -225,7 +224,7 @@ final class CPassSchedule extends PassSchedule<Program> {
   }
 
   private int patience(int usual) {
-    // A program's test is several builds and runs, and its guards stop most odd edits anyway.
+    // A program's test is several builds and runs, and its checks stop most odd edits anyway.
     return options.thorough() ? Integer.MAX_VALUE : constraints.runs() ? usual / 3 : usual;
   }
 
@@ -276,12 +275,7 @@ final class CPassSchedule extends PassSchedule<Program> {
 
   private Predicate<Source> asValidAs(Program base) {
     ValidityCheck known = ValidityCheck.of(base);
-    DataSharing sharing = constraints.runs() ? new DataSharing(base) : null;
-    return candidate -> {
-      Program program = new Program(candidate, constraints);
-      return ValidityCheck.of(program).addsNothingTo(known)
-          && (sharing == null || new DataSharing(program).keepsThatOf(sharing));
-    };
+    return candidate -> ValidityCheck.of(new Program(candidate, constraints)).addsNothingTo(known);
   }
 
   @Override

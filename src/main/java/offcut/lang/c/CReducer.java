@@ -139,12 +139,12 @@ final class CReducer implements Reducer {
 
   @Override
   public List<Source> withSelfCheck(
-      Source program, Constraints constraints, String expected, double tolerance, Command build)
+      Source program, Constraints constraints, String expected, ProgramRuns runs, Command build)
       throws InterruptedException {
     boolean isHip = Targets.model(build).equals(Optional.of("HIP"));
     List<Source> formatted = new ArrayList<>();
     for (Edit check :
-        new SelfCheck(new Program(program, constraints), expected, tolerance, isHip).edits()) {
+        new SelfCheck(new Program(program, constraints), runs, isHip).edits(expected)) {
       Source checked = program.apply(check);
       formatted.add(
           ResultFormatter.byClangFormat(checked, runner)

@@ -8,17 +8,12 @@ import offcut.core.Text;
  * language.
  */
 public final class Clauses {
-  private static final Set<String> MAPPING =
-      wordsOf(
-          "map defaultmap is_device_ptr has_device_addr copy copyin copyout create present deviceptr no_create attach"
-              + " pcopy pcopyin pcopyout present_or_copy present_or_copyin present_or_copyout");
-  private static final Set<String> SHARING =
-      wordsOf(
-          "private firstprivate lastprivate copyprivate reduction in_reduction task_reduction linear");
+
   private static final Set<String> OF_A_VALUE =
       wordsOf(
           "if num_threads num_teams thread_limit num_gangs num_workers vector_length schedule dist_schedule device"
               + " grainsize num_tasks priority final");
+
   private static final Set<String> COMMON =
       wordsOf(
           "map to from tofrom copy copyin copyout shared num_threads num_teams num_gangs num_workers thread_limit");
@@ -27,24 +22,6 @@ public final class Clauses {
 
   static Set<String> wordsOf(String list) {
     return Set.copyOf(Text.words(list));
-  }
-
-  /** Whether it says where a variable's data is on the device. */
-  public static boolean maps(String clause) {
-    return MAPPING.contains(clause);
-  }
-
-  /**
-   * Whether it maps a variable or keeps it free of races, so that a program without it may be
-   * wrong.
-   */
-  public static boolean protects(String clause) {
-    return maps(clause) || SHARING.contains(clause);
-  }
-
-  /** Whether it lists variables, and does not only read a value. */
-  public static boolean listsVariables(String clause) {
-    return !OF_A_VALUE.contains(clause);
   }
 
   /**
@@ -61,5 +38,10 @@ public final class Clauses {
    */
   public static boolean startsWithModifiers(String clause) {
     return !clause.equals("linear") && !clause.equals("aligned");
+  }
+
+  /** Whether it lists variables, and does not only read a value. */
+  public static boolean listsVariables(String clause) {
+    return !OF_A_VALUE.contains(clause);
   }
 }

@@ -95,7 +95,7 @@ public record ConstructName(List<String> words) {
         && hasAny("data", "update", "declare", "threadprivate", "groupprivate", "host_data");
   }
 
-  public boolean startsTeam() {
+  private boolean startsTeam() {
     return hasAny("parallel", "teams", "kernels");
   }
 
@@ -104,12 +104,8 @@ public record ConstructName(List<String> words) {
   }
 
   /** Whether threads run its statement one at a time. */
-  public boolean orders() {
+  private boolean orders() {
     return hasAny("atomic", "critical", "ordered");
-  }
-
-  public boolean isBarrier() {
-    return hasAny("barrier", "taskwait", "taskgroup", "flush", "wait", "scan");
   }
 
   /** Each run of its words, and then all its words but one. */

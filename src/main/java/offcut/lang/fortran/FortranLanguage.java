@@ -8,8 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -18,16 +16,17 @@ import offcut.core.Progress;
 import offcut.core.Size;
 import offcut.core.Source;
 import offcut.core.Span;
-import offcut.core.Text;
 import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Language;
 import offcut.lang.api.Likeness;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassOptions;
+import offcut.lang.api.ProgramText;
 import offcut.lang.api.Reducer;
 import offcut.lang.api.SourceChange;
 import offcut.lang.directive.Clauses;
+import offcut.lang.fortran.check.FortranProgramText;
 import offcut.lang.fortran.passes.Change;
 import offcut.lang.fortran.passes.FortranPassTable;
 import offcut.lang.fortran.syntax.FortranFile;
@@ -42,8 +41,6 @@ import offcut.toolchain.family.CompilerFamily;
 public record FortranLanguage(SourceForm form) implements Language {
   public static final FortranLanguage FREE = new FortranLanguage(SourceForm.FREE);
   public static final FortranLanguage FIXED = new FortranLanguage(SourceForm.FIXED);
-
-  private static final Pattern DIRECTIVE_LINE = Pattern.compile("(?im)^[ \\t]*[!c*]\\$(omp|acc)");
 
   @Override
   public boolean reads(String fileType) {
@@ -111,11 +108,7 @@ public record FortranLanguage(SourceForm form) implements Language {
         Edit edit =
             new Change(file).replace(directive, clause.first(), clause.end(), List.of()).edit();
         // A statement's bytes start with the comments before it, which stay.
-        int start =
-            directive.start()
-                + Text.find(DIRECTIVE_LINE, original.text(directive))
-                    .map(MatchResult::start)
-                    .orElse(0);
+        int start = file.codeStart(directive);
         changes.add(
             new SourceChange(
                 Edit.replace(Span.of(start, directive.end()), edit.splices().get(0).text()),
@@ -162,5 +155,10 @@ public record FortranLanguage(SourceForm form) implements Language {
                                     ? statement.word(i)
                                     : statement.word(i).replaceFirst("(?s)^[\\w.'\"].*", "x")))
             .toList());
+  }
+
+  @Override
+  public Optional<ProgramText> programText() {
+    return Optional.of(new FortranProgramText(form));
   }
 }

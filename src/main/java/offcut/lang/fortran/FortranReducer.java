@@ -3,6 +3,7 @@ package offcut.lang.fortran;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import offcut.core.Bundle;
@@ -12,12 +13,14 @@ import offcut.core.Source;
 import offcut.lang.api.Confirmed;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.PassOptions;
+import offcut.lang.api.ProgramRuns;
 import offcut.lang.api.Reducer;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.SourceForm;
 import offcut.oracle.InterestingnessTest;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.command.Command;
 
 /**
  * The steps of a reduction of Fortran: bring in modules and includes, run the passes, lay the
@@ -66,6 +69,15 @@ record FortranReducer(SourceForm form, PassOptions options, Progress progress) i
   @Override
   public void format(Search search, Constraints constraints) throws InterruptedException {
     search.tryCandidate("format", laidOut(parse(search.best()), false));
+  }
+
+  @Override
+  public List<Source> withSelfCheck(
+      Source program, Constraints constraints, String expected, ProgramRuns runs, Command build)
+      throws InterruptedException {
+    return Lists.transform(
+        new FortranSelfCheck(parse(program.verbatim()), runs).sources(),
+        checked -> laidOut(parse(checked), false));
   }
 
   private FortranFile parse(Source source) {

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import offcut.core.Json;
 import offcut.core.OffcutException;
@@ -22,7 +23,7 @@ import offcut.core.OffcutException;
  */
 public record ManifestFile(Path path, JsonNode tree) {
   public static final String NAME = "manifest.json";
-  public static final int VERSION = 3;
+  public static final int VERSION = 4;
 
   public static ManifestFile read(Path folder) {
     Path path = folder.resolve(NAME);
@@ -56,6 +57,9 @@ public record ManifestFile(Path path, JsonNode tree) {
       if (current.path("version").asInt() == 2) {
         migrateFormatTwo(current);
       }
+      if (current.path("version").asInt() <= 3) {
+        dropGuards(current);
+      }
       ObjectReader reader =
           Json.MAPPER.reader(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
       return convert.apply(reader.treeToValue(current, type));
@@ -75,5 +79,15 @@ public record ManifestFile(Path path, JsonNode tree) {
           .findParents("role")
           .forEach(step -> ((ObjectNode) step).put("role", "trusted"));
     }
+  }
+
+  /**
+   * Up to format 3 a reference held the builds that guarded it. Checks now follow from the command.
+   */
+  private static void dropGuards(JsonNode manifest) {
+    manifest
+        .findParents("guards")
+        .forEach(
+            reference -> ((ObjectNode) reference).remove(List.of("guards", "widens_mappings")));
   }
 }

@@ -62,7 +62,8 @@ public record ManifestJson(
       List<VariantJson> kept,
       Optional<List<String>> variables,
       Map<String, String> fingerprints,
-      Optional<LocationJson> location) {}
+      Optional<LocationJson> location,
+      Optional<VerdictJson> verdict) {}
 
   /** What a candidate must be. */
   public record ConstraintsJson(boolean cpp, boolean compiles, boolean links, boolean runs) {}

@@ -17,6 +17,7 @@ import java.util.Optional;
 public record ReportJson(
     int version,
     String signature,
+    Optional<VerdictJson> verdict,
     Optional<LocationJson> location,
     List<String> command,
     int tests,

@@ -103,21 +103,13 @@ public record TestJson(
 
   record Comparison(double tolerance, Set<String> noise) {}
 
-  record Reference(
-      CommandJson command,
-      StepJson compile,
-      StepJson run,
-      List<List<StepJson>> guards,
-      Comparison comparison,
-      boolean widensMappings) {
+  record Reference(CommandJson command, StepJson compile, StepJson run, Comparison comparison) {
     static Reference of(ReferenceBuild good) {
       return new Reference(
           CommandJson.of(good.command()),
           StepJson.of(good.compile()),
           StepJson.of(good.run()),
-          Lists.transform(good.guards(), steps -> Lists.transform(steps, StepJson::of)),
-          new Comparison(good.comparison().tolerance(), good.comparison().noise()),
-          good.widensMappings());
+          new Comparison(good.comparison().tolerance(), good.comparison().noise()));
     }
 
     ReferenceBuild toReference() {
@@ -125,9 +117,7 @@ public record TestJson(
           command.toCommand(),
           compile.toStep(),
           run.toStep(),
-          guards.stream().map(steps -> steps.stream().map(StepJson::toStep).toList()).toList(),
-          new OutputComparison(comparison.tolerance, comparison.noise),
-          widensMappings);
+          new OutputComparison(comparison.tolerance, comparison.noise));
     }
   }
 

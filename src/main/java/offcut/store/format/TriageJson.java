@@ -16,5 +16,6 @@ public record TriageJson(
       List<String> members,
       Optional<String> out,
       String remark,
-      Optional<String> workaround) {}
+      Optional<String> workaround,
+      Optional<VerdictJson> verdict) {}
 }

@@ -1,17 +1,18 @@
 package offcut.toolchain.clang;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import offcut.core.Text;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Dialect;
+import offcut.toolchain.family.Checks;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.Driver;
 import offcut.toolchain.family.FastTests;
-import offcut.toolchain.family.Guard;
-import offcut.toolchain.family.Guards;
 import offcut.toolchain.family.Messages;
-import offcut.toolchain.family.UsualFlags;
 import offcut.toolchain.family.Variants;
 import offcut.toolchain.upstream.Upstream;
 
@@ -50,13 +51,28 @@ public class Clang implements CompilerFamily {
   }
 
   @Override
-  public Guards guards() {
-    return new Guards() {
+  public Checks checks() {
+    return new Checks() {
+      /**
+       * Unless it is told not to, clang leaves out a read that a write of the same place follows,
+       * and the accesses to a local array or struct whose own address does not escape there.
+       */
       @Override
-      public List<Guard> buildGuards(Command reference) {
-        return reference.hasCSource()
-            ? UsualFlags.guards(UsualFlags.CLANG_WARNINGS, UsualFlags.strict(reference))
-            : List.of();
+      public Optional<Instrumenter> instrumenter() {
+        return Optional.of(
+            new Instrumenter(
+                Map.of(Dialect.Driven.C, "clang", Dialect.Driven.CPP, "clang++"),
+                List.of(),
+                Text.words(
+                    "-mllvm -tsan-instrument-read-before-write -mllvm -capture-tracking-max-uses-to-explore=0"),
+                "-O0",
+                Text.words(
+                    "-Wconditional-uninitialized -Wincompatible-library-redeclaration -Wreturn-stack-address -fno-sanitize=function")));
+      }
+
+      @Override
+      public boolean sharesMemory(Command command) {
+        return command.has(Pattern.compile("-fopenmp-force-usm"));
       }
     };
   }

@@ -78,6 +78,8 @@ public enum Role {
   TOOLKIT,
   /** Turns all of fast math on or off. */
   FAST_MATH,
+  /** Turns a part of fast math on. */
+  RELAXED_MATH,
   /** Changes what floating-point code computes. */
   FLOATING_POINT,
   /** Names files that hold more flags. */

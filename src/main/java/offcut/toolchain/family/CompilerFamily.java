@@ -41,8 +41,8 @@ public interface CompilerFamily {
     return Variants.USUAL;
   }
 
-  default Guards guards() {
-    return Guards.USUAL;
+  default Checks checks() {
+    return Checks.USUAL;
   }
 
   default Blamer blamer() {

@@ -1,6 +1,5 @@
 package offcut.toolchain.family;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,14 +15,9 @@ public final class UsualFlags {
 
   public static final String OFFLOAD_OFF = "offload off";
 
-  public static final String CLANG_WARNINGS =
-      "conditional-uninitialized incompatible-library-redeclaration return-stack-address";
-  private static final String WARNINGS =
-      "uninitialized return-type format main array-bounds sequence-point infinite-recursion";
-  private static final String C_WARNINGS =
+  /** Each names code that C99 no longer allows. */
+  public static final String C_WARNINGS =
       "implicit-int implicit-function-declaration int-conversion incompatible-pointer-types";
-  private static final String UBSAN = "-fsanitize=undefined -fno-sanitize-recover=all";
-  private static final String AUTO_INIT = "-ftrivial-auto-var-init=pattern";
 
   private UsualFlags() {}
 
@@ -82,18 +76,6 @@ public final class UsualFlags {
   /** The compile of a Fortran source, which only resolves its {@code #} lines into a file. */
   public static Command preprocessingFortran(Command compile, String output) {
     return compile.without(Role.ACTION, Role.OUTPUT).plus("-cpp", "-E", "-P", "-o", output);
-  }
-
-  /** The sanitizers and the shared warnings, with a family's own warnings, separated by blanks. */
-  public static List<Guard> guards(String ownWarnings, List<String> strictFlags) {
-    List<Guard> guards = new ArrayList<>();
-    guards.add(Guard.of("the address sanitizer", "-fsanitize=address"));
-    guards.add(Guard.of("the undefined-behaviour sanitizer", UBSAN));
-    guards.add(Guard.of("the filling of uninitialised variables", AUTO_INIT));
-    Stream.concat(asErrors(WARNINGS + " " + ownWarnings), strictFlags.stream())
-        .distinct()
-        .forEach(flag -> guards.add(Guard.of("the warning " + flag.replace("error=", ""), flag)));
-    return guards;
   }
 
   private static Stream<String> asErrors(String warnings) {

@@ -1,12 +1,15 @@
 package offcut.toolchain.gcc;
 
+import java.util.List;
+import java.util.Optional;
+import offcut.core.Text;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Dialect;
+import offcut.toolchain.family.Checks;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.Driver;
 import offcut.toolchain.family.FastTests;
-import offcut.toolchain.family.Guards;
 import offcut.toolchain.family.Messages;
 import offcut.toolchain.family.Variants;
 import offcut.toolchain.upstream.Upstream;
@@ -51,8 +54,21 @@ public class Gcc implements CompilerFamily {
   }
 
   @Override
-  public Guards guards() {
-    return new GccGuards();
+  public Checks checks() {
+    return new Checks() {
+      /** GCC finds most uninitialised uses only while it optimises. */
+      @Override
+      public Optional<Instrumenter> instrumenter() {
+        return Optional.of(
+            new Instrumenter(
+                GccDialect.DRIVERS,
+                List.of("-ftrack-macro-expansion=0"),
+                List.of(),
+                "-O1",
+                Text.words(
+                    "-Wmaybe-uninitialized -Wbuiltin-declaration-mismatch -Wreturn-local-addr")));
+      }
+    };
   }
 
   @Override

@@ -11,7 +11,7 @@ import offcut.toolchain.command.Dialect;
 /** The command line of GCC's drivers. */
 final class GccDialect extends Dialect {
 
-  private static final Map<Driven, String> DRIVERS =
+  static final Map<Driven, String> DRIVERS =
       Map.of(Driven.C, "gcc", Driven.CPP, "g++", Driven.FORTRAN, "gfortran");
   private static final Pattern PRODUCER = Pattern.compile("^GNU (C\\+\\+|Fortran|C)\\w* (\\d+)");
 

@@ -137,7 +137,7 @@ public final class RunMessages {
 
   /** Whether this is what a result prints that offcut has given a check of its own. */
   public static boolean isSelfCheck(String printed) {
-    return printed.startsWith("got") && printed.contains("expected");
+    return printed.stripLeading().startsWith("got") && printed.contains("expected");
   }
 
   /** The line that says that this machine cannot run the program at all. */

@@ -3,14 +3,15 @@ package offcut.toolchain.nvcc;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import offcut.core.Defect;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Dialect;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.family.Checks;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.Driver;
 import offcut.toolchain.family.FastTests;
-import offcut.toolchain.family.Guard;
-import offcut.toolchain.family.Guards;
 import offcut.toolchain.family.Messages;
 import offcut.toolchain.family.Variants;
 import offcut.toolchain.upstream.Upstream;
@@ -50,19 +51,21 @@ public final class Nvcc implements CompilerFamily {
   }
 
   @Override
-  public Guards guards() {
-    return new Guards() {
+  public Checks checks() {
+    return new Checks() {
       @Override
-      public List<Guard> buildGuards(Command reference) {
-        return List.of(
-            Guard.of("the warning on uninitialised use", "--diag-error=549"),
-            Guard.of("the warning on a missing return", "--diag-error=940,117"),
-            Guard.of("the warning on formats", "--diag-error=181,224"),
-            Guard.of(
-                "the filling of uninitialised variables",
-                "-Xcompiler=-ftrivial-auto-var-init=pattern"),
-            Guard.of("the address sanitizer", "-Xcompiler=-fsanitize=address"),
-            Guard.of("the undefined-behaviour sanitizer", "-Xcompiler=-fsanitize=undefined"));
+      public List<String> neutralising(Defect defect) {
+        return List.of();
+      }
+
+      @Override
+      public Command withoutContraction(Command command) {
+        return withoutFastMath(command).without(Role.FLOATING_POINT).plus("-fmad=false");
+      }
+
+      @Override
+      public List<String> deviceLineFlags() {
+        return List.of("-lineinfo");
       }
     };
   }

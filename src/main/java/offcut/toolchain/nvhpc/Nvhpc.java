@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Dialect;
+import offcut.toolchain.family.Checks;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.Messages;
 import offcut.toolchain.message.Diagnostics;
@@ -49,6 +50,21 @@ public final class Nvhpc implements CompilerFamily {
       @Override
       public Optional<Pattern> frontEndError() {
         return Optional.of(Pattern.compile("\", line \\d+: (catastrophic )?error"));
+      }
+    };
+  }
+
+  @Override
+  public Checks checks() {
+    return new Checks() {
+      @Override
+      public Command withoutContraction(Command command) {
+        return command.plus("-Kieee", "-Mnofma");
+      }
+
+      @Override
+      public boolean sharesMemory(Command command) {
+        return command.has(Pattern.compile("-gpu=.*(managed|unified).*|-stdpar.*"));
       }
     };
   }

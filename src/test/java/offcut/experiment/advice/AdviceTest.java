@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import offcut.check.FaultVerdict;
 import offcut.core.Source;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Runner;
@@ -57,7 +58,8 @@ class AdviceTest {
             transcript,
             1,
             List.of(),
-            List.of()),
+            List.of(),
+            FaultVerdict.unknown("nothing was checked")),
         Optional.of(new Investigation.Original(SOURCE, known.original())),
         Blame.of(false, Blame.Stage.OPTIMISER, ""),
         new VariantRunner(runner, language, 1),

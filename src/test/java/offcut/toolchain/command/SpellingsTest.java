@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.List;
 import offcut.core.OffcutException;
 import offcut.core.Text;
-import offcut.oracle.MapClauses;
 import offcut.store.format.CommandJson;
 import offcut.toolchain.CompilationDatabase;
 import offcut.toolchain.FamilyTable;
@@ -104,22 +103,5 @@ class SpellingsTest {
     OffcutException fault =
         assertThrows(OffcutException.class, () -> database.commandsFor(Path.of("l.c")));
     assertTrue(fault.toString().contains("Cannot read the response file"));
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          acc data copyin(readonly: x) create(y)  | acc data copy(x) copy(y)
-          acc data copyin(always, readonly: x)    | acc data copy(always: x)
-          acc data copyin(readonly, readonly::x)  | acc data copy(readonly, readonly::x)
-          acc data pcopyin(x) create(zero: y)     | acc data copy(x) create(zero: y)
-          acc enter data copyin(readonly: x)      | acc enter data copyin(readonly: x)
-          omp target_enter_data map(alloc: x)     | omp target_enter_data map(to: x)
-          omp target_exit_data map(from: x)       | omp target_exit_data map(from: x)
-          """)
-  void aWidenedMappingIsStillValid(String directive, String widened) {
-    assertEquals("#pragma " + widened, MapClauses.widen("#pragma " + directive));
   }
 }

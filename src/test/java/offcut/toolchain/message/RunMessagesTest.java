@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.time.Duration;
 import java.util.Optional;
 import offcut.exec.Outcome;
-import offcut.oracle.MapClauses;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,16 +56,5 @@ class RunMessagesTest {
             "ERROR STOP 12\n\nError termination. Backtrace:\n#0  0x7f65 in ???\n", ""));
     assertTrue(RunMessages.hasLine("1.5\nSTOP 8\n", "STOP 8"));
     assertFalse(RunMessages.hasLine("1.5\nSTOP 1\n", "STOP 8"));
-  }
-
-  @Test
-  void mappingsAreWidenedOnlyWhereThatIsValid() {
-    String exit = "#pragma omp target exit data map(from : a)\n";
-    assertEquals(
-        "#pragma omp target map(always, tofrom : a)\n#pragma omp target enter data map(to: b)\n#pragma acc data copy(c)\n"
-            + exit,
-        MapClauses.widen(
-            "#pragma omp target map(always, from : a)\n#pragma omp target enter data map(alloc: b)\n#pragma acc data copyout(c)\n"
-                + exit));
   }
 }

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Source;
 import offcut.core.Span;
-import offcut.lang.c.syntax.LineMarkers;
+import offcut.lang.marker.LineMarkers;
 import offcut.toolchain.job.View;
 
 /**

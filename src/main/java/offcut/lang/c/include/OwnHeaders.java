@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.core.Text;
-import offcut.lang.c.syntax.LineMarkers;
+import offcut.lang.marker.LineMarkers;
 import offcut.store.SourceFiles;
 import offcut.toolchain.FamilyTable;
 

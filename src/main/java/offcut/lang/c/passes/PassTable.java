@@ -65,7 +65,7 @@ public final class PassTable {
               .describedAs("Run one region alone, on recorded values."),
           new Row(RecordedValues.PASS, Tier.OWN_STAGE, 0.7, RecordedValues::instrumentation)
               .describedAs("Replace a call by the value that it gave."),
-          new Row(Reducer.SELF_CHECK, Tier.OWN_STAGE, 1, SelfCheck::example)
+          new Row(Reducer.SELF_CHECK, Tier.OWN_STAGE, 1, SelfCheck::probes)
               .describedAs("At the end, make a wrong value's program check itself."),
           new Row(Instantiate.COLLAPSE, Tier.OWN_STAGE, 0.6, Instantiate::collapse)
               .describedAs("Make a template that has one instance plain."),

@@ -12,6 +12,7 @@ import offcut.core.Location;
 import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.lang.c.syntax.Tokens;
+import offcut.lang.marker.LineMap;
 import offcut.toolchain.message.SourceLine;
 
 /**

@@ -15,7 +15,6 @@ import offcut.lang.c.names.Program;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.lang.directive.Clauses;
-import offcut.oracle.MapClauses;
 
 /**
  * A region's text with its inputs as plain variables. Its clauses name them as a whole, and copy

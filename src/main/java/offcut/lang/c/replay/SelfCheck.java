@@ -1,129 +1,131 @@
 package offcut.lang.c.replay;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.core.Span;
 import offcut.core.Text;
+import offcut.lang.api.ProgramRuns;
 import offcut.lang.c.edit.CodeEdits;
-import offcut.lang.c.names.Call;
+import offcut.lang.c.edit.Removal;
 import offcut.lang.c.names.FunctionDecl;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 
 /**
- * Makes a program print what it got and what is right, and exit with 0 only if they agree.
+ * Makes a program print what it got and what is right, and exit with 0 only if they agree. Each
+ * statement that prints is tried alone in a plain format, which shows its first wrong values
+ * whatever its own format was. The check then takes its place.
  *
- * @param expected what it prints under the reference
  * @param isHip whether its kernels are HIP's, and not CUDA's
  */
-public record SelfCheck(Program program, String expected, double tolerance, boolean isHip) {
-  private static final Pattern CONVERSION =
-      Pattern.compile("%[-+ #0-9.]*((?:hh?|ll?|[zjtL])?[diufFeEgG])");
-  private static final Pattern NUMBER = Pattern.compile("(?<![\\w.])-?\\d+(\\.\\d*)?(e[-+]?\\d+)?");
-
+public record SelfCheck(Program program, ProgramRuns runs, boolean isHip) {
   /** So much fits in a pipe, and in a report. */
   private static final int LONGEST_OUTPUT = 2000;
 
-  /** A statement that prints one number, and the conversion that prints that. */
-  private record Print(Node statement, Node value, String conversion) {}
+  private static final int MOST_PRINTS = 6;
+  private static final String SEPARATOR = "\t";
 
-  /** The check of a program that is taken to print 1. */
-  public static Stream<Edit> example(Program program) {
-    return new SelfCheck(program, "1\n", 0, false).edits().stream();
+  /** For the list of passes: each statement that prints, in the form in which it is tried. */
+  public static Stream<Edit> probes(Program program) {
+    List<Print> prints = Print.in(program);
+    return prints.stream().map(print -> probe(print, prints, false));
+  }
+
+  private static Edit probe(Print print, List<Print> all, boolean isExact) {
+    List<String> texts = Lists.transform(print.values(), value -> "(" + value.node().text() + ")");
+    return Edit.replace(print.statement(), "{" + print.saying(texts, SEPARATOR, "", isExact) + "}")
+        .and(withoutOthers(print, all));
+  }
+
+  private static Edit withoutOthers(Print print, List<Print> all) {
+    return Removal.of(all.stream().filter(other -> !other.equals(print)).map(Print::statement));
   }
 
   /** The shortest first. */
-  public List<Edit> edits() {
-    List<Print> prints =
-        program
-            .nodes(Kind.EXPRESSION_STATEMENT)
-            .flatMap(statement -> printIn(statement).stream())
-            .toList();
-    List<String> numbers = NUMBER.matcher(expected).results().map(MatchResult::group).toList();
+  public List<Edit> edits(String expected) throws InterruptedException {
+    List<Print> prints = Print.in(program);
     List<Edit> edits = new ArrayList<>();
-    if (prints.size() == 1 && numbers.size() == 1) {
-      ofValue(prints.get(0), numbers.get(0)).ifPresent(edits::add);
+    for (Print print : Iterables.limit(prints, MOST_PRINTS)) {
+      // A real number gets all its digits only if the usual six do not show the failure.
+      boolean mayBeReal = print.isStream() || print.values().stream().anyMatch(Print.Value::isReal);
+      for (boolean isExact : mayBeReal ? List.of(false, true) : List.of(false)) {
+        runs.firstWrongLine(program.source().apply(probe(print, prints, isExact)))
+            .flatMap(wrong -> ofValues(print, wrong, isExact))
+            .ifPresent(check -> edits.add(check.and(withoutOthers(print, prints))));
+      }
+      String unexpected =
+          new Print(print.statement(), List.of(), print.isStream())
+              .saying(List.of(), "", "here, expected not to", false);
+      if (expected.isEmpty() || prints.size() > 1) {
+        exiting(print.statement(), "", unexpected, "1")
+            .ifPresent(check -> edits.add(check.and(withoutOthers(print, prints))));
+      }
     }
-    if (expected.length() <= LONGEST_OUTPUT && tolerance == 0) {
-      edits.add(
-          Edit.insert(
-              program.source().text().length(),
-              "\n"
-                  + Text.resource(SelfCheck.class, "check.h")
-                      .replace("EXPECTED", Literals.quote(expected))));
+    if (expected.length() <= LONGEST_OUTPUT && runs.tolerance() == 0) {
+      String comparison =
+          Text.resource(SelfCheck.class, "check.h").replace("EXPECTED", Literals.quote(expected));
+      edits.add(Edit.insert(program.source().text().length(), "\n" + comparison));
     }
     return edits;
   }
 
-  private Optional<Print> printIn(Node statement) {
-    Node call = statement.first();
-    if (call.is(Kind.CALL)
-        && call.first().spelling().matches("(std :: )?printf")
-        && call.last().children().size() == 2) {
-      return Text.find(CONVERSION, call.last().first().text())
-          .map(found -> new Print(statement, call.last().last(), "%" + found.group(1)));
+  private Optional<Edit> ofValues(Print print, ProgramRuns.WrongLine wrong, boolean isExact) {
+    List<String> right =
+        Splitter.on(SEPARATOR).splitToList(wrong.expected().replaceFirst("^got ", ""));
+    if (right.size() != print.values().size()) {
+      return Optional.empty();
     }
-    List<Node> operands = new ArrayList<>();
-    Node stream = call;
-    for (;
-        stream.is(Kind.BINARY) && Call.operatorOf(stream).equals("<<");
-        stream = stream.first()) {
-      operands.add(stream.last());
+    StringBuilder declarations = new StringBuilder();
+    List<String> names = new ArrayList<>();
+    List<String> conditions = new ArrayList<>();
+    for (Print.Value value : print.values()) {
+      String name =
+          value.isPlain()
+              ? value.node().text()
+              : CodeEdits.freshName(
+                  right.size() == 1 ? "got" : "got" + (char) ('A' + names.size()), program);
+      if (!value.isPlain()) {
+        declarations.append(value.type() + " " + name + " = " + value.node().text() + ";\n");
+      }
+      differs(value, name, right.get(names.size()), isExact).ifPresent(conditions::add);
+      names.add(name);
     }
-    operands.removeIf(operand -> operand.is(Kind.LITERAL) || operand.spelling().endsWith("endl"));
-    return stream.spelling().matches("(std :: )?cout") && operands.size() == 1
-        ? Optional.of(new Print(statement, operands.get(0), ""))
-        : Optional.empty();
-  }
-
-  private Optional<Edit> ofValue(Print print, String number) {
-    String conversion =
-        !print.conversion.isEmpty() ? print.conversion : number.matches("-?\\d+") ? "%ld" : "%g";
-    boolean isFloating = conversion.matches(".*[fFeEgG]");
-    // A variable of its own fixes the type, and has the value computed only once.
-    boolean isPlain =
-        print.value.is(Kind.NAME, Kind.SUBSCRIPT, Kind.MEMBER)
-            || (print.value.is(Kind.UNARY) && print.value.startsWith("*"));
-    boolean needsVariable =
-        print.conversion.isEmpty() || !isPlain || print.value.find(Kind.CALL).isPresent();
-    String value = needsVariable ? CodeEdits.freshName("got", program) : print.value.text();
-    String declaration =
-        needsVariable ? typeFor(conversion) + " " + value + " = " + print.value.text() + ";\n" : "";
     String report =
-        declaration
-            + "printf(\"got "
-            + conversion
-            + ", expected "
-            + number
-            + "\\n\", "
-            + value
-            + ");\n";
-    Edit header = print.conversion.isEmpty() ? Edit.insert(0, "#include <stdio.h>\n") : Edit.NONE;
-    return Literals.differs(value, number, isFloating, tolerance)
-        .flatMap(differs -> exiting(print.statement, report, differs))
-        .map(header::and);
+        declarations + print.saying(names, " ", ", expected " + String.join(" ", right), isExact);
+    // A statement in a loop is checked the first time that it goes wrong.
+    String counter = CodeEdits.freshName("times", program);
+    String guard =
+        wrong.index() == 0
+            ? ""
+            : "static int " + counter + ";\nif (++" + counter + " == " + (wrong.index() + 1) + ")";
+    return conditions.isEmpty()
+        ? Optional.empty()
+        : exiting(print.statement(), guard, report, String.join(" || ", conditions));
   }
 
-  private static String typeFor(String conversion) {
-    if (conversion.matches(".*[fFeEgG]")) {
-      return conversion.contains("L") ? "long double" : "double";
+  private Optional<String> differs(Print.Value value, String name, String right, boolean isExact) {
+    if (value.conversion().equals("%s")) {
+      return Optional.of("__builtin_strcmp(" + name + ", " + Literals.quote(right) + ") != 0");
     }
-    String size =
-        conversion.contains("ll") ? "long long" : conversion.matches(".*[lzjt].") ? "long" : "int";
-    return (conversion.endsWith("u") ? "unsigned " : "") + size;
+    boolean isReal = value.isReal() || !right.matches("-?\\d+");
+    // Beyond the largest long, an integer constant needs a suffix.
+    String literal = right.matches("\\d{19,}") ? right + "u" : right;
+    return Literals.differs(name, right, isReal && !isExact, runs.tolerance())
+        .map(it -> it.replace("!= " + right, "!= " + literal));
   }
 
   /**
    * In {@code main} the check returns, and elsewhere on the host it exits. A kernel sets a flag.
    */
-  private Optional<Edit> exiting(Node statement, String report, String differs) {
+  private Optional<Edit> exiting(Node statement, String guard, String report, String differs) {
     Optional<FunctionDecl> function = FunctionDecl.around(statement);
     Optional<Node> main =
         program
@@ -135,7 +137,10 @@ public record SelfCheck(Program program, String expected, double tolerance, bool
       return Optional.empty();
     }
     UnaryOperator<String> inPlace =
-        text -> statement.parent().is(Kind.BLOCK) ? text : "{" + text + "}";
+        text -> {
+          String guarded = guard.isEmpty() ? text : guard + " {" + text + "}";
+          return statement.parent().is(Kind.BLOCK) ? guarded : "{" + guarded + "}";
+        };
     if (function.get().isMain()) {
       return Optional.of(
           Edit.replace(statement, inPlace.apply(report + "return " + differs + ";")));

@@ -146,4 +146,17 @@ public final class FortranFile {
     boolean isSign = left.matches("[-+]") && !before.matches("(?s)[\\w.'\")\\]].*");
     return nesting == 0 && !isSign && !right.equals(":");
   }
+
+  /** Where a statement's first line starts, after the comments and empty lines before it. */
+  public int codeStart(Statement statement) {
+    int start = statement.start();
+    for (int end = source.text().indexOf('\n', start) + 1;
+        end > 0
+            && end < statement.end()
+            && form.split(source.text().substring(start, end)).isEmpty();
+        end = source.text().indexOf('\n', end) + 1) {
+      start = end;
+    }
+    return start;
+  }
 }

@@ -1,6 +1,7 @@
 package offcut.lang.fortran.syntax;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import java.util.ArrayList;
 import java.util.List;
@@ -212,5 +213,10 @@ public enum SourceForm {
       }
     }
     return out + line.toString().stripTrailing() + "\n";
+  }
+
+  /** The lines of a statement that is given as text. The sentinel is a directive's, or empty. */
+  public String lines(String sentinel, String statement) {
+    return lines("", sentinel, Splitter.onPattern("(?<=[ ,])").splitToList(statement), 0);
   }
 }

@@ -7,12 +7,9 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Role;
 import offcut.toolchain.family.Driver;
 import offcut.toolchain.family.FastTests;
-import offcut.toolchain.family.Guard;
-import offcut.toolchain.family.Guards;
 import offcut.toolchain.gcc.Gcc;
 import offcut.toolchain.gcc.GccDriver;
 import offcut.toolchain.gcc.GccFastTests;
-import offcut.toolchain.gcc.GccGuards;
 import offcut.toolchain.job.Workbench;
 
 /** gfortran. Its internal errors and passes are GCC's. */
@@ -36,25 +33,6 @@ public final class Gfortran extends Gcc {
       @Override
       public List<List<String>> strictForms(Command command) {
         return Stream.of(strictFlags(command), List.of("-Werror")).distinct().toList();
-      }
-    };
-  }
-
-  @Override
-  public Guards guards() {
-    return new GccGuards() {
-      @Override
-      public List<Guard> buildGuards(Command reference) {
-        return List.of(
-            Guard.of("the run-time checks", "-fcheck=all,no-array-temps"),
-            Guard.of(
-                "the filling of uninitialised variables",
-                "-finit-real=snan -finit-integer=-99999999 -finit-derived"),
-            Guard.of("the address sanitizer", "-fsanitize=address"),
-            Guard.of(
-                "the undefined-behaviour sanitizer",
-                "-fsanitize=undefined -fno-sanitize-recover=all"),
-            Guard.of("the warning on a result that is not set", "-Werror=return-type"));
       }
     };
   }

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import offcut.core.Source;
 import offcut.core.Text;
-import offcut.lang.c.syntax.LineMarkers;
+import offcut.lang.marker.LineMarkers;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Compilers;
 import offcut.toolchain.FamilyTable;

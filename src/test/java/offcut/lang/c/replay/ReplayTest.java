@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import offcut.core.Source;
 import offcut.lang.api.Constraints;
+import offcut.lang.api.ProgramRuns;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.replay.ReplayProgram.Data;
 import offcut.lang.c.replay.ReplayProgram.Form;
@@ -141,10 +142,9 @@ class ReplayTest {
         source.apply(
             new SelfCheck(
                     new Program(source, new Constraints(true, true, true, true)),
-                    "0.412118\n",
-                    0.01,
+                    wrongLine("got 0.412118", 0.01),
                     false)
-                .edits()
+                .edits("0.412118\n")
                 .get(0));
     assertTrue(
         checked.text().contains("wrong = !(0.4079968 <= got && got <= 0.4162392)")
@@ -168,10 +168,9 @@ class ReplayTest {
       delimiter = '|',
       textBlock =
           """
-      int main() { printf("sum %d\\\\n", VALUE + 1); }                    | sum 4    | got 5, expected 4
-      void f() { printf("%f", VALUE / 7.0); } int main() { f(); }       | 0.428571 | got 0.571429, expected 0.428571
-      int main() { std::cout << "x " << VALUE << std::endl; }           | x 3      | got 4, expected 3
-      int main() { for (int i = 0; i < 2; i++) printf("%d?", i * VALUE); } | 0?3?  | 0?4?
+      int main() { printf("sum %d\\\\n", VALUE + 1); }                    | got 4    | got 5, expected 4
+      void f() { printf("%f", VALUE / 7.0); } int main() { f(); }       | got 0.428571 | got 0.571429, expected 0.428571
+      int main() { std::cout << "x " << VALUE << std::endl; }           | got 3    | got 4, expected 3
       """)
   void aSelfCheckPassesOnlyWithTheRightValue(String code, String expected, String complaint)
       throws Exception {
@@ -184,10 +183,9 @@ class ReplayTest {
         source.apply(
             new SelfCheck(
                     new Program(source, new Constraints(true, true, true, true)),
-                    expected,
-                    0,
+                    wrongLine(expected, 0),
                     false)
-                .edits()
+                .edits("")
                 .get(0));
     assertTrue(RunMessages.isSelfCheck(run("g++-12 -DVALUE=3", "a.cpp", checked, 1)));
     String output =
@@ -196,14 +194,46 @@ class ReplayTest {
   }
 
   @Test
-  void aKernelsCheckCallsTheRuntimeOfItsCommand() {
+  void aKernelsCheckCallsTheRuntimeOfItsCommand() throws Exception {
     Source source =
-        Source.of("__global__ void k() { printf(\"%d\", 4); }\nint main() { k<<<1, 1>>>(); }\n");
+        Source.of(
+            "__global__ void k() { printf(\"%d\", threadIdx.x); }\nint main() { k<<<1, 1>>>(); }\n");
     Program program = new Program(source, new Constraints(true, true, true, true));
-    String checked = source.apply(new SelfCheck(program, "3", 0, true).edits().get(0)).text();
+    String checked =
+        source.apply(new SelfCheck(program, wrongLine("got 3", 0), true).edits("3").get(0)).text();
     assertTrue(
         checked.contains("hipMemcpyFromSymbol(&status, HIP_SYMBOL(wrong)")
             && !checked.contains("cuda"),
         checked);
+  }
+
+  /** Runs in which the first line of any program is wrong, and should be this. */
+  private static ProgramRuns wrongLine(String expected, double tolerance) {
+    return new ProgramRuns() {
+      @Override
+      public Optional<String> record(Source instrumented, String file) {
+        return Optional.empty();
+      }
+
+      @Override
+      public Optional<WrongLine> firstWrongLine(Source source) {
+        return Optional.of(new WrongLine(0, expected));
+      }
+
+      @Override
+      public boolean isOfValue() {
+        return true;
+      }
+
+      @Override
+      public Optional<String> complaint() {
+        return Optional.empty();
+      }
+
+      @Override
+      public double tolerance() {
+        return tolerance;
+      }
+    };
   }
 }

@@ -1,0 +1,54 @@
+package offcut.lang.marker;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import offcut.toolchain.command.SourceNames;
+import offcut.toolchain.message.SourceLine;
+
+/** Tells from which file and line each byte of a preprocessed source comes. */
+public final class LineMap {
+  /** The lines after a marker, which start with this number in that file. */
+  private record Stretch(String file, int firstNumber) {}
+
+  private final int[] lineStarts;
+  private final NavigableMap<Integer, Stretch> stretches = new TreeMap<>();
+
+  /** Text before any line marker is that of the given file. */
+  public LineMap(String text, String file) {
+    lineStarts =
+        IntStream.range(0, text.length())
+            .filter(i -> i == 0 || text.charAt(i - 1) == '\n')
+            .toArray();
+    stretches.put(0, new Stretch(file, 1));
+    for (LineMarkers.Marker marker : LineMarkers.in(text)) {
+      stretches.put(indexOfLine(marker.start()) + 1, new Stretch(marker.path(), marker.line()));
+    }
+  }
+
+  private int indexOfLine(int offset) {
+    int found = Arrays.binarySearch(lineStarts, offset);
+    return Math.max(0, found >= 0 ? found : -found - 2);
+  }
+
+  public SourceLine at(int offset) {
+    int index = indexOfLine(offset);
+    Map.Entry<Integer, Stretch> stretch = requireNonNull(stretches.floorEntry(index));
+    return new SourceLine(
+        stretch.getValue().file, stretch.getValue().firstNumber + index - stretch.getKey());
+  }
+
+  /** The file that a tool means by a name, whatever folder it gives. */
+  public Optional<String> fileNamed(String name) {
+    String last = SourceNames.withoutFolder(name);
+    return stretches.values().stream()
+        .map(Stretch::file)
+        .filter(file -> SourceNames.withoutFolder(file).equals(last))
+        .findFirst();
+  }
+}
