@@ -11,6 +11,7 @@ import offcut.core.Source;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Step;
 import offcut.lang.api.ProgramText;
+import offcut.lang.directive.MapClauses;
 import offcut.oracle.InterestingnessTest;
 
 /**
@@ -94,11 +95,15 @@ record CauseFinder(
       case CLAUSE_VALUE -> symptom.isCrash() || isCuredByAny(checker.repairs(source, finding));
       case SECTION, ABSENT -> symptom.isCrash() || reaches(finding);
       case REDUCTION -> finding.key() != 0 ? symptom.isCrash() : changes(BASELINE.spread());
-      case RACE -> reaches(finding) || (examined.run().ended().isEmpty() && isCuredByOneThread());
-      case UNSET_ON_DEVICE, UNINITIALISED -> reaches(finding);
+      case RACE -> reaches(finding) || isCuredByOneThread();
+      case UNINITIALISED -> reaches(finding);
+      case UNSET_ON_DEVICE -> reaches(finding) || isCuredByCopies(finding);
       // A stale value is a definite one, so the checked program must be wrong too.
       case STALE, NOT_COPIED_BACK ->
-          symptom.differs(checker.run(source, BASELINE), examined.run()) && reaches(finding);
+          (isWrongWhenChecked()
+                  && symptom.differs(checker.run(source, BASELINE), examined.run())
+                  && reaches(finding))
+              || isCuredByCopies(finding);
       case BOUNDS ->
           symptom.isCrash()
               || reaches(finding)
@@ -151,7 +156,7 @@ record CauseFinder(
     CheckedRun plain =
         new CheckedRun(
             Optional.of(symptom.failing()), Optional.empty(), List.of(), false, Optional.empty());
-    return (finding.defect() == Defect.BOUNDS && symptom.isCrash())
+    return (finding.defect() == Defect.BOUNDS && (symptom.isCrash() || test.reference().isEmpty()))
         || examined.onDevice().stream()
             .anyMatch(run -> run.findings().contains(finding) && symptom.differs(plain, run));
   }
@@ -189,9 +194,23 @@ record CauseFinder(
     return plain.isEmpty() ? Optional.empty() : Optional.of(isCuredByAny(plain));
   }
 
+  /** For a program that runs too long to be disturbed under the checker. */
   private boolean isCuredByOneThread() throws InterruptedException {
-    return isCured(
-        test.withSteps(test.steps(), test.run().map(step -> step.setting(ONE_THREAD))), source);
+    return examined.run().ended().isEmpty()
+        && isCured(
+            test.withSteps(test.steps(), test.run().map(step -> step.setting(ONE_THREAD))), source);
+  }
+
+  /** The same for a mapping. Its directive is made to copy both ways. */
+  private boolean isCuredByCopies(Finding finding) throws InterruptedException {
+    if (examined.run().ended().isPresent() || finding.places().isEmpty()) {
+      return false;
+    }
+    return isCuredByAny(
+        checker.rewritten(
+            source,
+            finding.places().get(0),
+            (language, text, line, isCpp) -> List.of(MapClauses.widenAt(text, line))));
   }
 
   private boolean isCuredByAny(List<Source> changed) throws InterruptedException {

@@ -35,6 +35,7 @@ import offcut.toolchain.check.Warnings;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Role;
 import offcut.toolchain.command.Targets;
+import offcut.toolchain.family.Checks;
 import offcut.toolchain.message.Diagnostics;
 import offcut.toolchain.message.SourceLine;
 
@@ -61,16 +62,16 @@ final class CheckedBuild {
   private final HostBuild host;
   private final InterestingnessTest test;
   private final Runner runner;
-  private final boolean sharesMemory;
+  private final Checks users;
   private final Cache<List<Object>, Prepared> prepared =
       CacheBuilder.newBuilder().maximumSize(1000).softValues().build();
   private volatile Optional<String> noAddressSanitizer = Optional.empty();
 
-  CheckedBuild(HostBuild host, InterestingnessTest test, Runner runner, boolean sharesMemory) {
+  CheckedBuild(HostBuild host, InterestingnessTest test, Runner runner, Checks users) {
     this.host = host;
     this.test = test.expecting(test.failure(), Comparators.max(test.timeout(), LEAST_TIMEOUT));
     this.runner = runner;
-    this.sharesMemory = sharesMemory;
+    this.users = users;
   }
 
   HostBuild host() {
@@ -175,7 +176,8 @@ final class CheckedBuild {
             compile.has(Role.OPENMP),
             HostBuild.hasOnlySimd(compile),
             compile.has(Role.OPENACC),
-            sharesMemory || SHARED_MEMORY.matcher(text).find(),
+            users.sharesMemory(host.command()) || SHARED_MEMORY.matcher(text).find(),
+            users.translatesPointers(),
             source.text());
     try {
       ProgramText language =

@@ -49,11 +49,11 @@ public final class Checker {
         reference.filter(good -> !good.program().equals(command.program())).isPresent()
             ? Compiler.ask(reference.get(), compiler.runner(), test.timeout()).family()
             : compiler.family();
-    boolean sharesMemory = compiler.family().checks().sharesMemory(command);
     builds =
         HostBuild.all(compiler, command, trusted).stream()
             .filter(any -> command.links() && !command.has(Role.OTHER_MODEL))
-            .map(host -> new CheckedBuild(host, test, compiler.runner(), sharesMemory))
+            .map(
+                host -> new CheckedBuild(host, test, compiler.runner(), compiler.family().checks()))
             .toList();
   }
 

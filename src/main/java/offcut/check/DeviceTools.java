@@ -58,8 +58,9 @@ record DeviceTools(Compiler compiler, InterestingnessTest test) {
                                 source,
                                 List.of(compile, run.behind(tool.wrapper()).within(limits)))));
     Map<ComputeSanitizer, CheckedRun> runs = new EnumMap<>(ComputeSanitizer.class);
-    for (ComputeSanitizer tool : tools) {
-      Observation observed = all.get(tool.ordinal());
+    for (int i = 0; i < tools.size(); i++) {
+      ComputeSanitizer tool = tools.get(i);
+      Observation observed = all.get(i);
       Optional<String> obstacle =
           Optional.of("it does not get to its summary")
               .filter(any -> !observed.last().said().contains(" SUMMARY: "));

@@ -20,7 +20,7 @@ import offcut.toolchain.check.ComputeSanitizer;
  *
  * @param findings in the order of {@link Defect}
  * @param run the checked program's, by the specification
- * @param onDevice the runs under a vendor's tools, where the checker cannot build the program
+ * @param onDevice the runs under a vendor's tools, where the checker gets nowhere
  */
 record Examination(
     List<Finding> findings, List<Check> checks, CheckedRun run, List<CheckedRun> onDevice) {
@@ -46,7 +46,9 @@ record Examination(
       all.addAll(checker.inspect(source));
     }
     Map<ComputeSanitizer, CheckedRun> onDevice =
-        run.hasStarted() ? Map.of() : new DeviceTools(checker.compiler(), test).run(source);
+        run.ended().isPresent() || !all.isEmpty()
+            ? Map.of()
+            : new DeviceTools(checker.compiler(), test).run(source);
     onDevice.forEach(
         (tool, own) -> {
           checks.add(new Check(tool.words(), own.obstacle()));

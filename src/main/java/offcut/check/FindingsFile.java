@@ -15,6 +15,7 @@ import offcut.core.Finding;
 import offcut.core.Location;
 import offcut.core.Text;
 import offcut.exec.Observation;
+import offcut.lang.lower.Protocol;
 import offcut.lang.lower.Sites;
 
 /** Reads what the checker's runtime has written; see findings.c. */
@@ -53,7 +54,7 @@ final class FindingsFile {
 
   private static Finding findingOf(
       Matcher head, List<Location> places, Map<Long, Sites.Site> sites) {
-    Defect defect = Defect.values()[Integer.parseInt(head.group(1))];
+    Defect defect = Protocol.defectOf(Integer.parseInt(head.group(1)));
     Sites.Site variable = sites.get(Long.parseLong(head.group(3)));
     boolean blamesEarlier =
         OF_A_CLAUSE.contains(defect) || head.group(4).endsWith("a write and a read");

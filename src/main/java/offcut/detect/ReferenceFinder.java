@@ -81,6 +81,14 @@ record ReferenceFinder(
         new LinkedHashMap<>(
             Maps.filterKeys(
                 all, name -> prefersHost && onDevice && name.equals(UsualFlags.OFFLOAD_OFF)));
+    Command exact = compiler.family().checks().withoutFastMath(compiler.command());
+    if (!exact.equals(compiler.command())) {
+      // Fast math holds at every level, so if the first of them is no different, it is tried next.
+      all.entrySet().stream()
+          .limit(1)
+          .forEach(first -> usual.put(first.getKey(), first.getValue()));
+      usual.put("fast math off", exact);
+    }
     usual.putAll(all);
     return firstOf(usual, demand);
   }

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.check.FaultVerdict;
 import offcut.core.Markdown;
@@ -36,9 +36,8 @@ public final class VerdictPage {
   public static List<String> opening(FaultVerdict verdict) {
     List<String> pieces = Splitter.on('`').splitToList(verdict.sentence());
     String sentence =
-        Streams.mapWithIndex(
-                pieces.stream(),
-                (piece, i) -> i % 2 == 0 ? Markdown.text(piece) : Markdown.code(piece))
+        IntStream.range(0, pieces.size())
+            .mapToObj(i -> i % 2 == 0 ? Markdown.text(pieces.get(i)) : Markdown.code(pieces.get(i)))
             .collect(joining());
     List<String> parts = Lists.newArrayList("**Verdict:** " + sentence);
     if (!verdict.lines().isEmpty()) {

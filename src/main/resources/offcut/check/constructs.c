@@ -124,8 +124,9 @@ static void size_team(void) {
   bool is_chosen = scope->width || asked || scope->is_serial || is_nested;
   scope->width = scope->is_serial || is_nested ? 1 : scope->width ? scope->width : asked ? asked : usual;
   scope->traits &= run.spreads ? ~TRAIT_ONE_LOOP : ~0;
-  bool is_alone = run.is_serial || (scope->kind == KIND_THREADS && bytes_of(thread_locals));
-  scope->members = scope->traits & TRAIT_ONE_LOOP || is_alone ? 1 : scope->width;
+  scope->members = scope->traits & TRAIT_ONE_LOOP || run.is_serial ? 1 : scope->width;
+  if (scope->kind == KIND_THREADS && scope->members > 1 && bytes_of(thread_locals))
+    give_up("its threads have threadprivate data");
   scope->members = scope->members > MOST_MEMBERS ? MOST_MEMBERS : scope->members;
   if (!(scope->traits & TRAIT_ONE_LOOP) && (!is_chosen || scope->members != scope->width))
     depends_on_machine();
@@ -328,12 +329,16 @@ static void add_variable(long site, Address at, long bytes, long pointee, int of
   int how = is_aggregate ? of_aggregates : pointee >= 0 && scope->kind == KIND_DEVICE ? HOW_PRIVATE : of_scalars;
   Mapping *mapping = scope->kind == KIND_DEVICE ? mapping_overlapping((Range){at, at + bytes}) : NULL;
   if (mapping && mapping->structured >= 1 << 30) how = HOW_TO | HOW_FROM;
+  if (!is_aggregate && pointee > 0 && of_scalars & HOW_UNTRANSLATED && !scope->stays_on_host &&
+      mapping_overlapping((Range){pointee, pointee}))
+    report(DEFECT_ABSENT, "no data clause names this pointer, so the device gets the host's address", SITE | site, 0, site);
   add_item(EVENT_VARIABLE, how, site, at, bytes)->value = pointee;
 }
 
 long offcut_event(long code, long site, long a, long b, long c, long d) {
   int event = code & 0xff, how = code >> 8;
   initialise();
+  stretch++;
   if (last_write.size) settle_last_write();
   switch (event) {
   case EVENT_NEXT: return spend(), next_iteration();

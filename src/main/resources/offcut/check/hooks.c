@@ -89,8 +89,17 @@ static void touch(Address at, size_t size, bool writes, bool is_atomic, Place he
   }
 }
 
+// An inner loop reads the same pointers and bounds again and again, which shows nothing new.
+static inline void read_plainly(Address at, size_t size, Place here) {
+  static struct { Address at; uint64_t stretch; } recent[64];
+  int slot = at / 4 % 64;
+  if (recent[slot].at == at + size && recent[slot].stretch == stretch && !run.disturbed) return spend();
+  recent[slot].at = at + size, recent[slot].stretch = scope->phase == RUNNING && scope->kind != KIND_ATOMIC ? stretch : 0;
+  touch(at, size, false, false, here);
+}
+
 #define PLAIN_ACCESSES(size)                                                              \
-  void __tsan_read##size(Address at) { touch(at, size, false, false, CALLER); }           \
+  void __tsan_read##size(Address at) { read_plainly(at, size, CALLER); }                  \
   void __tsan_write##size(Address at) { touch(at, size, true, false, CALLER); }           \
   void __tsan_unaligned_read##size(Address at) { touch(at, size, false, false, CALLER); } \
   void __tsan_unaligned_write##size(Address at) { touch(at, size, true, false, CALLER); }

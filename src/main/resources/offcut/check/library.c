@@ -37,6 +37,7 @@ void *offcut_calloc(size_t count, size_t size) {
 void offcut_free(void *block) {
   if (block && is_tracked()) {
     size_t bytes = malloc_usable_size(block);
+    stretch++;
     EACH_KNOWN_CELL(w, (Address)block, bytes) {
       Mapping *mapping = mapping_in(w.cell);
       if (mapping && !mapping->is_swapped) unmap(mapping);

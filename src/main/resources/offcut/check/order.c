@@ -21,7 +21,11 @@ static Time now = 1;
 static bool is_now_used;
 static Clock running;
 
+// Counts the stretches of the run in which nothing happens but plain accesses of one strand.
+static uint64_t stretch = 1;
+
 static Time tick(void) {
+  stretch++;
   now += is_now_used;
   is_now_used = false;
   return now;

@@ -134,8 +134,14 @@ static inline bool conflicts(Address at, const Cell *cell, Access earlier, bool 
   return is_concurrent(earlier.time) && !is_excused(at, cell, earlier.time, reads_its_value);
 }
 
+// The same for an earlier read, where only memory that is used again can be another object.
+static inline bool outlasts(Address at, const Cell *cell, Access read) {
+  bool is_reused = cell->born || holds(main_stack, at) || holds(thread_stacks, at);
+  return is_reused ? conflicts(at, cell, read, false) : is_concurrent(read.time);
+}
+
 // Records an access in a cell. Returns whether it is part of the race that this run is to disturb.
-// Of two concurrent reads the cell keeps the earlier, which more later accesses can race with.
+// Of two concurrent reads the cell keeps the plain or else the earlier one, which more later accesses can race with.
 static inline bool record(Address at, Cell *cell, Access access, bool writes) {
   bool disturbs = false;
   Access write = cell->write, read = cell->read;
@@ -144,8 +150,10 @@ static inline bool record(Address at, Cell *cell, Access access, bool writes) {
   if (writes) {
     if (!(read.is_atomic && access.is_atomic) && conflicts(at, cell, read, false))
       disturbs |= report(DEFECT_RACE, "nothing orders a read and a write", access.place, read.place, -at);
+    // Another atomic write may still race with the plain one that this follows.
+    if (access.is_atomic && !write.is_atomic && write.time > read.time) cell->read = write;
     cell->write = access;
-  } else if ((read.is_atomic && !access.is_atomic) || !conflicts(at, cell, read, false)) {
+  } else if (read.is_atomic == access.is_atomic ? !outlasts(at, cell, read) : read.is_atomic || !read.time) {
     cell->read = access;
   }
   is_now_used = true;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import offcut.core.Text;
 import offcut.lang.lower.Directive.Clause;
 import offcut.lang.lower.Protocol.Event;
@@ -100,7 +101,7 @@ record DataClauses(Region region, Sites sites) {
   }
 
   /** What a region on the device does with the variables that no data clause of its own names. */
-  List<RuntimeCall> implicit() {
+  List<RuntimeCall> implicit(boolean keepsHostAddresses) {
     Directive own = region.directive();
     List<RuntimeCall> calls = new ArrayList<>();
     Set<String> settled = new HashSet<>(namedBy(own));
@@ -118,7 +119,11 @@ record DataClauses(Region region, Sites sites) {
     for (Region.Name name : region.names()) {
       if (settled.add(name.text())) {
         long site = sites.add(region.line(), name.text());
-        calls.add(new RuntimeCall.OfName(site, name.text(), ofAggregates(), ofScalar(name.text())));
+        Set<How> ofScalar = new HashSet<>(ofScalar(name.text()));
+        if (keepsHostAddresses && own.isOpenAcc() && !isInAClause(name.text())) {
+          ofScalar.add(How.UNTRANSLATED);
+        }
+        calls.add(new RuntimeCall.OfName(site, name.text(), ofAggregates(), ofScalar));
       }
     }
     return calls;
@@ -137,6 +142,14 @@ record DataClauses(Region region, Sites sites) {
           .forEach(items::add);
     }
     return items;
+  }
+
+  private boolean isInAClause(String name) {
+    return region.outwards().stream()
+        .flatMap(
+            directive ->
+                Stream.concat(namedBy(directive).stream(), directive.items("deviceptr").stream()))
+        .anyMatch(item -> Directive.variableOf(item).equals(name));
   }
 
   private Set<How> ofAggregates() {

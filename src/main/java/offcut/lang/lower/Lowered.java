@@ -25,6 +25,7 @@ public record Lowered(String text, Map<Long, Sites.Site> sites, List<Finding> fi
       boolean onlySimd,
       boolean hasOpenAcc,
       boolean sharesMemory,
+      boolean translatesPointers,
       String text) {
     /** Whether the compiler acts on a directive, and does not take it for a comment. */
     public boolean obeys(Directive directive) {

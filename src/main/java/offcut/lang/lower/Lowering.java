@@ -77,6 +77,8 @@ public final class Lowering {
 
   /** What a compiler maps by itself, beyond the variables that a region names. */
   public enum Implicit {
+    /** Not even what an OpenACC pointer points to, unless a data clause names it. */
+    ONLY_CLAUSES,
     NOTHING,
     STACK,
     EVERYTHING,
@@ -176,7 +178,7 @@ public final class Lowering {
     Draft draft = add(kind);
     draft.traits.addAll(
         switch (implicit) {
-          case NOTHING -> Set.of();
+          case ONLY_CLAUSES, NOTHING -> Set.of();
           case STACK -> Set.of(Trait.MAPS_STACK);
           case EVERYTHING -> Set.of(Trait.MAPS_STACK, Trait.MAPS_HEAP);
           case SHARED_MEMORY -> Set.of(Trait.SHARED_MEMORY);
@@ -195,7 +197,7 @@ public final class Lowering {
     draft.calls.addAll(data.explicit());
     if (kind == Kind.DEVICE) {
       draft.traits.add(Trait.OUTLINED);
-      draft.calls.addAll(data.implicit());
+      draft.calls.addAll(data.implicit(implicit == Implicit.ONLY_CLAUSES));
     }
   }
 
@@ -362,7 +364,8 @@ public final class Lowering {
       if (isLast && isOutlined && draft.kind != Kind.DEVICE) {
         draft.calls.addAll(sharing.variables(own.isOpenAcc() || own.first().equals("simd")));
       }
-      List<String> values = List.of("" + draft.kind.ordinal(), "" + Protocol.bits(draft.traits));
+      List<String> values =
+          List.of("" + Protocol.numberOf(draft.kind), "" + Protocol.bits(draft.traits));
       draft.calls.add(
           0, new RuntimeCall.OfValues(Event.OPEN, sites.add(region.line(), ""), values));
       String clauses = isLast ? sharing.clauses() : "";

@@ -14,6 +14,7 @@ import offcut.core.Defect;
  * <p>A construct becomes OPEN, the events of its clauses, START, its body, and CLOSE. A body that
  * is outlined stands between BEGIN and END, and each iteration of a loop starts with NEXT.
  */
+@SuppressWarnings("EnumOrdinal") // Both sides get their numbers from the same order.
 public final class Protocol {
   /** The first argument of {@code offcut_event}. */
   public enum Event {
@@ -120,11 +121,21 @@ public final class Protocol {
     ZERO,
     /** The region has a copy of its own. In a loop, a scalar may be a temporary of each lane. */
     PRIVATE,
+    /** If it is a pointer, it keeps the host's address. */
+    UNTRANSLATED,
     /** Set by the runtime: a pointer to data that is not mapped. */
     DANGLES
   }
 
   private Protocol() {}
+
+  static int numberOf(Kind kind) {
+    return kind.ordinal();
+  }
+
+  public static Defect defectOf(int number) {
+    return Defect.values()[number];
+  }
 
   public static long bits(Set<? extends Enum<?>> flags) {
     return flags.stream().mapToLong(flag -> 1L << flag.ordinal()).sum();

@@ -46,6 +46,14 @@ public interface Checks {
     return false;
   }
 
+  /**
+   * Whether an OpenACC region gets the device's address for a pointer that no data clause names.
+   * The specification makes it a scalar like any other, and NVIDIA's compilers look it up.
+   */
+  default boolean translatesPointers() {
+    return true;
+  }
+
   /** The flags that let a vendor's tool name the lines of device code. */
   default List<String> deviceLineFlags() {
     return List.of();

@@ -56,6 +56,11 @@ public class Gcc implements CompilerFamily {
   @Override
   public Checks checks() {
     return new Checks() {
+      @Override
+      public boolean translatesPointers() {
+        return false;
+      }
+
       /** GCC finds most uninitialised uses only while it optimises. */
       @Override
       public Optional<Instrumenter> instrumenter() {

@@ -67,10 +67,15 @@ final class CLowering {
     regions = new CRegions(program, new LineMap(text, file));
     sites = new Sites(whole.source());
     boolean hasLambdas = !program.tree().nodes(Kind.LAMBDA).isEmpty();
+    // The checker cannot tell the address that acc_deviceptr gives from the host's.
+    boolean mayBeTranslated =
+        whole.translatesPointers() || whole.text().matches("(?s).*(acc_deviceptr|acc +declare).*");
+    Lowering.Implicit least =
+        mayBeTranslated ? Lowering.Implicit.NOTHING : Lowering.Implicit.ONLY_CLAUSES;
     implicit =
         whole.sharesMemory()
             ? Lowering.Implicit.SHARED_MEMORY
-            : hasLambdas ? Lowering.Implicit.STACK : Lowering.Implicit.NOTHING;
+            : hasLambdas ? Lowering.Implicit.STACK : least;
   }
 
   static Lowered of(String text, String file, Lowered.Program whole) {

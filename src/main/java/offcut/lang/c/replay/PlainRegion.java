@@ -15,6 +15,7 @@ import offcut.lang.c.names.Program;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.lang.directive.Clauses;
+import offcut.lang.directive.MapClauses;
 
 /**
  * A region's text with its inputs as plain variables. Its clauses name them as a whole, and copy

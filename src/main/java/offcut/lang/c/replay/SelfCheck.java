@@ -141,7 +141,7 @@ public record SelfCheck(Program program, ProgramRuns runs, boolean isHip) {
           String guarded = guard.isEmpty() ? text : guard + " {" + text + "}";
           return statement.parent().is(Kind.BLOCK) ? guarded : "{" + guarded + "}";
         };
-    if (function.get().isMain()) {
+    if (function.get().isMain() && statement.enclosing(Kind.DIRECTED).isEmpty()) {
       return Optional.of(
           Edit.replace(statement, inPlace.apply(report + "return " + differs + ";")));
     }

@@ -1,4 +1,4 @@
-package offcut.lang.c.replay;
+package offcut.lang.directive;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -34,5 +34,13 @@ class MapClausesTest {
         MapClauses.widen(
             "#pragma omp target map(always, from : a)\n#pragma omp target enter data map(alloc: b)\n#pragma acc data copyout(c)\n"
                 + exit));
+  }
+
+  @Test
+  void oneContinuedDirectiveOfFortranIsWidened() {
+    String first = "!$acc data copyin(b)\n";
+    assertEquals(
+        first + "!$acc kernels &\n!$acc copy(a)\nX = 1\n",
+        MapClauses.widenAt(first + "!$ACC KERNELS &\n!$ACC CREATE(A)\nX = 1\n", 2));
   }
 }

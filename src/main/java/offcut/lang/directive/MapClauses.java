@@ -1,12 +1,15 @@
-package offcut.lang.c.replay;
+package offcut.lang.directive;
 
+import com.google.common.base.Ascii;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Makes every mapping copy both ways, for a region that has lost the data region around it. */
-final class MapClauses {
+/** Makes mappings copy both ways, so that no data can be missing on either side. */
+public final class MapClauses {
   private static final Pattern DIRECTIVE =
       Pattern.compile("#[ \\t]*pragma[ \\t]+(?:omp|acc)\\b(?:\\\\\\r?\\n|[^\\n])*+");
+  private static final Pattern CONTINUED =
+      Pattern.compile("(?:[^\\n]*[&\\\\][ \\t\\r]*\\n)*[^\\n]*");
   private static final Pattern ENTERS = Pattern.compile("\\b(?:target_)?enter[\\s_]+data\\b");
   private static final Pattern NOT_A_REGION =
       Pattern.compile("\\b(?:(?:target_)?exit[\\s_]+data|declare(?:_target|_mapper)?)\\b");
@@ -22,9 +25,25 @@ final class MapClauses {
 
   private MapClauses() {}
 
-  static String widen(String source) {
+  /** In all directives of a source in C or C++. */
+  public static String widen(String source) {
     Matcher directives = DIRECTIVE.matcher(source);
     return directives.replaceAll(line -> Matcher.quoteReplacement(widenLine(line.group())));
+  }
+
+  /** In the directive that starts on one line of a source, which may be Fortran. */
+  public static String widenAt(String source, int line) {
+    int start = 0;
+    for (int i = 1; i < line; i++) {
+      start = source.indexOf('\n', start) + 1;
+    }
+    Matcher directive = CONTINUED.matcher(source).region(start, source.length());
+    if (!directive.lookingAt()) {
+      return source;
+    }
+    boolean isOfC = directive.group().strip().startsWith("#");
+    String text = isOfC ? directive.group() : Ascii.toLowerCase(directive.group());
+    return source.substring(0, start) + widenLine(text) + source.substring(directive.end());
   }
 
   private static String widenLine(String line) {
@@ -35,6 +54,6 @@ final class MapClauses {
     String widened = line.replaceAll(MAP, enters ? "$1to$2" : "$1tofrom$2");
     String copied =
         widened.replaceAll(COPY, enters ? "copyin$1" : "copy$1").replaceAll(READONLY, "$1$2");
-    return line.matches("(?s)#\\s*pragma\\s+acc.*") ? copied : widened;
+    return line.matches("(?s)\\s*(#\\s*pragma\\s+|[!c*]\\$)acc.*") ? copied : widened;
   }
 }
