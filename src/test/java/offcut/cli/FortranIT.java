@@ -139,7 +139,7 @@ class FortranIT {
     assertTrue(
         report.contains("```fortran") && report.contains("x = 0") && !report.contains("spare"),
         report);
-    assertTrue(offcut.read("out/regression/reduced.f90").startsWith("! { dg-do run }"));
+    assertEquals("rounding", offcut.json("out/report.json").at("/verdict/fault").asText());
   }
 
   @Test

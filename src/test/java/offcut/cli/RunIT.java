@@ -213,16 +213,14 @@ class RunIT {
   }
 
   @Test
-  void withNoReferenceTheResultIsSaidToBeUnguarded() throws Exception {
+  void aProgramThatFailsInEveryBuildIsReducedByItsSignature() throws Exception {
     offcut.write("limit.txt", "1");
     offcut.write(
         "a.c",
         "#include <assert.h>\n#include <stdio.h>\nint spare;\nint main(void) { assert(getchar() != '1'); }\n");
-    Offcut.Run run = reduce("--only slice,delete-unused", "./a.out <limit.txt", "gcc-12 a.c");
-    assertTrue(
-        run.err().contains("unguarded")
-            && run.err().contains("Assertion `getchar() != '1'' failed"),
-        run.err());
+    Offcut.Run run = reduce("--anyway --only slice,delete-unused", "./a.out <limit.txt", "gcc-12 a.c");
+    assertTrue(run.err().contains("Assertion `getchar() != '1'' failed"), run.err());
+    assertEquals("program", offcut.json("out/report.json").at("/verdict/fault").asText());
     assertFalse(offcut.read("out/reduced.c").contains("spare"));
     assertEquals(134, offcut.execute("out/repro.sh").status());
   }

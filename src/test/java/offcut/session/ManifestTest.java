@@ -66,7 +66,7 @@ class ManifestTest {
     String json = written(migrated);
 
     assertEquals(report.get("signature").asText(), signatureIn(migrated).text());
-    assertEquals(3, Json.MAPPER.readTree(json).get("version").asInt());
+    assertEquals(4, Json.MAPPER.readTree(json).get("version").asInt());
     assertFalse(
         Pattern.compile("\"[A-Z][a-z]+(?:[A-Z][a-z]+)*\"|offcut\\.[a-z]").matcher(json).find(),
         json);
@@ -157,7 +157,7 @@ class ManifestTest {
         "{} | it has no version.",
         "{\"version\": 1} | a field is missing",
         "{\"version\": 2} | a field is missing",
-        "{\"version\": 4} | a newer offcut, in format 4;"
+        "{\"version\": 5} | a newer offcut, in format 5;"
       })
   void aDamagedManifestGivesAPlainMessage(String json, String words) {
     OffcutException rejection = assertThrows(OffcutException.class, () -> read(json));
