@@ -103,7 +103,9 @@ class OldFoldersIT {
     succeed("resume triage");
     succeed("resume listed");
 
-    before.get("groups").forEach(group -> ((ObjectNode) group).putNull("workaround").putNull("verdict"));
+    before
+        .get("groups")
+        .forEach(group -> ((ObjectNode) group).putNull("workaround").putNull("verdict"));
     assertEquals(before, offcut.json("triage/triage.json"));
     assertFalse(offcut.read("listed/1-a-c/reduced.c").contains("unrelated"));
   }

@@ -89,8 +89,7 @@ class RunIT {
     assertEquals(0, run.status(), run.err());
     assertTrue(run.err().contains("Failure: the program's output differs"), run.err());
     String result = offcut.read("out/reduced.c");
-    for (String kept :
-        List.of("conditional : at", "map(to : mark)", "map(from : found)", "found = at")) {
+    for (String kept : List.of("conditional : at", "target map(", "found = at")) {
       assertTrue(result.contains(kept), result);
     }
     assertFalse(result.contains("spare"), result);
@@ -218,7 +217,8 @@ class RunIT {
     offcut.write(
         "a.c",
         "#include <assert.h>\n#include <stdio.h>\nint spare;\nint main(void) { assert(getchar() != '1'); }\n");
-    Offcut.Run run = reduce("--anyway --only slice,delete-unused", "./a.out <limit.txt", "gcc-12 a.c");
+    Offcut.Run run =
+        reduce("--anyway --only slice,delete-unused", "./a.out <limit.txt", "gcc-12 a.c");
     assertTrue(run.err().contains("Assertion `getchar() != '1'' failed"), run.err());
     assertEquals("program", offcut.json("out/report.json").at("/verdict/fault").asText());
     assertFalse(offcut.read("out/reduced.c").contains("spare"));

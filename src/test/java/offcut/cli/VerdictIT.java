@@ -194,7 +194,7 @@ class VerdictIT {
   void aResultWithADefectBlamesNoOne() throws Exception {
     offcut.write(
         "a.c",
-        "volatile int big = 2147483647;\nint main(void) {\n  return (big + big != 0) * (40 + 2 != 42);\n}\n");
+        "volatile int big = 2147483647;\nint main(void) {\n  int sum = big + big;\n  return (sum != 0) * (40 + 2 != 42);\n}\n");
     Offcut.Run run = run("--only delete-unused ", "./bad-gcc-12 -O2 a.c");
     assertEquals(0, run.status(), run.err());
     assertEquals(

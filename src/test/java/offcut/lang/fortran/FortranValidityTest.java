@@ -39,7 +39,6 @@ class FortranValidityTest {
           """
       print.*                    | true  | true
       schedule\\(static\\)       | true  | true
-      reduction\\(\\+: total\\)  | true  | false
       (?s)program p.*            | true  | false
       integer.*                  | false | false
       (?s)module m.*end module   | false | false

@@ -46,7 +46,7 @@ record DeclaredTypes(Program program, Facts facts) {
                               .of(node.first()).stream().anyMatch(it -> it.role().isValue())
                           ? element(callee.withLayers(List.of()))
                           : callee);
-      case CAST -> facts.typeOf(node.first().first());
+      case CAST -> node.first().children().stream().findFirst().flatMap(facts::typeOf);
       case SUBSCRIPT -> facts.typeOf(node.first()).map(DeclaredTypes::element);
       case PARENTHESES, COMMA, CONDITIONAL ->
           node.children().isEmpty() ? Optional.empty() : facts.typeOf(node.last());
