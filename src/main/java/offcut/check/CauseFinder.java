@@ -2,6 +2,7 @@ package offcut.check;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,8 +72,17 @@ record CauseFinder(
           .or(() -> Optional.of(somewhere));
     }
     // Where the checked program goes wrong at the same point, there is nothing right to disturb.
+    // A compiler's warning is no suspect, since the reference may be the build that is wrong.
+    Optional<Finding> suspect =
+        findings.stream()
+            .filter(
+                it ->
+                    it.key() != 0
+                        || !EnumSet.of(Defect.UNINITIALISED, Defect.UNDEFINED)
+                            .contains(it.defect()))
+            .findFirst();
     boolean failsWhenChecked =
-        !findings.isEmpty()
+        suspect.isPresent()
             && isWrongWhenChecked()
             && (examined.run().isPortable()
                 || checker
@@ -80,7 +90,7 @@ record CauseFinder(
                     .ended()
                     .filter(run -> !symptom.isFarWrongIn(run))
                     .isPresent());
-    return findings.stream().findFirst().filter(any -> failsWhenChecked);
+    return suspect.filter(any -> failsWhenChecked);
   }
 
   private boolean isWrongWhenChecked() {
@@ -89,7 +99,8 @@ record CauseFinder(
 
   private boolean causes(Finding finding) throws InterruptedException {
     if (examined.onDevice().stream().anyMatch(run -> run.findings().contains(finding))) {
-      return showsOnDevice(finding);
+      return showsOnDevice(finding)
+          || (finding.defect() == Defect.RACE && isCuredByAny(checker.repairs(source, finding)));
     }
     return switch (finding.defect()) {
       case CLAUSE_VALUE -> symptom.isCrash() || isCuredByAny(checker.repairs(source, finding));

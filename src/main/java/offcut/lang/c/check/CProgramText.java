@@ -98,6 +98,21 @@ public final class CProgramText implements ProgramText {
           .forEach(
               it -> edits.add(Edit.insert(it.end(), it.has(Kind.DIMENSION) ? " = {0}" : " = 0")));
     }
+    if (finding.defect() == Defect.RACE) {
+      onLine(program, line, Kind.values())
+          .filter(
+              node ->
+                  node.enclosing(Kind.BLOCK)
+                      .filter(block -> block.equals(node.parent()))
+                      .isPresent())
+          .filter(
+              statement ->
+                  FunctionDecl.around(statement)
+                      .filter(it -> !it.declaration().attributes("global", "device").isEmpty())
+                      .isPresent())
+          .findFirst()
+          .ifPresent(statement -> edits.add(Edit.insert(statement.start(), "__syncthreads(); ")));
+    }
     onLine(program, line, Kind.CLAUSE)
         .filter(clause -> finding.subject().startsWith(clause.word(0) + "("))
         .forEach(clause -> edits.add(Edit.delete(clause)));

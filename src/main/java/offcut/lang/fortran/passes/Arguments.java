@@ -108,11 +108,31 @@ final class Arguments {
                   .map(list -> list.children("argument"))
                   .orElse(List.of())
               : List.of();
-      if (calls.size() == 1 && actuals.size() == Name.dummiesOf(procedure).size()) {
+      if (calls.size() == 1
+          && actuals.size() == Name.dummiesOf(procedure).size()
+          && !wouldMapComponent(procedure, calls.get(0), actuals)) {
         edits.add(inline(procedure, calls.get(0), actuals, file));
       }
     }
     return edits.stream();
+  }
+
+  /**
+   * Whether inlining would put a component, such as {@code cell%mass}, into a clause. A compiler
+   * maps that in another way than an array, with bugs of its own that the result could slip into.
+   */
+  private static boolean wouldMapComponent(
+      Construct procedure, Statement call, List<Phrase> actuals) {
+    return Streams.zip(
+            Name.dummiesOf(procedure).stream().map(procedure.head()::spelling),
+            actuals.stream(),
+            (dummy, actual) ->
+                call.tokens(actual).contains("%")
+                    && procedure
+                        .statements()
+                        .filter(it -> it.is("directive"))
+                        .anyMatch(it -> it.tokens().stream().anyMatch(dummy::equalsIgnoreCase)))
+        .anyMatch(Boolean::booleanValue);
   }
 
   private static Edit inline(
