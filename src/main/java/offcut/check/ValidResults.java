@@ -8,6 +8,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import com.google.common.collect.Sets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +78,10 @@ public final class ValidResults implements ProgramCheck {
               build.getValue(), problemsOf(run, build.getKey(), expected))) {
         return false;
       }
+    }
+    // The best result could not be built for the checker, so it vouches for no defect.
+    if (allowed.inRuns.isEmpty() && !checker.run(candidate, Variation.QUICK).findings().isEmpty()) {
+      return false;
     }
     // An edit may have brought in the first array.
     return allowed.inRuns.containsKey(ADDRESSES)
@@ -181,9 +186,19 @@ public final class ValidResults implements ProgramCheck {
   public ProgramCheck withDeviceTools() {
     DeviceTools tools = new DeviceTools(checker.compiler(), test);
     AtomicReference<Optional<Set<Defect>>> allowed = new AtomicReference<>(Optional.empty());
+    Set<Source> passed = Sets.newConcurrentHashSet(List.of(first));
     return new ProgramCheck() {
+      /** A run may go back to an earlier result, which can have more defects than the best one. */
       @Override
       public boolean accepts(Source candidate, Optional<String> expected)
+          throws InterruptedException {
+        if (!passed.contains(candidate) && isValid(candidate, expected)) {
+          passed.add(candidate);
+        }
+        return passed.contains(candidate);
+      }
+
+      private boolean isValid(Source candidate, Optional<String> expected)
           throws InterruptedException {
         boolean isValid = ValidResults.this.accepts(candidate, expected);
         if (!isValid || !test.usesDevice() || ofBest().inRuns.containsKey(Variation.QUICK)) {

@@ -304,6 +304,7 @@ static void end_body(void) {
 }
 
 static void close_construct(void) {
+  if (scope->kind == KIND_LOOP) leave_temporaries();
   int kind = scope->kind;
   if (kind == KIND_DATA) begin_work();
   if (kind == KIND_DATA || kind == KIND_DEVICE) move_data(false);

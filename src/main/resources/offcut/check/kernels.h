@@ -107,7 +107,8 @@ struct launch {
     const launch &shape;
     Kernel kernel;
     template <class... Values> __attribute__((no_sanitize("thread"), noinline)) void operator()(Values... values) {
-      auto thread = [=] { kernel(values...); };
+      Kernel own = kernel;  // The device cannot read this object.
+      auto thread = [=] { own(values...); };
       open(KIND_DEVICE, shape.stream);
       bool works = offcut_launch(shape.grid, shape.block, shape.shared_bytes, warpSize,
                                  [](void *body) { (*(decltype(thread) *)body)(); }, &thread, sizeof thread, OFFCUT_CALLER);
@@ -116,6 +117,12 @@ struct launch {
     }
   };
   template <class Kernel> call<Kernel> of(Kernel kernel) const { return {*this, kernel}; }
+  // An argument in braces has no type of its own, and takes that of the kernel's parameter.
+  template <class... Values> struct typed_call {
+    call<void (*)(Values...)> plain;
+    void operator()(Values... values) { plain(values...); }
+  };
+  template <class... Values> typed_call<Values...> typed(void (*kernel)(Values...)) const { return {of(kernel)}; }
 };
 
 template <class T> struct same { typedef T type; };

@@ -9,6 +9,7 @@ typedef struct {
   long value;   // A linear variable's step, or what a variable points to.
   char *saved;  // The value to put back.
   Cell cell;    // The state to put back.
+  bool is_contested;  // Several iterations have written it, each as its own temporary.
 } Item;
 
 // OPENING lasts until the construct's clauses are evaluated, and STARTING until its private
@@ -24,6 +25,8 @@ typedef struct {
   bool is_parallel, is_atomic;
 } Context;
 
+enum { MOST_CONTESTED = 4 };
+
 typedef struct Scope {
   struct Scope *parent;
   Context in;
@@ -35,6 +38,9 @@ typedef struct Scope {
   const struct Outlined *body;
   Time opened, started, iteration_started;
   long iterations, taken, singles, arrived, generation;
+  // In a device region, the last temporaries whose loops have ended and left them no definite value.
+  struct { Address at; Interval written; } contested[MOST_CONTESTED];
+  unsigned contests;
   Item *items;
   int count, room;
   Clock before, done, tasks, children;
@@ -106,9 +112,31 @@ static bool is_excused(Address at, const Cell *cell, Time earlier, bool reads_it
       if (item->event == EVENT_IN_REDUCTION) return true;
       bool is_temporary = item->event == EVENT_VARIABLE && item->how & HOW_PRIVATE && !reads_its_value;
       bool is_private = item->event == EVENT_LAST_PRIVATE || item->event == EVENT_LINEAR;
-      if (outer->kind == KIND_LOOP && earlier >= outer->started && (is_temporary || is_private))
+      if (outer->kind == KIND_LOOP && earlier >= outer->started && (is_temporary || is_private)) {
+        item->is_contested |= !is_private && earlier < outer->iteration_started;
         return true;
+      }
     }
+  }
+  return false;
+}
+
+// After its loop, a lane's temporary holds what any one of the iterations has left.
+static void leave_temporaries(void) {
+  Scope *device = scope->in.device;
+  EACH_ITEM(item, scope)
+    if (item->is_contested && device) {
+      unsigned slot = device->contests++ % MOST_CONTESTED;
+      device->contested[slot].at = item->range.start;
+      device->contested[slot].written = (Interval){scope->started, tick()};
+    }
+}
+
+static inline bool is_left_by_lanes(Address at, Time written) {
+  const Scope *device = scope->in.device;
+  for (int i = 0; device && device->contests && i < MOST_CONTESTED; i++) {
+    Interval loop = device->contested[i].written;
+    if (device->contested[i].at == at && written >= loop.from && written < loop.to) return true;
   }
   return false;
 }
@@ -147,6 +175,8 @@ static inline bool record(Address at, Cell *cell, Access access, bool writes) {
   Access write = cell->write, read = cell->read;
   if (!(write.is_atomic && access.is_atomic) && conflicts(at, cell, write, !writes))
     disturbs = report(DEFECT_RACE, writes ? "nothing orders two writes" : "nothing orders a write and a read", access.place, write.place, -at);
+  else if (!writes && is_left_by_lanes(at, write.time))
+    disturbs = report(DEFECT_RACE, "it reads what one of a loop's independent iterations has left", access.place, write.place, -at);
   if (writes) {
     if (!(read.is_atomic && access.is_atomic) && conflicts(at, cell, read, false))
       disturbs |= report(DEFECT_RACE, "nothing orders a read and a write", access.place, read.place, -at);

@@ -166,7 +166,7 @@ class ClusterIT {
         onCluster(
             """
             PATH="$HERE/old:$PATH" SLURM_GPUS=8 SLURM_NTASKS_PER_GPU=2 offcut -o out --slurm-args -n1 \\
-              --no-report --only delete-unused --run 'rm "$HERE/box/data" && ./a.out' -- gcc-12 b.c""");
+              --anyway --no-report --only delete-unused --run 'rm "$HERE/box/data" && ./a.out' -- gcc-12 b.c""");
     assertEquals(0, run.status(), run.err());
     assertFalse(offcut.read("out/reduced.c").contains("unrelated"));
     assertEquals(Map.of("data", "mine"), offcut.snapshot("box"));

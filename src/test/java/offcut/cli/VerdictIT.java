@@ -194,9 +194,9 @@ class VerdictIT {
   void anIdleUnsetValueIsNotBlamedWhenTheOtherBuildIsWrong() throws Exception {
     offcut.script("bad-gfortran-12", "AT_O0=43\n" + MISCOMPILER.replace("to=43", "to="));
     offcut.write("a.f90", "real function f(n)\nn = 40 + 2\nend\nx = f(n)\nprint *, n\nend\n");
-    Offcut.Run run = run("", "./bad-gfortran-12 -O2 a.f90");
-    assertEquals(3, run.status(), run.err());
-    assertTrue(run.err().contains("disagrees with the checked sequential program"), run.err());
+    Offcut.Run run = run("--no-report --only delete-unused ", "./bad-gfortran-12 -O2 a.f90");
+    assertEquals(0, run.status(), run.err());
+    assertEquals("unknown", verdict().path("fault").asText());
   }
 
   @Test

@@ -231,12 +231,14 @@ final class CLowering {
   private void lowerLaunch(Node launch) {
     Node shape = launch.child(Kind.LAUNCH_CONFIGURATION).orElseThrow();
     String arguments = shape.children().stream().map(Node::text).collect(joining(", "));
+    String kernel = launch.first().text();
+    boolean hasBraces = launch.last().children().stream().anyMatch(it -> it.text().startsWith("{"));
     String call =
         "offcut::launch("
             + arguments
-            + ").of([&](auto... offcut_values) { "
-            + launch.first().text()
-            + "(offcut_values...); })";
+            + (hasBraces
+                ? ").typed(" + kernel + ")"
+                : ").of([&](auto... offcut_values) { " + kernel + "(offcut_values...); })");
     replace(Span.of(launch.start(), launch.last().start()), call.replaceAll("(?m)^#.*", ""));
     for (Node argument : launch.last().children()) {
       if (argument.text().equals("__null")) {
