@@ -53,7 +53,7 @@ public record Judge(Checker checker, InterestingnessTest test, Source source) {
     boolean hasFailure =
         !test.failure().kind().comparesOutput()
             || right.isPresent()
-            || (symptom.right().isPresent() && symptom.isFarWrongIn(failing));
+            || (symptom.word().isPresent() && symptom.isFarWrongIn(failing));
     Optional<Finding> cause =
         hasFailure
             ? new CauseFinder(checker, test, source, examined, symptom, onDevice).find()

@@ -28,7 +28,7 @@ record Symptom(Failure failure, Observation failing, Optional<Printout> right) {
   private static final int CURED_RUNS = 3;
 
   /** The place of the first wrong word, if the failure is a wrong output. */
-  private OptionalInt word() {
+  OptionalInt word() {
     return failure.kind().comparesOutput() && right.isPresent()
         ? printout(failing).differences(right.get()).findFirst()
         : OptionalInt.empty();

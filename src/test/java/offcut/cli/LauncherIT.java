@@ -80,7 +80,7 @@ class LauncherIT {
     offcut.script("launch", "cat \"$2\" >>\"$(dirname \"$0\")/log\"\n" + ELSEWHERE);
     Offcut.Run run =
         offcut.run(
-            "-o out --no-report --only delete-unused --launcher ./launch --launch run --run ./a.out -- gcc-12 b.c");
+            "-o out --anyway --no-report --only delete-unused --launcher ./launch --launch run --run ./a.out -- gcc-12 b.c");
     assertEquals(0, run.status(), run.err());
     assertFalse(offcut.read("out/reduced.c").contains("unrelated"));
     assertTrue(offcut.read("out/reduced.c").contains("LAUNCHED"));
@@ -101,7 +101,7 @@ class LauncherIT {
             "env ACC_A=a GOMP_B=b HIP_C=c CUDA_VISIBLE_DEVICES=0 HIP_VISIBLE_DEVICES=0",
             "sh",
             "-c",
-            "\"$0\" -o out --no-report --only delete-unused --launcher ./launch --allow-write open --run \"$1\" -- gcc-12 b.c",
+            "\"$0\" -o out --anyway --no-report --only delete-unused --launcher ./launch --allow-write open --run \"$1\" -- gcc-12 b.c",
             Offcut.LAUNCHER,
             line);
     assertEquals(0, run.status(), run.err());

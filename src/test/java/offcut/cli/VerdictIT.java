@@ -200,6 +200,16 @@ class VerdictIT {
   }
 
   @Test
+  void aDefectWithNoWrongOutputIsNoFailure() throws Exception {
+    offcut.write(
+        "a.c",
+        "int sum;\nint main(void) {\n#pragma omp parallel for\n  for (int i = 0; i < 9; i++) sum += i;\n}\n");
+    Offcut.Run run = run("", "gcc-12 -O2 -fopenmp a.c");
+    assertEquals(3, run.status(), run.err());
+    assertTrue(run.err().contains("no failure to reduce"), run.err());
+  }
+
+  @Test
   void aResultWithADefectBlamesNoOne() throws Exception {
     offcut.write(
         "a.c",
