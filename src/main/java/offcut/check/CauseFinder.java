@@ -1,5 +1,7 @@
 package offcut.check;
 
+import static offcut.check.Variation.BASELINE;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.EnumSet;
@@ -37,8 +39,6 @@ record CauseFinder(
     Symptom symptom,
     boolean onDevice) {
   private static final int MOST_OF_A_KIND = 6;
-
-  private static final Variation BASELINE = Variation.THOROUGH.sharingMemory();
 
   private static final Map<String, String> ONE_THREAD =
       Map.of("OMP_THREAD_LIMIT", "1", "OMP_NUM_TEAMS", "1", "OMP_TEAMS_THREAD_LIMIT", "1");

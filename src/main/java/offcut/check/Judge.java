@@ -50,10 +50,10 @@ public record Judge(Checker checker, InterestingnessTest test, Source source) {
             test.failure(),
             failing,
             right.isPresent() ? right.map(this::printout) : bySequentialRun(examined));
+    // A wrong output is known as such only beside a right one.
+    boolean isKnownToFail = right.isPresent() || !test.failure().kind().comparesOutput();
     boolean hasFailure =
-        !test.failure().kind().comparesOutput()
-            || right.isPresent()
-            || (symptom.word().isPresent() && symptom.isFarWrongIn(failing));
+        isKnownToFail || (symptom.word().isPresent() && symptom.isFarWrongIn(failing));
     Optional<Finding> cause =
         hasFailure
             ? new CauseFinder(checker, test, source, examined, symptom, onDevice).find()
@@ -62,9 +62,8 @@ public record Judge(Checker checker, InterestingnessTest test, Source source) {
       return about(
           Fault.PROGRAM, withItsLike(cause.get(), examined).describe(), cause.get(), examined);
     }
-    boolean mayBeRounding = right.isPresent() || !test.failure().kind().comparesOutput();
     Optional<FaultVerdict> rounding =
-        mayBeRounding
+        isKnownToFail
             ? new RoundingFinder(checker, test, source, examined, symptom).find()
             : Optional.empty();
     if (rounding.isPresent()) {
@@ -106,7 +105,7 @@ public record Judge(Checker checker, InterestingnessTest test, Source source) {
     if (!test.failure().kind().comparesOutput() || examined.findings().isEmpty()) {
       return Optional.empty();
     }
-    Variation neutral = Variation.THOROUGH.sharingMemory().zeroed();
+    Variation neutral = Variation.BASELINE.zeroed();
     Optional<Observation> one = checker.run(source, neutral).ended();
     Optional<Observation> other =
         one.isEmpty() ? one : checker.run(source, neutral.again()).ended();

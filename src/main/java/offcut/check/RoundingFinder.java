@@ -1,6 +1,7 @@
 package offcut.check;
 
 import static java.util.stream.Collectors.joining;
+import static offcut.check.Variation.BASELINE;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -22,7 +23,6 @@ record RoundingFinder(
     Source source,
     Examination examined,
     Symptom symptom) {
-  private static final Variation BASELINE = Variation.THOROUGH.sharingMemory();
 
   /** A device's library may be a few units in the last place from the host's. */
   private static final double MARGIN = 4;

@@ -26,7 +26,10 @@ record Variation(Watch watch, Fill fill, Duration limit, Map<String, Long> setti
           Duration.ofSeconds(12),
           Map.of("BUDGET", 300_000_000L, "LINES", 1L));
 
-  /** The same for a search, which needs no line numbers. */
+  /** The run that others are compared with, to see what one change does to the output. */
+  static final Variation BASELINE = THOROUGH.sharingMemory();
+
+  /** As {@link #THOROUGH} for a search, which needs no line numbers. */
   static final Variation QUICK =
       new Variation(
           Watch.ACCESSES, Fill.PATTERN, Duration.ofSeconds(2), Map.of("BUDGET", 20_000_000L));

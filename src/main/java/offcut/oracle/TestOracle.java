@@ -155,11 +155,6 @@ public final class TestOracle implements Oracle {
         Optional.of(output), isSteady ? new Verdict.Reproduces() : new Verdict.Rejected("", true));
   }
 
-  /** The verdict of the failing command alone, where the reference's output is known. */
-  public Verdict testAgainst(Source candidate, String referenceOutput) throws InterruptedException {
-    return judge(test.observe(candidate, runner), Optional.of(referenceOutput));
-  }
-
   private Verdict judge(Observation failing, Optional<String> expected)
       throws InterruptedException {
     Verdict verdict = test.judge(failing);

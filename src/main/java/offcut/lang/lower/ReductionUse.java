@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.core.Defect;
@@ -62,7 +63,8 @@ public final class ReductionUse {
   private static Optional<String> misuse(String name, String operator, Statement statement) {
     String text = " " + String.join(" ", statement.tokens) + " ";
     String variable = "(?<![.>%] )(?<= )" + Pattern.quote(name) + "(?= )";
-    if (statement.isCall || !Pattern.compile(variable).matcher(text).find()) {
+    Predicate<String> namesIt = Pattern.compile(variable).asPredicate();
+    if (statement.isCall || !namesIt.test(text)) {
       return Optional.empty();
     }
     // Setting a flag or a new maximum twice does no harm, so those may be tested and assigned.
@@ -83,11 +85,11 @@ public final class ReductionUse {
     String assignment =
         update.group(1) == null ? "+=" : update.group(1).replaceFirst("\\+\\+|--", "+=");
     String value = update.group(2) == null ? "" : " " + update.group(2);
-    if (assignment.equals("=") && !Pattern.compile(variable).matcher(value).find()) {
+    if (assignment.equals("=") && !namesIt.test(value)) {
       return Optional.of("the loop overwrites it, where it should combine values into it")
           .filter(any -> accumulates || !statement.isConditional);
     }
-    if (accumulates && !assignment.equals("=") && Pattern.compile(variable).matcher(value).find()) {
+    if (accumulates && !assignment.equals("=") && namesIt.test(value)) {
       return Optional.of("the loop reads a partial result");
     }
     String others = operator.matches("[-+]") ? "[*/%]" : operator.equals("*") ? "[-+]" : "(?!)";

@@ -6,11 +6,7 @@ import java.util.Set;
 /** A call of the checker's runtime. Each language spells it in its own way. */
 public sealed interface RuntimeCall {
   /** An event with the values of some integer expressions. */
-  record OfValues(Protocol.Event event, long site, List<String> values) implements RuntimeCall {
-    public OfValues(Protocol.Event event) {
-      this(event, 0, List.of());
-    }
-  }
+  record OfValues(Protocol.Event event, long site, List<String> values) implements RuntimeCall {}
 
   /** An event that happens if a clause's condition is false. */
   record Unless(String condition, Protocol.Event event) implements RuntimeCall {}

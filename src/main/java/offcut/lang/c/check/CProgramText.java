@@ -100,11 +100,7 @@ public final class CProgramText implements ProgramText {
     }
     if (finding.defect() == Defect.RACE) {
       onLine(program, line, Kind.values())
-          .filter(
-              node ->
-                  node.enclosing(Kind.BLOCK)
-                      .filter(block -> block.equals(node.parent()))
-                      .isPresent())
+          .filter(node -> !node.isRoot() && node.parent().is(Kind.BLOCK))
           .filter(
               statement ->
                   FunctionDecl.around(statement)
