@@ -32,7 +32,7 @@ class LayeringTest {
           "triage",
           "session",
           "build input reduce report",
-          "experiment",
+          "experiment trace",
           "detect",
           "check",
           "lang",

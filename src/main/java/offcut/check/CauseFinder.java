@@ -1,5 +1,6 @@
 package offcut.check;
 
+import static java.util.Comparator.comparing;
 import static offcut.check.Variation.BASELINE;
 
 import com.google.common.collect.HashMultiset;
@@ -48,6 +49,7 @@ record CauseFinder(
     List<Finding> findings =
         examined.findings().stream()
             .filter(finding -> onDevice || !finding.defect().isOfMapping())
+            .sorted(comparing(finding -> !checker.isInFocus(finding)))
             .filter(finding -> tried.add(finding.defect(), 1) < MOST_OF_A_KIND)
             .toList();
     for (Finding finding : findings) {
@@ -67,7 +69,7 @@ record CauseFinder(
               List.of(),
               0);
       return findings.stream()
-          .filter(it -> it.defect() == Defect.UNINITIALISED)
+          .filter(it -> it.defect() == Defect.UNINITIALISED && checker.isInFocus(it))
           .findFirst()
           .or(() -> Optional.of(somewhere));
     }
@@ -75,6 +77,7 @@ record CauseFinder(
     // A compiler's warning is no suspect, since the reference may be the build that is wrong.
     Optional<Finding> suspect =
         findings.stream()
+            .filter(checker::isInFocus)
             .filter(
                 it ->
                     it.key() != 0
@@ -84,6 +87,9 @@ record CauseFinder(
     boolean failsWhenChecked =
         suspect.isPresent()
             && isWrongWhenChecked()
+            && test.reference()
+                .filter(good -> Conditionals.of(test, good).mayDifferIn(source))
+                .isEmpty()
             && (examined.run().isPortable()
                 || checker
                     .run(source, BASELINE.serial())
@@ -107,6 +113,7 @@ record CauseFinder(
       case SECTION, ABSENT -> symptom.isCrash() || reaches(finding);
       case REDUCTION -> finding.key() != 0 ? symptom.isCrash() : changes(BASELINE.spread());
       case RACE -> reaches(finding) || isCuredByOneThread();
+      case UNSET_PRIVATE -> isCuredByAny(checker.repairs(source, finding));
       case UNINITIALISED -> reaches(finding);
       case UNSET_ON_DEVICE -> reaches(finding) || isCuredByCopies(finding);
       // A stale value is a definite one, so the checked program must be wrong too.
@@ -158,7 +165,7 @@ record CauseFinder(
   /** On a GPU, a fault in a kernel often shows only as a wrong value. */
   private boolean isFatal(Finding finding) throws InterruptedException {
     return (symptom.isCrash() || onDevice || test.reference().isEmpty())
-        && checker.run(source, BASELINE.zeroed()).findings().stream()
+        && checker.run(source, BASELINE.blind(false).zeroed()).findings().stream()
             .anyMatch(it -> it.defect() == finding.defect());
   }
 

@@ -67,11 +67,20 @@ final class CheckedBuild {
       CacheBuilder.newBuilder().maximumSize(1000).softValues().build();
   private volatile Optional<String> noAddressSanitizer = Optional.empty();
 
-  CheckedBuild(HostBuild host, InterestingnessTest test, Runner runner, Checks users) {
+  /** The places of the sources that get all instrumentation. If there are none, all do. */
+  private final List<Integer> focus;
+
+  CheckedBuild(
+      HostBuild host, InterestingnessTest test, Runner runner, Checks users, List<Integer> focus) {
+    this.focus = focus;
     this.host = host;
     this.test = test.expecting(test.failure(), Comparators.max(test.timeout(), LEAST_TIMEOUT));
     this.runner = runner;
     this.users = users;
+  }
+
+  CheckedBuild focusedOn(List<Integer> places) {
+    return new CheckedBuild(host, test, runner, users, places);
   }
 
   HostBuild host() {
@@ -122,7 +131,12 @@ final class CheckedBuild {
       objects.add("offcut-" + i + ".o");
       lines.add(
           host.compiling(
-              compile, forms.get(i).map(any -> name), variation.watch(), fill, objects.get(i)));
+              compile,
+              forms.get(i).map(any -> name),
+              variation.watch(),
+              fill,
+              objects.get(i),
+              focus.isEmpty() || focus.contains(i)));
     }
     lines.add(host.linking(objects, variation.watch()));
     List<Lowered> lowered = forms.stream().flatMap(Optional::stream).toList();
@@ -139,7 +153,11 @@ final class CheckedBuild {
         runner.run(request.wanting(host.command().outputName() + ".findings")), lowered, source);
   }
 
-  private Prepared prepare(Source source, Command compile, int index) throws InterruptedException {
+  /**
+   * Two variations are built side by side, and the second waits for what the first has prepared.
+   */
+  private synchronized Prepared prepare(Source source, Command compile, int index)
+      throws InterruptedException {
     String own = test.files().files(source.text()).getOrDefault(compile.fileName(), "");
     // A Fortran source is lowered with what the modules in the other sources declare.
     List<Object> key = List.of(index, compile.hasFortranSource() ? source.text() : own);

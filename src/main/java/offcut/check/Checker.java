@@ -1,5 +1,7 @@
 package offcut.check;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import java.util.ArrayList;
@@ -7,7 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import offcut.core.Bundle;
 import offcut.core.Finding;
 import offcut.core.Location;
@@ -32,6 +36,10 @@ public final class Checker {
   private final Compiler compiler;
   private final Command command;
   private final Bundle files;
+
+  /** The sources that the failure is known not to depend on the build of. */
+  private final Set<String> cleared;
+
   private final List<CheckedBuild> builds;
 
   /** The first build that has worked for each kind of watch. Findings compare only within one. */
@@ -45,6 +53,7 @@ public final class Checker {
     this.compiler = compiler;
     command = test.command().orElseThrow();
     files = test.files();
+    cleared = Set.of();
     CompilerFamily trusted =
         reference.filter(good -> !good.program().equals(command.program())).isPresent()
             ? Compiler.ask(reference.get(), compiler.runner(), test.timeout()).family()
@@ -53,8 +62,37 @@ public final class Checker {
         HostBuild.all(compiler, command, trusted).stream()
             .filter(any -> command.links() && !command.has(Role.OTHER_MODEL))
             .map(
-                host -> new CheckedBuild(host, test, compiler.runner(), compiler.family().checks()))
+                host ->
+                    new CheckedBuild(
+                        host, test, compiler.runner(), compiler.family().checks(), List.of()))
             .toList();
+  }
+
+  private Checker(Checker whole, List<Integer> focus) {
+    compiler = whole.compiler;
+    command = whole.command;
+    files = whole.files;
+    cleared =
+        IntStream.range(0, command.sources().size())
+            .filter(i -> !focus.contains(i))
+            .mapToObj(command.sources()::get)
+            .collect(toImmutableSet());
+    builds = whole.builds.stream().map(build -> build.focusedOn(focus)).toList();
+  }
+
+  /**
+   * The same for a failure that shows only if the sources at these places are built in the failing
+   * way. What an optimiser may make of undefined behaviour is then looked for only in those, which
+   * spares most of the time of a large program's build. Memory is still watched in all.
+   */
+  public Checker focusedOn(List<Integer> places) {
+    return places.isEmpty() ? this : new Checker(this, places);
+  }
+
+  /** Whether a finding may be in one of those sources. A header may be in any. */
+  boolean isInFocus(Finding finding) {
+    return finding.places().isEmpty()
+        || finding.places().stream().anyMatch(at -> !cleared.contains(at.file()));
   }
 
   Compiler compiler() {
@@ -100,7 +138,7 @@ public final class Checker {
         all.add(
             build.equals(chosen.get(Watch.ACCESSES))
                 ? run(source, Variation.THOROUGH)
-                : build.run(source, Variation.THOROUGH));
+                : build.run(source, Variation.THOROUGH.blind(true)));
       }
     }
     return all;

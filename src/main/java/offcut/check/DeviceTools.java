@@ -42,10 +42,11 @@ record DeviceTools(Compiler compiler, InterestingnessTest test) {
         Compiler.step(
             command
                 .withSourceFolders()
-                .plus(isOwn ? compiler.family().checks().deviceLineFlags() : List.of()));
+                .plus(isOwn ? compiler.family().checks().deviceLineFlags(command) : List.of()));
     Step run = reference.map(ReferenceBuild::run).orElse(test.run().orElseThrow());
     Step.Limits limits = Step.Limits.of(run.limits().orElseThrow().time().multipliedBy(SLOWDOWN));
     List<ComputeSanitizer> tools = List.of(ComputeSanitizer.values());
+    compiler.runner().run(test.request(source, List.of(compile.cached())));
     List<Observation> all =
         new ParallelExecutor(tools.size())
             .map(
@@ -56,7 +57,8 @@ record DeviceTools(Compiler compiler, InterestingnessTest test) {
                         .run(
                             test.request(
                                 source,
-                                List.of(compile, run.behind(tool.wrapper()).within(limits)))));
+                                List.of(
+                                    compile.cached(), run.behind(tool.wrapper()).within(limits)))));
     Map<ComputeSanitizer, CheckedRun> runs = new EnumMap<>(ComputeSanitizer.class);
     for (int i = 0; i < tools.size(); i++) {
       ComputeSanitizer tool = tools.get(i);

@@ -2,6 +2,7 @@ package offcut.check;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -15,6 +16,8 @@ import offcut.exec.Outcome;
 import offcut.exec.Runner;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.OutputComparison;
+import offcut.oracle.ReferenceBuild;
+import offcut.toolchain.Compiler;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.SourceNames;
 
@@ -150,21 +153,58 @@ public record Judge(Checker checker, InterestingnessTest test, Source source) {
     AGREES,
     /** The checked program has a defect, or may rightly print something else on another machine. */
     UNCERTAIN,
+    /** The checked program does not get to its end, or may be built from other code. */
+    UNTOLD,
     DISAGREES
   }
 
-  public Agreement agreementOf(Outcome reference, OutputComparison comparison)
+  public Agreement agreementOf(Outcome reference, ReferenceBuild build)
       throws InterruptedException {
     CheckedRun run = checker.run(source, Variation.THOROUGH);
+    if (run.ended().isEmpty()
+        || (!run.agreesWith(reference.printed(), build.comparison())
+            && Conditionals.of(test, build).mayDifferIn(source))) {
+      return Agreement.UNTOLD;
+    }
     // The checker's compiler may have a fault of its own, even when it does not optimise.
-    Predicate<CheckedRun> agrees = one -> one.agreesWith(reference.printed(), comparison);
-    if (agrees.test(run)
-        || (run.ended().isPresent()
-            && checker.byOtherCompilers(source).stream().anyMatch(agrees))) {
+    Predicate<CheckedRun> agrees = one -> one.agreesWith(reference.printed(), build.comparison());
+    if (agrees.test(run) || checker.byOtherCompilers(source).stream().anyMatch(agrees)) {
       return Agreement.AGREES;
     }
-    boolean isCertain = run.ended().isPresent() && run.isPortable() && run.findings().isEmpty();
+    boolean isCertain = run.isPortable() && run.findings().isEmpty();
     return isCertain ? Agreement.DISAGREES : Agreement.UNCERTAIN;
+  }
+
+  /**
+   * Whether a program that was written from this one may take its place. It must have no kind of
+   * defect that this one lacks, and must not merely round otherwise unless this one does.
+   *
+   * @param fault the verdict on this one
+   */
+  public boolean admits(InterestingnessTest other, Source program, Fault fault)
+      throws InterruptedException {
+    Runner runner = checker.compiler().runner();
+    Checker own =
+        new Checker(
+            Compiler.ask(other.command().orElseThrow(), runner, other.timeout()),
+            other,
+            other.reference().map(ReferenceBuild::command));
+    Examination examined = Examination.of(own, other, program);
+    if (!examined.findings().isEmpty()
+        && !Lists.transform(Examination.of(checker, test, source).findings(), Finding::defect)
+            .containsAll(Lists.transform(examined.findings(), Finding::defect))) {
+      return false;
+    } else if (!fault.mayBeCompilers()) {
+      return true;
+    }
+    ReferenceBuild good = other.reference().orElseThrow();
+    Outcome right = runner.run(other.request(program, good.steps())).last();
+    Symptom symptom =
+        new Symptom(
+            other.failure(),
+            other.observe(program, runner),
+            Optional.of(Printout.of(right.printed(), good.comparison())));
+    return new RoundingFinder(own, other, program, examined, symptom).find().isEmpty();
   }
 
   /** The last verdict: {@code compiler} only for a result that passes every check. */
@@ -190,12 +230,14 @@ public record Judge(Checker checker, InterestingnessTest test, Source source) {
     }
     Runner runner = checker.compiler().runner();
     Outcome right = runner.run(test.request(source, test.reference().get().steps())).last();
-    if (agreementOf(right, test.reference().get().comparison()) != Agreement.AGREES) {
+    if (agreementOf(right, test.reference().get()) != Agreement.AGREES) {
       return Optional.of(
-          "the reference build prints something else than the checked program, so the output may depend on the number of threads or on the device");
+          "the reference build prints something else than the checked program, so the output may depend on the number of threads, on the device or on a conditional");
     }
     CheckedRun spread =
-        checker.run(source, checker.isLowered() ? Variation.THOROUGH.spread() : Variation.THOROUGH);
+        checker.run(
+            source,
+            checker.isLowered() ? Variation.THOROUGH.spread().blind(true) : Variation.THOROUGH);
     if (examined.run().agreesWith(right.printed(), test.reference().get().comparison())
         && !spread.agreesWith(right.printed(), test.reference().get().comparison())) {
       return Optional.of("what the result prints depends on how its loops are shared out");

@@ -23,6 +23,8 @@ import offcut.core.Source;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.OutputComparison;
 import offcut.oracle.ProgramCheck;
+import offcut.oracle.ReferenceBuild;
+import offcut.toolchain.Compiler;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,22 +53,43 @@ public final class ValidResults implements ProgramCheck {
   private final boolean isOfRounding;
   private final Cache<String, Optional<String>> expectations =
       CacheBuilder.newBuilder().maximumSize(100).build();
+
+  /** The same check of the reference build, where that may compile other code. */
+  private final Optional<ValidResults> ofReference;
+
   private @Nullable Problems ofBest;
   private @Nullable Boolean isFarWrong;
 
   /** A failure of rounding must stay one, and no other may become one. */
   public ValidResults(
-      Checker checker, InterestingnessTest test, Supplier<Source> best, boolean isOfRounding) {
+      Checker checker, InterestingnessTest test, Supplier<Source> best, boolean isOfRounding)
+      throws InterruptedException {
     this.checker = checker;
     this.test = test;
     this.best = best;
     this.isOfRounding = isOfRounding;
     first = best.get();
+    Optional<ReferenceBuild> other =
+        test.reference().filter(good -> Conditionals.of(test, good).differIn(first.text()));
+    if (other.isPresent()) {
+      InterestingnessTest right = test.compiling(other.get().command().withSourceFolders());
+      Compiler compiler =
+          Compiler.ask(other.get().command(), checker.compiler().runner(), test.timeout());
+      ofReference =
+          Optional.of(
+              new ValidResults(
+                  new Checker(compiler, right, Optional.empty()), right, best, isOfRounding));
+    } else {
+      ofReference = Optional.empty();
+    }
   }
 
   @Override
   public boolean accepts(Source candidate, Optional<String> expected) throws InterruptedException {
-    expectations.put(candidate.text(), expected);
+    expected.ifPresent(any -> expectations.put(candidate.text(), expected));
+    if (ofReference.isPresent() && !ofReference.get().accepts(candidate, expected)) {
+      return false;
+    }
     Problems allowed = ofBest();
     if (!Multisets.containsOccurrences(allowed.inText, defectsIn(checker.inspect(candidate)))) {
       return false;
@@ -88,6 +111,16 @@ public final class ValidResults implements ProgramCheck {
         || !POINTS_INTO_VARIABLE.matcher(candidate.text()).find()
         || checker.run(candidate, ADDRESSES).findings().stream()
             .noneMatch(finding -> finding.defect() == Defect.BOUNDS);
+  }
+
+  @Override
+  public Optional<String> forecast(Source candidate) throws InterruptedException {
+    Multiset<Object> known = ofBest().inRuns.get(Variation.QUICK);
+    if (known == null || known.contains(DISAGREES) || known.contains(UNFINISHED)) {
+      return Optional.empty();
+    }
+    CheckedRun run = checker.run(candidate, Variation.QUICK);
+    return run.observed().map(observed -> observed.last().printed());
   }
 
   private synchronized Problems ofBest() throws InterruptedException {

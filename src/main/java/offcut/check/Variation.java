@@ -27,7 +27,7 @@ record Variation(Watch watch, Fill fill, Duration limit, Map<String, Long> setti
           Map.of("BUDGET", 300_000_000L, "LINES", 1L));
 
   /** The run that others are compared with, to see what one change does to the output. */
-  static final Variation BASELINE = THOROUGH.sharingMemory();
+  static final Variation BASELINE = THOROUGH.sharingMemory().blind(true);
 
   /** As {@link #THOROUGH} for a search, which needs no line numbers. */
   static final Variation QUICK =
@@ -57,7 +57,12 @@ record Variation(Watch watch, Fill fill, Duration limit, Map<String, Long> setti
 
   /** With the value that this finding concerns changed, wherever the defect could change it. */
   Variation disturbing(Finding finding) {
-    return with("DISTURBED", finding.key());
+    return blind(false).with("DISTURBED", finding.key());
+  }
+
+  /** A blind run looks at no access. It finds only what ends it, and is many times as fast. */
+  Variation blind(boolean isBlind) {
+    return with("IS_BLIND", isBlind ? 1 : 0);
   }
 
   /** With regions that round up for 1, and down for -1. */

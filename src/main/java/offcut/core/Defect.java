@@ -30,6 +30,9 @@ public enum Defect {
   STALE(
       "a stale copy",
       "Put an update directive between the write on one side and the read on the other."),
+  UNSET_PRIVATE(
+      "a private copy with no value",
+      "Take the variable out of the private clause, or make it firstprivate."),
   UNINITIALISED("an uninitialised value", "Give the variable a value before it is read."),
   BOUNDS("an access out of bounds", "Check the index against the size, and the memory's lifetime."),
   OVERFLOW("a signed overflow", "Compute it in a wider or an unsigned type."),

@@ -59,6 +59,7 @@ public final class FailureClassifier {
   private final Compiler compiler;
   private final AsRun asRun;
   private final Set<Fault> stopsAt;
+  private final ProgramWatcher watcher;
   private @Nullable ProgramClassifier programs;
   private FaultVerdict verdict = FaultVerdict.unknown("the failure is not confirmed");
   private String whyNoFailure = "";
@@ -74,13 +75,15 @@ public final class FailureClassifier {
       Source original,
       TestOptions options,
       Set<Fault> stopsAt,
+      ProgramWatcher watcher,
       Progress progress) {
     this.stopsAt = stopsAt;
+    this.watcher = watcher;
     this.asRun = asRun;
     this.original = original;
     this.options = options;
     this.progress = progress;
-    runner = compiler.runner();
+    runner = compiler.runner().buildingOnce();
     draft = draft(compiler, options);
     this.compiler = compiler;
   }
@@ -129,7 +132,8 @@ public final class FailureClassifier {
   }
 
   private Optional<InterestingnessTest> runOnce() throws InterruptedException {
-    Observation observed = draft.observe(original, runner);
+    // A compiler may itself be flaky, so a second attempt builds again.
+    Observation observed = draft.observe(original, programs == null ? runner : compiler.runner());
     if (needsHostRun(observed)) {
       return onHost(observed);
     }
@@ -275,7 +279,14 @@ public final class FailureClassifier {
     if (programs == null) {
       programs =
           new ProgramClassifier(
-              compiler, draft, original, options, progress, lacksDevice.orElse(false), stopsAt);
+              compiler.on(runner),
+              draft,
+              original,
+              options,
+              progress,
+              lacksDevice.orElse(false),
+              stopsAt,
+              watcher);
     }
     ProgramClassifier.Result result = programs.classify(run, failure);
     verdict = result.verdict();

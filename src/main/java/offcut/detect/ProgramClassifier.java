@@ -45,7 +45,8 @@ final class ProgramClassifier {
   private final boolean onDevice;
   private final Set<Fault> stopsAt;
   private final ReferenceFinder references;
-  private final Checker checker;
+  private Checker checker;
+  private final ProgramWatcher watcher;
 
   ProgramClassifier(
       Compiler compiler,
@@ -54,8 +55,10 @@ final class ProgramClassifier {
       TestOptions options,
       Progress progress,
       boolean lacksDevice,
-      Set<Fault> stopsAt)
+      Set<Fault> stopsAt,
+      ProgramWatcher watcher)
       throws InterruptedException {
+    this.watcher = watcher;
     onDevice = DeviceProbe.isForDevice(compiler.command(), original) && !lacksDevice;
     this.compiler = compiler;
     this.draft = draft;
@@ -83,7 +86,6 @@ final class ProgramClassifier {
     if (good.isEmpty() && !run.observed().denied().isEmpty() && !failing.succeeded()) {
       throw deniedIn(run.observed());
     }
-    progress.stage("checking");
     FaultVerdict verdict = judge(run, kind, good);
     Optional<String> whyNeeded = kind.withoutReference();
     if (good.isPresent() && verdict.fault() == Fault.UNKNOWN) {
@@ -115,9 +117,15 @@ final class ProgramClassifier {
   private FaultVerdict judge(FirstRun run, FailureKind kind, Optional<Good> good)
       throws InterruptedException {
     InterestingnessTest test = testOf(run, kind, good);
-    FaultVerdict verdict =
-        new Judge(checker, test, original)
-            .ofOriginal(run.observed(), good.map(Good::run), onDevice);
+    if (good.isPresent()) {
+      checker =
+          checker.focusedOn(
+              watcher.culprits(test, original, run.observed().last(), good.get().run()));
+    }
+    progress.stage("checking");
+    Judge judge = new Judge(checker, test, original);
+    watcher.judgedBy(judge);
+    FaultVerdict verdict = judge.ofOriginal(run.observed(), good.map(Good::run), onDevice);
     if (stopsAt.contains(verdict.fault())) {
       throw new NotTheCompilers(verdict, test);
     }
@@ -130,9 +138,10 @@ final class ProgramClassifier {
    */
   private Optional<Good> trusted(Good found, ReferenceFinder.Demand differs, Judge judge)
       throws InterruptedException {
-    Agreement agreement = judge.agreementOf(found.run(), found.build().comparison());
+    Agreement agreement = judge.agreementOf(found.run(), found.build());
     boolean isGiven = found.name().isEmpty();
     if (agreement == Agreement.AGREES
+        || agreement == Agreement.UNTOLD
         || !stopsAt.contains(Fault.PROGRAM)
         || (isGiven && agreement == Agreement.UNCERTAIN)) {
       return Optional.of(found);
@@ -140,8 +149,7 @@ final class ProgramClassifier {
     Optional<Good> other =
         references.firstUsual(
             it ->
-                differs.isMetBy(it)
-                    && judge.agreementOf(it.run(), it.build().comparison()) == Agreement.AGREES,
+                differs.isMetBy(it) && judge.agreementOf(it.run(), it.build()) == Agreement.AGREES,
             true);
     if (isGiven) {
       progress.note(

@@ -1,18 +1,25 @@
 package offcut.detect;
 
+import static java.util.Objects.requireNonNull;
+import static offcut.exec.ParallelExecutor.READERS;
+
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Future;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.exec.Observation;
 import offcut.exec.Outcome;
+import offcut.exec.ParallelExecutor;
 import offcut.exec.Step;
 import offcut.exec.Step.Limits;
 import offcut.oracle.InterestingnessTest;
@@ -21,6 +28,7 @@ import offcut.oracle.ReferenceBuild;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.RunCommand;
+import offcut.toolchain.command.Steps;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.UsualFlags;
@@ -68,7 +76,13 @@ record ReferenceFinder(
   Optional<Good> first(Demand demand, boolean prefersHost) throws InterruptedException {
     Optional<Command> given = options.running().reference();
     return given.isPresent()
-        ? firstOf(Map.of("", given.get()), demand)
+        ? firstOf(
+            Map.of(
+                "",
+                compiler.command().hasSeveralSteps() && given.get().links()
+                    ? Steps.apart(given.get())
+                    : given.get()),
+            demand)
         : firstUsual(demand, prefersHost);
   }
 
@@ -95,16 +109,29 @@ record ReferenceFinder(
 
   private Optional<Good> firstOf(Map<String, Command> builds, Demand demand)
       throws InterruptedException {
-    for (Map.Entry<String, Command> build : builds.entrySet()) {
-      if (!tried.containsKey(build.getKey())) {
-        tried.put(build.getKey(), build(build.getKey(), build.getValue()));
+    List<String> names = List.copyOf(builds.keySet());
+    Map<String, Future<Optional<Good>>> started = new HashMap<>();
+    try {
+      for (int i = 0; i < names.size(); i++) {
+        // A build keeps one core busy, so the next is made meanwhile.
+        for (String name : Iterables.limit(Iterables.skip(names, i), 2)) {
+          if (!tried.containsKey(name) && !started.containsKey(name)) {
+            started.put(name, READERS.submit(() -> build(name, requireNonNull(builds.get(name)))));
+          }
+        }
+        Future<Optional<Good>> pending = started.get(names.get(i));
+        if (pending != null) {
+          tried.put(names.get(i), ParallelExecutor.await(pending));
+        }
+        Optional<Good> good = tried.getOrDefault(names.get(i), Optional.empty());
+        if (good.isPresent() && demand.isMetBy(good.get())) {
+          return good;
+        }
       }
-      Optional<Good> good = tried.getOrDefault(build.getKey(), Optional.empty());
-      if (good.isPresent() && demand.isMetBy(good.get())) {
-        return good;
-      }
+      return Optional.empty();
+    } finally {
+      started.values().forEach(pending -> pending.cancel(true));
     }
-    return Optional.empty();
   }
 
   private Optional<Good> build(String name, Command command) throws InterruptedException {

@@ -1,9 +1,15 @@
 package offcut.detect;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import offcut.core.Source;
+import offcut.exec.Observation;
+import offcut.exec.Runner;
 import offcut.exec.Step;
+import offcut.oracle.InterestingnessTest;
+import offcut.oracle.ReferenceBuild;
 
 /**
  * The user's choices about the interestingness test, and the limits that follow from them.
@@ -53,5 +59,28 @@ public record TestOptions(
   /** On a loaded machine it takes longer by the wall clock to reach the limit of --hang. */
   private Duration withRoomForHang(Duration limit) {
     return limit.plus(running.hang().orElse(Duration.ZERO).multipliedBy(20));
+  }
+
+  /**
+   * A test with a reference, whose limits suit this program and not the one that it was made for.
+   */
+  public InterestingnessTest limitedFor(InterestingnessTest test, Source program, Runner runner)
+      throws InterruptedException {
+    ReferenceBuild good = test.reference().orElseThrow();
+    if (test.failure().isHang()) {
+      return test;
+    }
+    Observation failing = test.observe(program, runner);
+    Observation right = runner.run(test.request(program, good.steps()));
+    Step.Limits limits =
+        programLimits(
+            Comparators.max(failing.last().time(), right.last().time()),
+            Math.max(failing.last().memory(), right.last().memory()));
+    return test.withSteps(test.steps(), test.run().map(run -> run.within(limits)))
+        .withReference(
+            Optional.of(
+                new ReferenceBuild(
+                    good.command(), good.compile(), good.run().within(limits), good.comparison())))
+        .expecting(test.failure(), timeoutAfter(failing.time().plus(right.time())));
   }
 }

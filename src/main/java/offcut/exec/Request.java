@@ -72,6 +72,12 @@ public record Request(
     return running(all, steps);
   }
 
+  public Request withCopy(String name, Path file) {
+    Map<String, String> all = new LinkedHashMap<>(copies);
+    all.put(name, file.toString());
+    return new Request(files, all, steps, timeout, wanted, programs, hidden, store);
+  }
+
   public Request wanting(String name) {
     return new Request(files, copies, steps, timeout, Optional.of(name), programs, hidden, store);
   }

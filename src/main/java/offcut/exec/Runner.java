@@ -16,4 +16,13 @@ public interface Runner {
   default Optional<Path> scratchFolder() {
     return Optional.empty();
   }
+
+  /** A runner under which the same program is built only once, however often it is run. */
+  default Runner buildingOnce() {
+    return request ->
+        run(
+            request.steps().stream().noneMatch(Step::isProgram)
+                ? request
+                : request.withSteps(step -> step.role() == Step.Role.TOOL ? step.cached() : step));
+  }
 }

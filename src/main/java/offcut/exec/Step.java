@@ -135,6 +135,11 @@ public record Step(
     return Stream.concat(earlier.stream(), Stream.of(arguments)).toList();
   }
 
+  /** The same, with what its last command line makes kept too. The new last line does nothing. */
+  public Step cached() {
+    return new Step(lines(), List.of("true"), environment, decisive, role, limits);
+  }
+
   public Step changingLines(UnaryOperator<List<String>> change) {
     return runningAll(lines().stream().map(change).toList());
   }

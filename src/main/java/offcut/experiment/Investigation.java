@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import offcut.core.Source;
 import offcut.exec.ParallelExecutor;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.Place;
 import offcut.store.format.ReportJson;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.blame.Blame;
@@ -23,8 +24,8 @@ public record Investigation(
     ParallelExecutor executor,
     Budget budget,
     List<Experiment.Result> earlier) {
-  /** The user's unreduced input, under the user's whole command. */
-  public record Original(Source source, InterestingnessTest test) {}
+  /** The user's unreduced input, under the user's whole command, and the place at fault in it. */
+  public record Original(Source source, InterestingnessTest test, Optional<Place> place) {}
 
   public Compiler compiler() throws InterruptedException {
     return variants.compiler(reduced.command(), reduced.test());

@@ -33,8 +33,13 @@ public sealed interface Input permits CommandInput, DumpInput, ScriptInput {
 
   /** The name of the result in the output folder. */
   default String resultName() {
+    return resultName(bundle().firstName());
+  }
+
+  /** That of the result of a source with this name. */
+  static String resultName(String source) {
     // Bitcode is reduced as text.
-    String extension = SourceNames.extensionOf(bundle().firstName()).replaceFirst("^bc$", "ll");
+    String extension = SourceNames.extensionOf(source).replaceFirst("^bc$", "ll");
     return extension.isEmpty() ? "reduced" : "reduced." + extension;
   }
 }

@@ -58,6 +58,16 @@ public record InterestingnessTest(
             || reference.filter(good -> good.run().isKeptOnHost()).isPresent());
   }
 
+  /**
+   * A runner that gives its programs turns on a GPU, and that runs the same code only once if the
+   * failure is steady. On the host a run costs less than the look at its code, unless it hangs.
+   */
+  public Runner sparingRuns(Runner runner, boolean isSteady) {
+    Request.Programs programs =
+        new Request.Programs(usesDevice(), isSteady && (usesDevice() || failure.isHang()));
+    return request -> runner.run(request.with(programs));
+  }
+
   public List<Step> allSteps() {
     return Stream.concat(steps.stream(), run.stream()).toList();
   }

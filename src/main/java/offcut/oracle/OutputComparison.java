@@ -62,8 +62,10 @@ public record OutputComparison(double tolerance, Set<String> noise) {
   }
 
   private boolean isSameLine(String one, String other) {
-    if (tolerance == 0 || one.equals(other)) {
-      return one.equals(other);
+    // The sign of a NaN is not specified.
+    boolean isSame = one.replace("-nan", "nan").equals(other.replace("-nan", "nan"));
+    if (tolerance == 0 || isSame) {
+      return isSame;
     }
     BiFunction<Double, Double, Boolean> isNear =
         (a, b) -> Math.abs(a - b) <= tolerance * Math.max(Math.abs(a), Math.abs(b));

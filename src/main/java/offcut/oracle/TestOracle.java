@@ -102,9 +102,22 @@ public final class TestOracle implements Oracle {
     }
     boolean hostGoesFirst =
         sparesGpu && test.reference().filter(good -> good.run().isKeptOnHost()).isPresent();
+    // With no reference on the host, the check of a candidate's kernels on the host takes its
+    // place.
+    Optional<String> forecast =
+        sparesGpu && !hostGoesFirst ? check.forecast(candidate) : Optional.empty();
+    if (forecast.isPresent() && !check.accepts(candidate, Optional.empty())) {
+      return new Verdict.Rejected("", true);
+    }
     Optional<Observation> failing =
         hostGoesFirst ? Optional.empty() : Optional.of(test.observe(candidate, runner));
     Optional<Verdict> rejection = failing.map(test::judge).filter(verdict -> !verdict.reproduces());
+    if (rejection.isEmpty()
+        && forecast.isPresent()
+        && test.failure().kind().comparesOutput()
+        && failing.orElseThrow().last().printed().equals(forecast.get())) {
+      return new Verdict.Rejected();
+    }
     if (rejection.isPresent()) {
       return rejection.get();
     }

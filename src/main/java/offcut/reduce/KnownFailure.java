@@ -10,6 +10,7 @@ import offcut.core.Oracle;
 import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.Place;
 import offcut.oracle.TestOracle;
 import offcut.toolchain.Variant;
 
@@ -35,7 +36,7 @@ public record KnownFailure(
     List<Variant> kept,
     List<String> variables,
     Map<String, String> fingerprints,
-    Optional<Location> location,
+    Optional<Place> location,
     FaultVerdict verdict) {
 
   /** Accepts a source that fails under both the user's command and the shortest. */
@@ -111,7 +112,7 @@ public record KnownFailure(
         kept,
         variables,
         fingerprints,
-        better.or(() -> location),
+        better.map(Place::of).or(() -> location),
         verdict);
   }
 

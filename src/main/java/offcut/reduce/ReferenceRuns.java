@@ -12,7 +12,6 @@ import offcut.lang.api.ProgramRuns;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.ReferenceBuild;
 import offcut.toolchain.command.Role;
-import offcut.toolchain.message.Signature;
 
 /** Runs programs under the two builds of a test that has a reference. */
 record ReferenceRuns(InterestingnessTest test, Runner runner) implements ProgramRuns {
@@ -23,7 +22,7 @@ record ReferenceRuns(InterestingnessTest test, Runner runner) implements Program
         reference()
             .compile()
             .changingLines(line -> Stream.concat(line.stream(), Stream.of(flag)).toList());
-    List<Step> steps = List.of(quiet, reference().run(), reference().run());
+    List<Step> steps = List.of(quiet, reference().run());
     return runner.run(test.request(instrumented, steps).wanting(file)).file();
   }
 
@@ -42,22 +41,10 @@ record ReferenceRuns(InterestingnessTest test, Runner runner) implements Program
         .findFirst();
   }
 
-  /** What a source prints under the reference, if it works there. */
-  Optional<String> expectedOutput(Source source) throws InterruptedException {
+  @Override
+  public Optional<String> expectedOutput(Source source) throws InterruptedException {
     Observation good = runner.run(test.request(source, reference().steps()));
     return good.succeeded() ? Optional.of(good.last().printed()) : Optional.empty();
-  }
-
-  @Override
-  public boolean isOfValue() {
-    return test.failure().kind().comparesOutput() || complaint().isPresent();
-  }
-
-  @Override
-  public Optional<String> complaint() {
-    return test.failure().signature() instanceof Signature.FailedCheck check
-        ? Optional.of(check.line())
-        : Optional.empty();
   }
 
   @Override

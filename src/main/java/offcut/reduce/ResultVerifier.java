@@ -30,6 +30,9 @@ public final class ResultVerifier implements Checkpoint {
   private static final int FIRST_TESTS_PER_JOB = 25;
   private static final int MOST_TESTS_PER_JOB = 400;
 
+  /** A program that has shrunk to this share of its last checked size is checked again. */
+  private static final double UNCHECKED_SHARE = 0.8;
+
   /** Ends the running search, which must start again from the best source with a new oracle. */
   static final class Restart extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -52,6 +55,7 @@ public final class ResultVerifier implements Checkpoint {
 
   private int testsPerJob = FIRST_TESTS_PER_JOB;
   private int due;
+  private int tokensWhenChecked;
   private volatile Source lastChecked;
 
   /** The oracle runs the user's own test. A source of {@code enoughBytes} ends the reduction. */
@@ -81,6 +85,7 @@ public final class ResultVerifier implements Checkpoint {
    */
   Search search(List<Oracle> shortcuts, UnaryOperator<Oracle> valid) throws InterruptedException {
     lastChecked = best.source();
+    tokensWhenChecked = best.size().tokens();
     for (int i = distrusted; i < shortcuts.size(); i++) {
       if (tester.test(shortcuts.get(i), "shortcut", best.source()).reproduces()) {
         shortcut = OptionalInt.of(i);
@@ -114,13 +119,21 @@ public final class ResultVerifier implements Checkpoint {
 
   @Override
   public boolean isDue() {
-    return tester.tests() >= due || isSmallEnough();
+    // A program's tests are slow, so a shortcut that accepts too much must not lead far.
+    boolean hasGoneFar =
+        test.runsProgram()
+            && shortcut.isPresent()
+            && best.size().tokens() < UNCHECKED_SHARE * tokensWhenChecked;
+    return tester.tests() >= due || hasGoneFar || isSmallEnough();
   }
 
   @Override
   public void run() throws InterruptedException {
-    testsPerJob = Math.min(MOST_TESTS_PER_JOB, 2 * testsPerJob);
-    due = tester.tests() + testsPerJob * tester.jobs();
+    if (tester.tests() >= due) {
+      testsPerJob = Math.min(MOST_TESTS_PER_JOB, 2 * testsPerJob);
+      due = tester.tests() + testsPerJob * tester.jobs();
+    }
+    tokensWhenChecked = best.size().tokens();
     // Once the last include has gone, other shortcuts are faster than a precompiled header.
     boolean lostIncludes =
         !test.runsProgram() && hasIncludes(lastChecked) && !hasIncludes(best.source());

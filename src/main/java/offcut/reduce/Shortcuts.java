@@ -13,7 +13,6 @@ import offcut.core.Verdict;
 import offcut.exec.IoSupplier;
 import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor;
-import offcut.exec.Request;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
@@ -186,13 +185,10 @@ final class Shortcuts {
         .filter(any -> form.judge(observed).reproduces());
   }
 
-  /** On the host a run costs less than the look at its code that might save it, unless it hangs. */
+  /** Spares a GPU, and the wait for a hang. */
   static Runner sparingRuns(InterestingnessTest test, Runner runner, boolean isSteady) {
-    boolean hangs = test.failure().isHang();
-    Request.Programs programs =
-        new Request.Programs(test.usesDevice(), isSteady && (test.usesDevice() || hangs));
-    Runner scheduled = request -> runner.run(request.with(programs));
-    return hangs ? new HangLimit(test, scheduled) : scheduled;
+    Runner scheduled = test.sparingRuns(runner, isSteady);
+    return test.failure().isHang() ? new HangLimit(test, scheduled) : scheduled;
   }
 
   /**

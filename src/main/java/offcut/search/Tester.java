@@ -122,6 +122,13 @@ public final class Tester implements AutoCloseable {
     return awaitAll(oracles.stream().map(oracle -> start(oracle, pass, source, size)).toList());
   }
 
+  /** Tests several sources side by side, and says which the oracle accepts. */
+  public List<Boolean> testEach(Oracle oracle, String pass, List<Source> sources)
+      throws InterruptedException {
+    return awaitAll(
+        sources.stream().map(source -> start(oracle, pass, source, size(source))).toList());
+  }
+
   Pending start(Oracle oracle, String pass, Source candidate, Size size) {
     return new Pending(oracle, repetition, pass, candidate, size);
   }

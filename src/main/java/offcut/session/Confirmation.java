@@ -14,10 +14,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import offcut.check.FaultVerdict;
+import offcut.core.KeptLines;
 import offcut.core.OffcutException;
 import offcut.core.Oracle;
 import offcut.core.Progress;
@@ -35,8 +37,10 @@ import offcut.input.Input;
 import offcut.input.ScriptInput;
 import offcut.lang.api.Confirmed;
 import offcut.lang.api.Constraints;
+import offcut.lang.api.PassOptions;
 import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.Place;
 import offcut.oracle.TestOracle;
 import offcut.reduce.FileDropper;
 import offcut.reduce.KnownFailure;
@@ -48,6 +52,7 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Invocation;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Steps;
+import offcut.trace.Tracer;
 
 /**
  * The first tests of an invocation, which show that there is a failure and how often it shows.
@@ -63,7 +68,9 @@ record Confirmation(
     Runner runner,
     Set<FaultVerdict.Fault> stopsAt,
     Progress progress,
-    Consumer<InterestingnessTest> onFailure) {
+    Consumer<InterestingnessTest> onFailure,
+    Tracer tracer,
+    PassOptions passes) {
   private static final long MOST_HASHED = 1 << 20;
   private static final String PROBE = "probe";
   private static final String NOT_CODE = "} ) this line does not compile\n";
@@ -84,7 +91,7 @@ record Confirmation(
           input.asRun().lines().isEmpty()
               ? AsRun.building(Compiler.step(command.withSourceFolders()).lines())
               : input.asRun();
-      for (Command form : Iterables.concat(plainerForms(users), List.of(command))) {
+      for (Command form : Iterables.concat(plainerForms(users, options), List.of(command))) {
         boolean isUsers = form.equals(command);
         Compiler compiler = isUsers ? users : Compiler.ask(form, runner, options.firstTimeout());
         FirstFailure first;
@@ -97,7 +104,7 @@ record Confirmation(
           refusal = other;
           continue;
         }
-        return isolate(compiler, first);
+        return isolate(compiler, first, options);
       }
     }
     throw requireNonNull(refusal);
@@ -107,10 +114,15 @@ record Confirmation(
    * The forms of a command that are easier to reduce. One is taken only if it fails as the user's
    * does.
    */
-  private List<Command> plainerForms(Compiler users) throws InterruptedException {
+  private List<Command> plainerForms(Compiler users, TestOptions options)
+      throws InterruptedException {
     Command command = users.command();
     if (command.hasSeveralSteps()) {
       return command.sources().size() == 1 ? Steps.merged(command) : List.of();
+    }
+    if (command.sources().size() > 1 && command.links() && options.running().run().isPresent()) {
+      // With a step for each source, every object of a program is built only once in each way.
+      return List.of(Steps.apart(command));
     }
     return users.family().driver().plainerForms(users.bench(best.source()));
   }
@@ -120,7 +132,7 @@ record Confirmation(
       throws InterruptedException {
     Source original = best.source();
     FailureClassifier classifier =
-        new FailureClassifier(compiler, asRun, original, options, stopsAt, progress);
+        new FailureClassifier(compiler, asRun, original, options, stopsAt, tracer, progress);
     Command command = compiler.command();
     if (command.sources().size() > 1 || (command.links() && options.running().run().isPresent())) {
       // Most of those sources will be dropped unexpanded, and a program keeps its includes.
@@ -131,7 +143,7 @@ record Confirmation(
     return (FirstFailure) new ParallelExecutor(tester.jobs()).map(both, IoSupplier::get).get(0);
   }
 
-  private KnownFailure isolate(Compiler compiler, FirstFailure first)
+  private KnownFailure isolate(Compiler compiler, FirstFailure first, TestOptions options)
       throws IOException, InterruptedException {
     InterestingnessTest test = first.test();
     String file = test.fileName();
@@ -145,6 +157,19 @@ record Confirmation(
     }
     Command command = compiler.command();
     boolean runs = test.runsProgram();
+    boolean mayReplay =
+        test.reference().isPresent()
+            && command.links()
+            && passes.selects(Reducer.REPLAY)
+            && KeptLines.in(best.source().text()).isEmpty();
+    Optional<Tracer.Replay> replay =
+        mayReplay ? tracer.replay(compiler, first, options) : Optional.empty();
+    if (replay.isPresent()) {
+      InterestingnessTest alone = replay.get().test();
+      best.replace(replay.get().source(), Reducer.REPLAY);
+      return known(
+          first, alone, new Constraints(alone.command().orElseThrow().isCpp(), true, true, true));
+    }
     Constraints constraints = new Constraints(command.isCpp(), true, command.links() || runs, runs);
     if (command.sources().size() > 1) {
       new FileDropper(
@@ -181,7 +206,7 @@ record Confirmation(
               : verdict.text());
     }
     onFailure.accept(first.test());
-    flakiness.probe(first, new TestOracle(first.test(), runner), best.source());
+    flakiness.probe(first, new TestOracle(first.test(), runner.buildingOnce()), best.source());
     progress.stage("isolating");
     return tester.test(forEmptyFile, PROBE, Source.of("")).reproduces();
   }
@@ -197,7 +222,7 @@ record Confirmation(
         List.of(),
         List.of(),
         fingerprints(test),
-        reducer.location(),
+        tracer.place().or(() -> reducer.location().map(Place::of)),
         first.verdict());
   }
 

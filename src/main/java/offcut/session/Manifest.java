@@ -30,6 +30,7 @@ import offcut.store.format.ManifestJson.ScriptFiles;
 import offcut.store.format.ManifestJson.Tally;
 import offcut.store.format.SettingsJson;
 import offcut.store.format.TestJson;
+import offcut.toolchain.command.Command;
 
 /**
  * All that {@code resume}, {@code report} and {@code check} need to know of a run, and its
@@ -64,11 +65,25 @@ record Manifest(
   }
 
   Language language() {
-    return settings.isPlainText() ? LanguageTable.TEXT : input.language();
+    if (settings.isPlainText()) {
+      return LanguageTable.TEXT;
+    }
+    return replayCommand(failure).map(LanguageTable::forCommand).orElseGet(input::language);
+  }
+
+  /** The command of a result that is a replay of one of several sources. */
+  private static Optional<Command> replayCommand(Optional<KnownFailure> known) {
+    return known
+        .filter(it -> !it.isolated().files().equals(it.original().files()))
+        .flatMap(it -> it.isolated().command());
   }
 
   Manifest at(String next, Optional<KnownFailure> known) {
-    return new Manifest(input, settings, resultName, next, known, earlier);
+    String name =
+        replayCommand(known)
+            .map(command -> Input.resultName(command.fileName()))
+            .orElse(known.isEmpty() ? input.resultName() : resultName);
+    return new Manifest(input, settings, name, next, known, earlier);
   }
 
   Manifest reportingWith(List<String> moreCompilers) {
@@ -164,7 +179,7 @@ record Manifest(
         json.kept().stream().map(ManifestJson.VariantJson::toVariant).toList(),
         json.variables().orElse(List.of()),
         json.fingerprints(),
-        json.location().map(LocationJson::toLocation),
+        json.location().map(LocationJson::toPlace),
         json.verdict()
             .map(FaultVerdict::of)
             .orElse(FaultVerdict.unknown("the run began before offcut gave verdicts")));

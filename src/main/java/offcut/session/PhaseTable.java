@@ -302,7 +302,9 @@ final class PhaseTable {
     List<History.Entry> entries = store.history.entries();
     return entries.isEmpty()
         ? Optional.empty()
-        : Optional.of(new Investigation.Original(language.read(entries.get(0).text()), test));
+        : Optional.of(
+            new Investigation.Original(
+                language.read(entries.get(0).text()), test, known.location()));
   }
 
   /** For a run that was stopped: leaves a best source that fails, and says if it is the same. */

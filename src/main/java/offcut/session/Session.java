@@ -35,6 +35,7 @@ import offcut.store.InputLimits;
 import offcut.store.OutputFolder;
 import offcut.store.Trace;
 import offcut.store.format.ReportJson;
+import offcut.trace.Tracer;
 
 /** One invocation of a run: from its first test, or from where it stopped, to the report. */
 public record Session(
@@ -170,7 +171,11 @@ public record Session(
     Language language = store.manifest().language();
     RunObserver observer = new RunObserver(store, source, progress);
     try (Trace trace = invocation.trace().map(Trace::new).orElse(null);
-        Tester tester = new Tester(jobs, language::size, test -> observer.tested(test, trace))) {
+        Tester tester =
+            new Tester(
+                jobs,
+                text -> store.manifest().language().size(text),
+                test -> observer.tested(test, trace))) {
       BestResult best = new BestResult(source, language::size, observer);
       Reducer reducer = language.newReducer(settings.passes(), runner, progress);
       FlakinessPolicy flakiness =
@@ -181,7 +186,16 @@ public record Session(
       List<InterestingnessTest> found = new ArrayList<>();
       Confirmation confirmation =
           new Confirmation(
-              tester, best, reducer, flakiness, runner, invocation.stopsAt(), progress, found::add);
+              tester,
+              best,
+              reducer,
+              flakiness,
+              runner,
+              invocation.stopsAt(),
+              progress,
+              found::add,
+              new Tracer(runner, tester, progress, store::locate),
+              settings.passes());
       boolean confirmed;
       try {
         confirmed = deadline.run(timeLeft(), () -> confirm(confirmation)).isPresent();
@@ -189,6 +203,12 @@ public record Session(
         return unreduced(fault, best.size().tokens());
       }
       tester.cancelUnfinished();
+      if (!store.manifest().language().equals(language)) {
+        // The replay of one source of a program in several languages has only that one's.
+        language = store.manifest().language();
+        best = new BestResult(best.source(), language::size, observer);
+        reducer = language.newReducer(settings.passes(), runner, progress);
+      }
       EarlyStop stop = new EarlyStop(store, tester, best, runner, progress);
       if (store.manifest().failure().isEmpty()) {
         return result(stop.ofInput(source, found.stream().findFirst()), true);

@@ -15,6 +15,7 @@ import offcut.core.Size;
 import offcut.core.Source;
 import offcut.input.InPlaceWriter;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.Place;
 import offcut.reduce.KnownFailure;
 import offcut.report.BugReport;
 import offcut.report.VerdictPage;
@@ -41,6 +42,9 @@ final class SessionStore implements AutoCloseable {
   private Manifest manifest;
   private int tokensBefore;
   private boolean isFrozen;
+
+  /** What is known of the place before there is a result. */
+  private volatile Optional<Place> place = Optional.empty();
 
   /** The user's files, once they are reduced in place. */
   private Optional<InPlaceWriter> inPlace = Optional.empty();
@@ -72,6 +76,10 @@ final class SessionStore implements AutoCloseable {
 
   Map<String, String> texts(Source source) {
     return (manifest.failure().isPresent() ? files() : filesOfInput()).texts(source);
+  }
+
+  void locate(Place better) {
+    place = Optional.of(better);
   }
 
   int tokensBefore() {
@@ -238,7 +246,11 @@ final class SessionStore implements AutoCloseable {
             ReportJson.VERSION,
             test.map(InterestingnessTest::signature).orElse(""),
             Optional.of(verdict.toJson()),
-            manifest.failure().flatMap(KnownFailure::location).map(LocationJson::of),
+            manifest
+                .failure()
+                .flatMap(KnownFailure::location)
+                .or(() -> place)
+                .map(LocationJson::of),
             test.map(known -> known.arguments(manifest.resultName())).orElse(List.of()),
             passes.stream().mapToInt(ReportJson.PassFigures::tests).sum(),
             seconds(),

@@ -99,6 +99,10 @@ public record Compiler(
     return new Compiler(other, family, driver, runner, timeout);
   }
 
+  public Compiler on(Runner other) {
+    return new Compiler(command, family, driver, other, timeout);
+  }
+
   /** Runs a command beside a source of this compiler's, and brings back the wanted file. */
   public Observation run(List<String> arguments, Source source, Optional<String> wanted)
       throws InterruptedException {

@@ -15,6 +15,7 @@ import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.detect.AsRun;
 import offcut.detect.FailureClassifier;
+import offcut.detect.ProgramWatcher;
 import offcut.detect.TestOptions;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Runner;
@@ -71,7 +72,14 @@ record BlameGrouping(Settings settings, Runner runner, int jobs, Set<FaultVerdic
       Source source = Source.of(input.read());
       Compiler compiler = Compiler.ask(way.get().command(), runner, options.firstTimeout());
       InterestingnessTest test =
-          new FailureClassifier(compiler, AsRun.UNKNOWN, source, options, stopsAt, Progress.NONE)
+          new FailureClassifier(
+                  compiler,
+                  AsRun.UNKNOWN,
+                  source,
+                  options,
+                  stopsAt,
+                  ProgramWatcher.NONE,
+                  Progress.NONE)
               .classify()
               .test();
       VariantRunner variants = new VariantRunner(runner, input.language(), 1);

@@ -36,7 +36,7 @@ enum { SITE = 1 << 30 };
 
 // Variation.java says what each of these is for.
 static struct {
-  long budget, lines, shares_memory, zeroes, disturbed, rounding, is_serial, spreads;
+  long budget, lines, shares_memory, zeroes, disturbed, rounding, is_serial, spreads, is_blind;
 } run;
 
 static char program[4096];
@@ -61,6 +61,7 @@ static void open_findings(void) {
   run.rounding = setting("OFFCUT_ROUNDING");
   run.is_serial = setting("OFFCUT_SERIAL");
   run.spreads = setting("OFFCUT_SPREADS");
+  run.is_blind = setting("OFFCUT_IS_BLIND");
   char path[sizeof program + 16];
   if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) _exit(1);
   snprintf(path, sizeof path, "%s.findings", program);

@@ -59,6 +59,7 @@ static void touch(Address at, size_t size, bool writes, bool is_atomic, Place he
   }
   if (own->phase == OPENING || own->phase == STARTING || !is_watching || is_reporting) return;
   spend();
+  if (run.is_blind && own->kind != KIND_ATOMIC && !is_atomic && !own->in.is_atomic) return;
   if (last_write.size) settle_last_write();
   bool records = own->in.is_parallel || running.count || (writes && holds(statics, at));
   bool is_wrong = false, races = false;

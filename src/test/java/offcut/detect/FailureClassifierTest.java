@@ -15,11 +15,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import offcut.check.FaultVerdict;
@@ -55,7 +55,7 @@ class FailureClassifierTest {
     Runner runner =
         Runs.runner(
             (request, step) -> {
-              String build = String.join(" ", request.steps().get(0).arguments());
+              String build = String.join(" ", request.steps().get(0).lines().get(0));
               return step.isProgram() ? program.apply(build) : OK;
             });
     return classify(Optional.of("./a.out"), runner).test();
@@ -75,6 +75,7 @@ class FailureClassifierTest {
             Source.of("int x;"),
             options,
             Set.of(FaultVerdict.Fault.PROGRAM),
+            ProgramWatcher.NONE,
             notes)
         .classify();
   }
@@ -157,7 +158,7 @@ class FailureClassifierTest {
 
   @Test
   void eachReferenceIsBuiltOnceHoweverOftenTheOriginalRuns() {
-    List<String> runs = new ArrayList<>();
+    List<String> runs = new CopyOnWriteArrayList<>();
     Function<String, Outcome> program =
         build -> {
           runs.add(build);

@@ -5,6 +5,8 @@ import java.util.Optional;
 import offcut.oracle.Failure;
 import offcut.oracle.FailureKind;
 import offcut.oracle.FirstRun;
+import offcut.toolchain.Diagnosis;
+import offcut.toolchain.message.Signature;
 
 /** The table of the kinds of failure. Reductions and triage both classify a failure here. */
 public final class FailureKindTable {
@@ -27,6 +29,11 @@ public final class FailureKindTable {
     return ALL.stream()
         .flatMap(kind -> kind.detect(run).map(seen -> new Failure(kind, seen)).stream())
         .findFirst();
+  }
+
+  /** The failure of a program that succeeds, and prints something else than its reference. */
+  public static Failure wrongOutput() {
+    return new Failure(named("wrong-output"), new Diagnosis(new Signature.WrongOutput(true)));
   }
 
   public static FailureKind named(String name) {

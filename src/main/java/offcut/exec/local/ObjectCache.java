@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Sets;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -41,7 +42,8 @@ final class ObjectCache {
       Optional<HiddenFolder> hidden,
       HashCode inputs) {}
 
-  private record Made(Outcome outcome, Map<String, ByteSource> files, int bytes) {}
+  private record Made(
+      Outcome outcome, Map<String, ByteSource> files, Set<String> programs, int bytes) {}
 
   private final Cache<Key, Made> made =
       CacheBuilder.newBuilder()
@@ -61,6 +63,7 @@ final class ObjectCache {
       for (Map.Entry<String, ByteSource> file : known.files.entrySet()) {
         Folders.write(folder.resolve(file.getKey()), file.getValue().read());
       }
+      known.programs.forEach(name -> folder.resolve(name).toFile().setExecutable(true));
       return known.outcome;
     }
     Map<String, FileTime> before = filesIn(folder);
@@ -75,7 +78,9 @@ final class ObjectCache {
           bytes = IntMath.saturatedAdd(bytes, content.length);
         }
       }
-      made.put(key, new Made(outcome, files, bytes));
+      Set<String> programs =
+          Set.copyOf(Sets.filter(files.keySet(), name -> Files.isExecutable(folder.resolve(name))));
+      made.put(key, new Made(outcome, files, programs, bytes));
     }
     return outcome;
   }

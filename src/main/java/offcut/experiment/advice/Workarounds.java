@@ -23,6 +23,7 @@ import offcut.experiment.ReducedCase;
 import offcut.experiment.VariantRunner;
 import offcut.lang.api.SourceChange;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.Place;
 import offcut.store.format.ManifestJson;
 import offcut.store.format.ReportJson;
 import offcut.store.format.ReportJson.Workaround;
@@ -62,6 +63,10 @@ public final class Workarounds implements Experiment {
     candidates.sort(comparing(candidate -> !candidate.caveat.isEmpty()));
 
     List<Workaround> found = new ArrayList<>();
+    original
+        .place()
+        .flatMap(Place::workaround)
+        .ifPresent(sentence -> found.add(new Workaround(Markdown.text(sentence), List.of(), "")));
     for (List<Candidate> group : Lists.partition(candidates, investigation.executor().jobs())) {
       if (found.size() < WANTED && investigation.budget().allows("some workarounds")) {
         investigation
@@ -94,7 +99,11 @@ public final class Workarounds implements Experiment {
         Map.of(FIELD, found),
         Map.of(),
         found.isEmpty() ? List.of() : List.of("Workaround: " + first.replace("`", "")),
-        List.of("**Meanwhile:** " + first));
+        Stream.concat(
+                original.place().stream()
+                    .map(place -> "**In the original:** " + Markdown.text(place.describe()) + "."),
+                Stream.of("**Meanwhile:** " + first))
+            .toList());
   }
 
   private static List<Candidate> ofFlags(Investigation investigation, Original original)

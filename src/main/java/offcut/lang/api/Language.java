@@ -11,6 +11,7 @@ import offcut.core.Progress;
 import offcut.core.Size;
 import offcut.core.Source;
 import offcut.exec.Runner;
+import offcut.lang.replay.Piece;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.family.CompilerFamily;
 
@@ -78,5 +79,15 @@ public interface Language {
   /** How the checker reads its programs, if it can. */
   default Optional<ProgramText> programText() {
     return Optional.empty();
+  }
+
+  /** The parts of a source that can be recorded and run alone, in the order of its text. */
+  default List<Piece> pieces(ProgramFile file) throws InterruptedException {
+    return List.of();
+  }
+
+  /** Whether a text includes a library that makes it slow to compile, however short it is. */
+  default boolean includesLibrary(String text) {
+    return false;
   }
 }

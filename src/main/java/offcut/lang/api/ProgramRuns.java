@@ -8,21 +8,14 @@ public interface ProgramRuns {
   /** A line that the failing build prints otherwise than the reference, counted from 0. */
   record WrongLine(int index, String expected) {}
 
-  /**
-   * Builds a source as the reference, runs it twice in one folder, and reads a file that it left.
-   */
+  /** Builds a source as the reference, runs it, and reads a file that it left. */
   Optional<String> record(Source instrumented, String file) throws InterruptedException;
+
+  /** What a source prints under the reference, if it works there. */
+  Optional<String> expectedOutput(Source source) throws InterruptedException;
 
   /** Nothing unless both builds run to their end, and differ. */
   Optional<WrongLine> firstWrongLine(Source source) throws InterruptedException;
-
-  /** Whether the failure is a wrong value, and not an abort or a hang. */
-  boolean isOfValue();
-
-  /**
-   * The line that the program's own check prints before it exits with 1, if it fails in that way.
-   */
-  Optional<String> complaint();
 
   /** How far a number may be from the right one, relative to that. */
   double tolerance();

@@ -18,6 +18,11 @@ public interface Reducer {
   String SELF_CHECK = "self-check";
 
   /**
+   * The name by which it knows the replay of a piece of a program, which comes before any reducer.
+   */
+  String REPLAY = "replay-region";
+
+  /**
    * Skipping this leaves the result of another reducer, such as llvm-reduce, as that has left it.
    */
   String POLISH = "polish";
@@ -58,7 +63,7 @@ public interface Reducer {
   /** The first, coarse cuts. They come before the test is made cheaper, which costs a test too. */
   default void slice(Search search, Constraints constraints) throws InterruptedException {}
 
-  /** Of a program that fails when it runs, tries the part at fault alone, on recorded values. */
+  /** Of a program that fails when it runs, cuts what the values of a run show to be needless. */
   default void cutHostProgram(Search search, Constraints constraints, ProgramRuns runs)
       throws InterruptedException {}
 

@@ -20,21 +20,25 @@ import offcut.lang.api.Likeness;
 import offcut.lang.api.Modules;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassOptions;
+import offcut.lang.api.ProgramFile;
 import offcut.lang.api.ProgramText;
 import offcut.lang.api.Reducer;
 import offcut.lang.api.SourceChange;
 import offcut.lang.c.analysis.ValidityCheck;
 import offcut.lang.c.check.CProgramText;
 import offcut.lang.c.include.CppModules;
+import offcut.lang.c.include.StandardHeaders;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.NearbyEdits;
 import offcut.lang.c.passes.PassTable;
 import offcut.lang.c.passes.SourceWorkarounds;
+import offcut.lang.c.replay.CPieces;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Lexer;
 import offcut.lang.c.syntax.Tree;
 import offcut.lang.directive.Clauses;
 import offcut.lang.marker.LineMarkers;
+import offcut.lang.replay.Piece;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Targets;
@@ -136,5 +140,15 @@ public final class CLanguage implements Language {
   @Override
   public Optional<ProgramText> programText() {
     return Optional.of(new CProgramText());
+  }
+
+  @Override
+  public List<Piece> pieces(ProgramFile file) throws InterruptedException {
+    return CPieces.of(file);
+  }
+
+  @Override
+  public boolean includesLibrary(String text) {
+    return StandardHeaders.hasLibraries(text);
   }
 }

@@ -16,14 +16,15 @@ import offcut.lang.api.Constraints;
 import offcut.lang.api.PassOptions;
 import offcut.lang.api.ProgramRuns;
 import offcut.lang.api.Reducer;
+import offcut.lang.api.RunCuts;
 import offcut.lang.c.edit.Layout;
 import offcut.lang.c.edit.SpellingNormalizer;
 import offcut.lang.c.extract.FunctionExtractor;
 import offcut.lang.c.include.IncludeInliner;
 import offcut.lang.c.include.Preprocessor;
 import offcut.lang.c.names.Program;
+import offcut.lang.c.replay.CRunCuts;
 import offcut.lang.c.replay.RecordedValues;
-import offcut.lang.c.replay.RegionReplay;
 import offcut.lang.c.replay.Regions;
 import offcut.lang.c.replay.SelfCheck;
 import offcut.lang.c.types.Facts;
@@ -46,7 +47,7 @@ final class CReducer implements Reducer {
   private final BackgroundParser parser = new BackgroundParser();
   private final Isolator isolator;
 
-  private boolean wasReplayed;
+  private boolean hasCutHostProgram;
 
   /** The failing command's, unless a test script decides. */
   private Optional<Compiler> compiler = Optional.empty();
@@ -116,17 +117,16 @@ final class CReducer implements Reducer {
   @Override
   public void cutHostProgram(Search search, Constraints constraints, ProgramRuns runs)
       throws InterruptedException {
-    if (wasReplayed || !KeptLines.in(search.best().text()).isEmpty()) {
+    if (hasCutHostProgram || !KeptLines.in(search.best().text()).isEmpty()) {
       return;
     }
-    wasReplayed = true;
-    progress.stage("replaying");
+    hasCutHostProgram = true;
+    progress.stage("recording");
+    new RunCuts(search, runs)
+        .run(source -> new CRunCuts(new Program(source, constraints)), options);
     new CPassSchedule(search, constraints, options, Optional::empty, progress)
         .runAlone(Regions.TO_HOST);
-    boolean isReplayed =
-        options.selects(RegionReplay.PASS)
-            && new RegionReplay(search, runs).run(new Program(search.best(), constraints));
-    if (!isReplayed && options.selects(RecordedValues.PASS)) {
+    if (options.selects(RecordedValues.PASS)) {
       RecordedValues.substitute(new Program(search.best(), constraints), search, runs);
     }
   }

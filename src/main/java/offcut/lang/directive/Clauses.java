@@ -40,6 +40,19 @@ public final class Clauses {
     return !clause.equals("linear") && !clause.equals("aligned");
   }
 
+  /** Whether it gives each thread a copy of which nothing is left afterwards. */
+  public static boolean privatises(String clause) {
+    return clause.equals("private") || clause.equals("firstprivate");
+  }
+
+  /**
+   * Whether a clause, with a blank between its tokens, counts on what the rest of its program does:
+   * on data that is present, or on a later wait.
+   */
+  public static boolean assumesSurroundings(String clause) {
+    return clause.matches("nowait|(async|wait|depend)\\b.*|default \\( (present|none) \\)");
+  }
+
   /** Whether it lists variables, and does not only read a value. */
   public static boolean listsVariables(String clause) {
     return !OF_A_VALUE.contains(clause);

@@ -95,6 +95,12 @@ public record ConstructName(List<String> words) {
         && hasAny("data", "update", "declare", "threadprivate", "groupprivate", "host_data");
   }
 
+  /** Whether it starts a region on a device. */
+  public boolean offloads(boolean isOpenAcc) {
+    return !movesData()
+        && (hasAny("target") || (isOpenAcc && hasAny("parallel", "kernels", "serial")));
+  }
+
   private boolean startsTeam() {
     return hasAny("parallel", "teams", "kernels");
   }

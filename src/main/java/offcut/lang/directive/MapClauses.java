@@ -25,10 +25,18 @@ public final class MapClauses {
 
   private MapClauses() {}
 
-  /** In all directives of a source in C or C++. */
-  public static String widen(String source) {
+  /** {@link #selfContained} for all directives of a source in C or C++. */
+  public static String selfContainedIn(String source) {
     Matcher directives = DIRECTIVE.matcher(source);
-    return directives.replaceAll(line -> Matcher.quoteReplacement(widenLine(line.group())));
+    return directives.replaceAll(line -> Matcher.quoteReplacement(selfContained(line.group())));
+  }
+
+  /** A directive that also copies what it took to be on the device already. */
+  public static String selfContained(String directive) {
+    return widenLine(directive)
+        .replaceAll("\\b(present|deviceptr|no_create)\\s*\\(", "copy(")
+        .replaceAll("\\b(is_device_ptr|has_device_addr)\\s*\\(", "map(")
+        .replaceAll("\\bmap\\s*\\((\\s*present\\s*,)?\\s*tofrom\\s*:\\s*", "map(");
   }
 
   /** In the directive that starts on one line of a source, which may be Fortran. */

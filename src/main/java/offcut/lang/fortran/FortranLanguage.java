@@ -22,17 +22,22 @@ import offcut.lang.api.Language;
 import offcut.lang.api.Likeness;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassOptions;
+import offcut.lang.api.ProgramFile;
 import offcut.lang.api.ProgramText;
 import offcut.lang.api.Reducer;
 import offcut.lang.api.SourceChange;
 import offcut.lang.directive.Clauses;
 import offcut.lang.fortran.check.FortranProgramText;
+import offcut.lang.fortran.names.Scopes;
 import offcut.lang.fortran.passes.Change;
 import offcut.lang.fortran.passes.FortranPassTable;
+import offcut.lang.fortran.replay.FortranPieces;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.Phrase;
 import offcut.lang.fortran.syntax.SourceForm;
 import offcut.lang.fortran.syntax.Statement;
+import offcut.lang.replay.Piece;
+import offcut.toolchain.UsersFiles;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.family.CompilerFamily;
@@ -160,5 +165,27 @@ public record FortranLanguage(SourceForm form) implements Language {
   @Override
   public Optional<ProgramText> programText() {
     return Optional.of(new FortranProgramText(form));
+  }
+
+  @Override
+  public List<Piece> pieces(ProgramFile source) {
+    Command command = source.compiler().command();
+    List<FortranFile> files = new ArrayList<>();
+    FortranFile own =
+        new FortranFile(
+            new FortranInliner(source.alone(), form).withIncludes(read(source.text())), form);
+    for (int i = 0; i < command.sources().size(); i++) {
+      String name = command.sources().get(i);
+      if (i == source.index()) {
+        files.add(own);
+      } else if (SourceNames.isFortran(name)) {
+        boolean isFixed = SourceNames.isFixedForm(SourceNames.extensionOf(name));
+        files.add(
+            new FortranFile(
+                read(source.texts().get(i)), isFixed ? SourceForm.FIXED : SourceForm.FREE));
+      }
+    }
+    String name = new UsersFiles(command).nameOf(command.sources().get(source.index()));
+    return new FortranPieces(own, new Scopes(files), name, source.text()).find();
   }
 }

@@ -15,6 +15,8 @@ import offcut.lang.api.Constraints;
 import offcut.lang.api.PassOptions;
 import offcut.lang.api.ProgramRuns;
 import offcut.lang.api.Reducer;
+import offcut.lang.api.RunCuts;
+import offcut.lang.fortran.replay.FortranRunCuts;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.SourceForm;
 import offcut.oracle.InterestingnessTest;
@@ -57,6 +59,13 @@ record FortranReducer(SourceForm form, PassOptions options, Progress progress) i
     if (!search.tryCandidate("layout", laidOut(file, true)).reproduces()) {
       search.tryCandidate("layout", laidOut(file, false));
     }
+  }
+
+  @Override
+  public void cutHostProgram(Search search, Constraints constraints, ProgramRuns runs)
+      throws InterruptedException {
+    search.result().editVerbatim();
+    new RunCuts(search, runs).run(source -> new FortranRunCuts(parse(source)), options);
   }
 
   @Override

@@ -3,6 +3,8 @@ package offcut.lang.lower;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import offcut.core.Defect;
+import offcut.core.Finding;
 import offcut.toolchain.message.SourceLine;
 
 /**
@@ -28,8 +30,27 @@ public record Region(
    * @param outside how many of the directives around the region it is declared outside of, counting
    *     from the innermost
    * @param isAutomatic whether each call of the function has one of its own
+   * @param isOnlyRead whether it is a scalar that nothing in the region can set
    */
-  public record Name(String text, int outside, boolean isAutomatic) {}
+  public record Name(String text, int outside, boolean isAutomatic, boolean isOnlyRead) {}
+
+  /**
+   * The variables that it makes private and then only reads. A compiler keeps such a copy in a
+   * register, where no run would see that it has no value.
+   */
+  public List<Finding> unsetPrivates() {
+    return names.stream()
+        .filter(name -> name.isOnlyRead && directive.items("private").contains(name.text))
+        .map(
+            name ->
+                new Finding(
+                    Defect.UNSET_PRIVATE,
+                    "the construct reads it and never sets it",
+                    name.text,
+                    line.file(),
+                    line.line()))
+        .toList();
+  }
 
   /** The directive that is its whole body. */
   Optional<Directive> wrapped() {

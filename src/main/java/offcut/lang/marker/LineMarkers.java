@@ -13,6 +13,7 @@ import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.core.Span;
 import offcut.core.Text;
+import offcut.toolchain.message.SourceLine;
 
 /** Reads the {@code # 12 "file"} lines of preprocessed text. */
 public final class LineMarkers {
@@ -104,6 +105,15 @@ public final class LineMarkers {
         .map(Marker::file)
         .findFirst()
         .orElse("");
+  }
+
+  /** The marker that makes the next line this one. */
+  public static String write(SourceLine line) {
+    return "# "
+        + line.line()
+        + " \""
+        + Text.encode(line.file()).replaceAll("[\\\\\"]", "\\\\$0")
+        + "\"\n";
   }
 
   public static List<Marker> in(String text) {

@@ -183,20 +183,34 @@ public record HostBuild(Instrumenter by, Command command, boolean isOwn) {
     return words;
   }
 
-  /** Compiles a source's lowered form, or else the source as it is. */
+  /**
+   * Compiles a source's lowered form, or else the source as it is. Only a suspect is checked for
+   * all undefined behaviour.
+   */
   public List<String> compiling(
-      Command compile, Optional<String> lowered, Watch watch, Fill fill, String object) {
+      Command compile,
+      Optional<String> lowered,
+      Watch watch,
+      Fill fill,
+      String object,
+      boolean isSuspect) {
     List<String> words = start(compile, lowered.isEmpty());
     boolean isFortran = compile.hasFortranSource();
-    words.addAll(
-        Text.words(
-            "-g1 -gdwarf-4 -fno-pie -fsanitize=undefined,float-cast-overflow -fno-sanitize=vptr,object-size"));
+    words.addAll(Text.words("-g1 -gdwarf-4 -fno-pie"));
+    if (isSuspect) {
+      words.addAll(
+          Text.words("-fsanitize=undefined,float-cast-overflow -fno-sanitize=vptr,object-size"));
+    }
     if (watch == Watch.ACCESSES) {
       words.addAll(List.of("-O0", "-fsanitize=thread"));
       words.addAll(by.watching());
     } else {
-      words.addAll(List.of(by.addressing(), "-fsanitize=address", "-fsanitize-recover=address"));
-      words.addAll(isFortran ? List.of("-fcheck=bounds,pointer,mem") : List.of());
+      words.addAll(
+          List.of(
+              isSuspect ? by.addressing() : "-O0",
+              "-fsanitize=address",
+              "-fsanitize-recover=address"));
+      words.addAll(isFortran && isSuspect ? List.of("-fcheck=bounds,pointer,mem") : List.of());
     }
     words.addAll(filling(fill, isFortran));
     words.addAll(isFortran ? Warnings.FORTRAN_FLAGS : Warnings.flags(compile.isCpp()));

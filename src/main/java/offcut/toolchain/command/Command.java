@@ -1,5 +1,6 @@
 package offcut.toolchain.command;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Comparator.comparingInt;
 
 import com.google.common.collect.Lists;
@@ -10,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -63,8 +66,13 @@ public record Command(List<Invocation> steps, List<String> sources, Origin origi
 
   /** The step that compiles the first source. */
   public Invocation leading() {
+    return compileOf(0);
+  }
+
+  /** The step that compiles the source at this place. */
+  public Invocation compileOf(int index) {
     return steps.stream()
-        .filter(step -> step.inputs().contains(fileName()))
+        .filter(step -> step.inputs().contains(sources.get(index)))
         .findFirst()
         .orElse(last());
   }
@@ -87,11 +95,13 @@ public record Command(List<Invocation> steps, List<String> sources, Origin origi
     if (!hasSeveralSteps()) {
       return List.of(this);
     }
-    List<Flag> all = flags();
+    Map<String, Invocation> readers = new HashMap<>();
+    steps.forEach(step -> step.inputs().forEach(input -> readers.putIfAbsent(input, step)));
     List<Command> compiles = new ArrayList<>();
     for (int i = 0; i < sources.size(); i++) {
-      if (all.contains(Flag.input(sources.get(i)))) {
-        compiles.add(only(i).lead());
+      Invocation step = readers.get(sources.get(i));
+      if (step != null) {
+        compiles.add(new Command(step, sources, origin).only(i));
       }
     }
     return compiles;
@@ -123,17 +133,21 @@ public record Command(List<Invocation> steps, List<String> sources, Origin origi
 
   /** The flags and inputs of all steps, but for those that only join one step to the next. */
   public List<Flag> flags() {
+    BiPredicate<Flag, Invocation> joins = joins();
     List<Flag> flags = new ArrayList<>();
     steps.forEach(
-        step -> step.flags().stream().filter(flag -> !joins(flag, step)).forEach(flags::add));
+        step -> step.flags().stream().filter(flag -> !joins.test(flag, step)).forEach(flags::add));
     return flags;
   }
 
-  private boolean joins(Flag flag, Invocation step) {
-    List<Invocation> earlier = steps.subList(0, steps.size() - 1);
-    return flag.isInput()
-        ? earlier.stream().anyMatch(other -> other.output().equals(flag.name()))
-        : flag.is(Role.ACTION, Role.OUTPUT, Role.DEVICE_LINK) && earlier.contains(step);
+  /** Holds for the flags of a step that only hand its output to the next, and for such inputs. */
+  private BiPredicate<Flag, Invocation> joins() {
+    Set<String> objects =
+        steps.stream().limit(steps.size() - 1L).map(Invocation::output).collect(toImmutableSet());
+    return (flag, step) ->
+        flag.isInput()
+            ? objects.contains(flag.name())
+            : flag.is(Role.ACTION, Role.OUTPUT, Role.DEVICE_LINK) && !step.equals(last());
   }
 
   /** Whether a flag has any of these roles. */
@@ -236,13 +250,10 @@ public record Command(List<Invocation> steps, List<String> sources, Origin origi
 
   /** The same command, which finds the headers and modules beside the user's sources. */
   public Command withSourceFolders() {
-    Command moved = this;
-    for (Command compile : compiles()) {
-      List<String> flags = SourceLanguages.foldersToSearch(compile);
-      moved =
-          moved.editing(step -> step.equals(compile.last()) ? beforeSources(step, flags) : step);
-    }
-    return moved;
+    Map<Invocation, List<String>> flags = new HashMap<>();
+    compiles()
+        .forEach(compile -> flags.put(compile.last(), SourceLanguages.foldersToSearch(compile)));
+    return editing(step -> beforeSources(step, flags.getOrDefault(step, List.of())));
   }
 
   /** Adds flags to each step that has a use for them, and that knows the first compiler's flags. */
@@ -294,15 +305,17 @@ public record Command(List<Invocation> steps, List<String> sources, Origin origi
 
   /** The same, only in these steps. */
   public Command droppingFrom(List<Invocation> some, Predicate<Flag> unwanted) {
+    BiPredicate<Flag, Invocation> joins = joins();
+    Set<Invocation> chosen = Set.copyOf(some);
     Command shorter =
         editing(
             step ->
                 step.dropping(
                     flag ->
-                        some.contains(step)
+                        unwanted.test(flag)
                             && !flag.name().equals(fileName())
-                            && !joins(flag, step)
-                            && unwanted.test(flag)));
+                            && !joins.test(flag, step)
+                            && chosen.contains(step)));
     return new Command(Steps.withoutIdle(shorter.steps), sources, origin);
   }
 

@@ -1,6 +1,5 @@
 package offcut.toolchain.command;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -52,7 +51,12 @@ public record Flag(List<String> words, Option option) {
 
   /** Whether it has any of these roles. */
   public boolean is(Role... roles) {
-    return Arrays.stream(roles).anyMatch(option.roles()::contains);
+    for (Role role : roles) {
+      if (option.roles().contains(role)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** For a compiler's own folder: whether the name, or the name and the value, is of this form. */

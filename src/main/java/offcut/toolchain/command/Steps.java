@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import offcut.core.Bundle;
@@ -69,8 +70,11 @@ public final class Steps {
         new Command.Origin(folder, paths, folder.resolve(link.output())));
   }
 
-  /** A link of several sources in one step, with a step of its own for each source. */
+  /** The same link, with a step of its own for each source. */
   public static Command apart(Command command) {
+    if (command.hasSeveralSteps()) {
+      return command;
+    }
     Map<String, Command> compiles = new LinkedHashMap<>();
     for (int i = 0; i < command.sources().size(); i++) {
       Command one = command.only(i).dropping(flag -> flag.isInput() || flag.is(Role.LINKER));
@@ -79,6 +83,27 @@ public final class Steps {
     Invocation link = command.last().without(Role.LANGUAGE);
     List<Invocation> steps = linking(compiles, Map.of(), link, command.origin().folder()).steps();
     return new Command(withoutUnused(steps), command.sources(), command.origin());
+  }
+
+  /** How another command compiles the source at this place, as in "with -O0 and without -O2". */
+  public static String difference(Command command, Command other, int index) {
+    Invocation own = command.compileOf(index);
+    Invocation others = apart(other).withSourceFolders().compileOf(index);
+    BiFunction<Invocation, Invocation, String> onlyIn =
+        (one, another) ->
+            ShellWords.join(
+                one.flags().stream()
+                    .filter(flag -> !another.flags().contains(flag))
+                    .flatMap(flag -> flag.words().stream())
+                    .toList());
+    String added = onlyIn.apply(others, own);
+    String dropped = onlyIn.apply(own, others);
+    return Stream.of(
+            own.program().equals(others.program()) ? "" : "by " + others.program(),
+            added.isEmpty() ? "" : "with " + added,
+            dropped.isEmpty() ? "" : "without " + dropped)
+        .filter(part -> !part.isEmpty())
+        .collect(joining(" and "));
   }
 
   private static List<Invocation> withoutUnused(List<Invocation> steps) {

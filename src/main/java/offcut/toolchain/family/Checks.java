@@ -55,7 +55,7 @@ public interface Checks {
   }
 
   /** The flags that let a vendor's tool name the lines of device code. */
-  default List<String> deviceLineFlags() {
+  default List<String> deviceLineFlags(Command command) {
     return List.of();
   }
 

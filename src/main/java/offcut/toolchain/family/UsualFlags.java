@@ -3,6 +3,7 @@ package offcut.toolchain.family;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import offcut.core.Text;
 import offcut.toolchain.command.Command;
@@ -32,17 +33,23 @@ public final class UsualFlags {
     return asErrors(command.isCpp() ? "return-type" : "return-type " + C_WARNINGS).toList();
   }
 
-  /** The other optimisation levels, then offload off, then the directives off. */
+  /**
+   * The lowest other optimisation level, offload off, the directives off, and then the other
+   * levels.
+   */
   public static Map<String, Command> references(Command failing, Command offloadOff) {
     Map<String, Command> builds = new LinkedHashMap<>();
-    LEVELS.forEach(level -> builds.put(level, failing.atLevel(level)));
-    builds.remove(failing.level());
+    List<String> levels = LEVELS.stream().filter(level -> !level.equals(failing.level())).toList();
+    builds.put(levels.get(0), failing.atLevel(levels.get(0)));
     if (failing.has(Role.OPENMP, Role.OPENACC)) {
       builds.put(OFFLOAD_OFF, offloadOff);
       builds.put(
           "OpenMP and OpenACC off", failing.without(Role.OFFLOAD, Role.OPENMP, Role.OPENACC));
     }
-    builds.values().removeIf(failing::equals);
+    levels.forEach(level -> builds.putIfAbsent(level, failing.atLevel(level)));
+    builds
+        .values()
+        .removeIf(build -> Set.copyOf(build.flags()).equals(Set.copyOf(failing.flags())));
     return builds;
   }
 

@@ -64,8 +64,8 @@ public final class Nvcc implements CompilerFamily {
       }
 
       @Override
-      public List<String> deviceLineFlags() {
-        return List.of("-lineinfo");
+      public List<String> deviceLineFlags(Command command) {
+        return command.has(Pattern.compile("-G|--device-debug")) ? List.of() : List.of("-lineinfo");
       }
     };
   }

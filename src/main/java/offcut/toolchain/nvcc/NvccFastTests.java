@@ -39,7 +39,7 @@ final class NvccFastTests implements FastTests {
   public Optional<Command> deviceStagesOnly(Command command) {
     Command narrow = NvccVariants.forEachArchitecture(command).stream().findFirst().orElse(command);
     if (narrow.links() && narrow.sources().size() > 1) {
-      Command apart = narrow.hasSeveralSteps() ? narrow : Steps.apart(narrow);
+      Command apart = Steps.apart(narrow);
       Command linked = apart.last().has(Role.DEVICE_LINK) ? apart : apart.plus(Role.DEVICE_LINK);
       return Optional.of(
           linked.editing(

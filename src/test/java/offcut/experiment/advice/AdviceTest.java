@@ -60,7 +60,7 @@ class AdviceTest {
             List.of(),
             List.of(),
             FaultVerdict.unknown("nothing was checked")),
-        Optional.of(new Investigation.Original(SOURCE, known.original())),
+        Optional.of(new Investigation.Original(SOURCE, known.original(), Optional.empty())),
         Blame.of(false, Blame.Stage.OPTIMISER, ""),
         new VariantRunner(runner, language, 1),
         new ParallelExecutor(1),

@@ -22,7 +22,7 @@ class MapClausesTest {
           omp target_exit_data map(from: x)       | omp target_exit_data map(from: x)
           """)
   void aWidenedMappingIsStillValid(String directive, String widened) {
-    assertEquals("#pragma " + widened, MapClauses.widen("#pragma " + directive));
+    assertEquals("#pragma " + widened, MapClauses.selfContainedIn("#pragma " + directive));
   }
 
   @Test
@@ -31,7 +31,7 @@ class MapClausesTest {
     assertEquals(
         "#pragma omp target map(always, tofrom : a)\n#pragma omp target enter data map(to: b)\n#pragma acc data copy(c)\n"
             + exit,
-        MapClauses.widen(
+        MapClauses.selfContainedIn(
             "#pragma omp target map(always, from : a)\n#pragma omp target enter data map(alloc: b)\n#pragma acc data copyout(c)\n"
                 + exit));
   }

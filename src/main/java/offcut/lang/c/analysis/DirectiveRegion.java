@@ -27,9 +27,7 @@ public record DirectiveRegion(Node directive) {
   }
 
   public boolean offloads() {
-    return !name().movesData()
-        && (name().hasAny("target")
-            || (directive.word(2).equals("acc") && name().hasAny("parallel", "kernels", "serial")));
+    return name().offloads(directive.word(2).equals("acc"));
   }
 
   private Stream<String> words() {

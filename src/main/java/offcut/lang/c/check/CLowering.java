@@ -30,6 +30,7 @@ import offcut.lang.lower.Lowered;
 import offcut.lang.lower.Lowering;
 import offcut.lang.lower.Protocol.Event;
 import offcut.lang.lower.ReductionUse;
+import offcut.lang.lower.Region;
 import offcut.lang.lower.RuntimeCall;
 import offcut.lang.lower.Sites;
 import offcut.lang.marker.LineMap;
@@ -98,8 +99,9 @@ final class CLowering {
     if (!whole.obeys(directive)) {
       replace(line, "");
     } else if (!Lowering.isKept(directive)) {
-      List<Lowering.Layer> layers =
-          Lowering.of(regions.region(line, directive, whole::obeys), sites, implicit);
+      Region region = regions.region(line, directive, whole::obeys);
+      findings.addAll(region.unsetPrivates());
+      List<Lowering.Layer> layers = Lowering.of(region, sites, implicit);
       if (layers.isEmpty()) {
         replace(line, withoutLayers(line, directive));
       } else {

@@ -10,6 +10,7 @@ import offcut.core.Finding;
 import offcut.core.Source;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.ProgramText;
+import offcut.lang.c.edit.Removal;
 import offcut.lang.c.names.FunctionDecl;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.names.Role;
@@ -85,6 +86,15 @@ public final class CProgramText implements ProgramText {
   public List<Edit> repairs(Source source, Finding finding, int line) {
     Program program = parse(source, true);
     List<Edit> edits = new ArrayList<>();
+    if (finding.defect() == Defect.UNSET_PRIVATE) {
+      return onLine(program, line, Kind.DIRECTIVE)
+          .flatMap(directive -> directive.children(Kind.CLAUSE).stream())
+          .filter(clause -> clause.startsWith("private"))
+          .flatMap(clause -> clause.subtree(Kind.CLAUSE_ITEM))
+          .filter(item -> item.text().equals(finding.subject()))
+          .map(Removal::of)
+          .toList();
+    }
     if (finding.defect() == Defect.UNINITIALISED) {
       onLine(program, line, Kind.NAME)
           .flatMap(name -> program.names().meaning(name).stream())

@@ -10,12 +10,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import offcut.lang.c.edit.ListSlots;
+import offcut.lang.c.names.Call;
 import offcut.lang.c.names.Declaration;
 import offcut.lang.c.names.Declarator;
 import offcut.lang.c.names.Entity;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.names.Role;
 import offcut.lang.c.names.Symbol;
+import offcut.lang.c.names.SymbolTable;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.lang.lower.Directive;
@@ -124,7 +126,7 @@ final class CRegions {
                               && !body.contains(it.first().part()))
                   .isPresent();
       if (isOfThis && program.constraints().cpp() && name.size() == 1) {
-        names.put("this", new Region.Name("(*this)", outer.size(), false));
+        names.put("this", new Region.Name("(*this)", outer.size(), false, false));
       } else if (entity
           .filter(it -> hasAddress(it) && !body.contains(it.first().part()))
           .isPresent()) {
@@ -134,10 +136,33 @@ final class CRegions {
             entity.get().isLocal() && !declared.declaration().isAnyOf("static", "extern");
         names.put(
             name.text(),
-            new Region.Name(name.text(), isAutomatic ? outside : outer.size(), isAutomatic));
+            new Region.Name(
+                name.text(),
+                isAutomatic ? outside : outer.size(),
+                isAutomatic,
+                isOnlyRead(entity.get(), body)));
       }
     }
     return List.copyOf(names.values());
+  }
+
+  private static boolean isOnlyRead(Entity variable, Node body) {
+    Symbol declared = variable.first();
+    return !declared.node().has(Kind.DIMENSION)
+        && declared
+            .declaration()
+            .type()
+            .filter(type -> type.is(Kind.BUILTIN_TYPE) && !type.startsWith("auto"))
+            .isPresent()
+        && variable.uses().stream()
+            .filter(body::contains)
+            .map(use -> SymbolTable.reference(use).parent())
+            .allMatch(
+                outer ->
+                    outer.is(Kind.INDEX)
+                        || (outer.is(Kind.BINARY) && !Call.operatorOf(outer).equals(">>"))
+                        || (outer.is(Kind.ASSIGNMENT)
+                            && !outer.first().text().equals(variable.name())));
   }
 
   /** Whether it is a variable whose address and size can be taken. Constants need no mapping. */

@@ -1,5 +1,8 @@
 package offcut.lang.c.include;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.base.CharMatcher;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,12 +12,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.lang.marker.LineMarkers;
 import offcut.store.SourceFiles;
 import offcut.toolchain.FamilyTable;
+import offcut.toolchain.UsersFiles;
+import offcut.toolchain.message.SourceLine;
 
 /** Pastes the user's headers in place of their includes, and leaves the system's as they are. */
 public final class OwnHeaders {
@@ -33,6 +39,7 @@ public final class OwnHeaders {
   private final Set<Path> own = new LinkedHashSet<>();
   private final Map<Path, Integer> copies = new HashMap<>();
   private final Deque<Path> open = new ArrayDeque<>();
+  private boolean marksLines;
 
   /** Learns from preprocessed text which headers are in use, and which of those are the user's. */
   public OwnHeaders(List<String> preprocessed) {
@@ -46,13 +53,30 @@ public final class OwnHeaders {
     }
   }
 
+  /**
+   * From now on writes line markers. If the headers are many, it pastes only those that are picked.
+   */
+  OwnHeaders marking(UnaryOperator<Set<String>> pick) {
+    marksLines = true;
+    if (own.stream().mapToLong(header -> header.toFile().length()).sum()
+        > UsersFiles.MOST_OWN_BYTES) {
+      Set<String> picked = pick.apply(own.stream().map(Path::toString).collect(toImmutableSet()));
+      own.removeIf(header -> !picked.contains(header.toString()));
+    }
+    return this;
+  }
+
+  private String marker(Path file, int line) {
+    return marksLines ? "\n" + LineMarkers.write(new SourceLine(file.toString(), line)) : "";
+  }
+
   public String pasteInto(String text, Path file) {
     return paste(text, file, false);
   }
 
   private String paste(String text, Path file, boolean isConditional) {
     open.push(file);
-    StringBuilder pasted = new StringBuilder();
+    StringBuilder pasted = new StringBuilder(marker(file, 1));
     int position = 0;
     int depth = GUARD.matcher(text).find() && open.size() > 1 ? -1 : 0;
     for (Matcher include = INCLUDE.matcher(text); include.find(); ) {
@@ -64,6 +88,10 @@ public final class OwnHeaders {
       Optional<Path> header = find(Text.decode(include.group(1)), file);
       String replacement = header.isPresent() ? contents(header.get(), isHidden) : include.group();
       pasted.append(before).append(replacement);
+      if (header.isPresent()) {
+        pasted.append(
+            marker(file, 1 + CharMatcher.is('\n').countIn(text.substring(0, include.end()))));
+      }
       position = include.end();
     }
     open.pop();

@@ -13,10 +13,10 @@ import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.core.Text;
 import offcut.exec.Observation;
-import offcut.lang.c.place.UsersFiles;
 import offcut.lang.c.types.Facts;
 import offcut.lang.marker.LineMarkers;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.UsersFiles;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.ForcedIncludes;
 import offcut.toolchain.command.Role;
@@ -191,6 +191,22 @@ public final class Preprocessor {
       pasted.add(headers.pasteInto(unit.source.text(), unit.compiler.command().source()));
     }
     return Optional.of(LineMarkers.read(bundle.join(pasted)));
+  }
+
+  /** The first source in the host's view, with each include and each macro's definition. */
+  Optional<String> showingDirectives() throws InterruptedException {
+    Unit unit = units().get(0);
+    return unit.preprocess(unit.view(0), View.SHOWING_DIRECTIVES, unit.source);
+  }
+
+  /**
+   * The first source with line markers, and with the headers that this output of its preprocessor
+   * shows, but for those of a large library.
+   */
+  String withOwnHeadersMarked(String preprocessed) {
+    return new OwnHeaders(List.of(preprocessed))
+        .marking(files::ownAmong)
+        .pasteInto(Text.withoutByteOrderMark(texts.get(0)), compiler.command().source());
   }
 
   /** What each view that succeeds makes of another text for the first source. */

@@ -28,6 +28,21 @@ public final class StandardHeaders {
         .anyMatch(name -> !OF_C.matcher(name).matches() && !OTHER.matcher(name).matches());
   }
 
+  /** Whether a source includes any header but those of C, and so is slow to compile. */
+  public static boolean hasLibraries(String source) {
+    return INCLUDE
+        .matcher(source)
+        .results()
+        .anyMatch(found -> !OF_C.matcher(found.group(1)).matches());
+  }
+
+  /**
+   * Whether a line includes a header that a replay may keep: one of a language or a GPU's toolkit.
+   */
+  public static boolean isOfLanguage(String line) {
+    return !hasOthers(line) && !line.contains("mpi.h");
+  }
+
   /** Whether a line includes a header of the C++ library, which takes long to compile. */
   public static boolean isOfCppLibrary(String line) {
     return Text.find(INCLUDE, line)

@@ -7,6 +7,7 @@ import offcut.lang.api.Pass;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassListing.Tier;
 import offcut.lang.api.Reducer;
+import offcut.lang.api.RunCuts;
 import offcut.lang.c.extract.FunctionExtractor;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.passes.delete.DeleteDeclaration;
@@ -41,8 +42,9 @@ import offcut.lang.c.passes.rewrite.ReduceTypes;
 import offcut.lang.c.passes.rewrite.ReduceValues;
 import offcut.lang.c.passes.rewrite.ReduceVariables;
 import offcut.lang.c.passes.rewrite.UnwrapNamespace;
+import offcut.lang.c.replay.CPieces;
+import offcut.lang.c.replay.CRunCuts;
 import offcut.lang.c.replay.RecordedValues;
-import offcut.lang.c.replay.RegionReplay;
 import offcut.lang.c.replay.Regions;
 import offcut.lang.c.replay.SelfCheck;
 import offcut.lang.c.slice.DependencyGraph;
@@ -61,8 +63,12 @@ public final class PassTable {
               .describedAs("Call a lambda from a bare region or kernel."),
           bulk(Regions.TO_HOST, 0.8, Regions::toHost)
               .describedAs("Run an offloaded region on the host."),
-          new Row(RegionReplay.PASS, Tier.OWN_STAGE, 0.5, RegionReplay::instrumentations)
-              .describedAs("Run one region alone, on recorded values."),
+          new Row(Reducer.REPLAY, Tier.OWN_STAGE, 0.5, CPieces::instrumentations)
+              .describedAs("Run one region, kernel or function alone, on recorded values."),
+          new Row(RunCuts.SHORTEN, Tier.OWN_STAGE, 0.5, CRunCuts::firstSteps)
+              .describedAs("End a time loop as soon as the failure shows."),
+          new Row(RunCuts.UNRUN, Tier.OWN_STAGE, 0.9, CRunCuts::removals)
+              .describedAs("Delete code that does not run before the wrong output."),
           new Row(RecordedValues.PASS, Tier.OWN_STAGE, 0.7, RecordedValues::instrumentation)
               .describedAs("Replace a call by the value that it gave."),
           new Row(Reducer.SELF_CHECK, Tier.OWN_STAGE, 1, SelfCheck::probes)

@@ -13,6 +13,7 @@ import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.lang.c.syntax.Tokens;
 import offcut.lang.marker.LineMap;
+import offcut.toolchain.UsersFiles;
 import offcut.toolchain.message.SourceLine;
 
 /**

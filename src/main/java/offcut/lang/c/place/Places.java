@@ -29,6 +29,7 @@ import offcut.lang.c.names.QualifiedNames;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.lang.marker.LineMap;
+import offcut.toolchain.UsersFiles;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.job.DeviceCode;
 import offcut.toolchain.message.FaultClues;

@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 import offcut.core.Bundle;
 import offcut.core.Edit;
 import offcut.core.Proposal;
+import offcut.core.Source;
+import offcut.core.Text;
 import offcut.lang.api.ProgramRuns;
 import offcut.lang.c.analysis.GainEstimator;
 import offcut.lang.c.edit.CodeEdits;
@@ -17,6 +19,7 @@ import offcut.lang.c.names.Program;
 import offcut.lang.c.names.Role;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
+import offcut.lang.replay.Recording;
 import offcut.search.Plan;
 import offcut.search.Search;
 
@@ -40,16 +43,24 @@ public final class RecordedValues {
                             "OFFCUT_VALUE(" + i + ", " + values.get(i).spelling() + ")"))));
   }
 
+  /** Without its directives the program runs on the host. */
+  private static Source instrumented(Program program) {
+    Edit prelude = Edit.insert(0, Text.resource(RecordedValues.class, "values.h"));
+    return program
+        .source()
+        .apply(
+            prelude
+                .and(Regions.withoutDirectives(program.tree().root()))
+                .and(Edit.all(instrumentation(program))));
+  }
+
   public static void substitute(Program program, Search search, ProgramRuns runs)
       throws InterruptedException {
     List<Node> values = values(program);
     if (values.isEmpty() || Bundle.SEPARATOR.matcher(program.source().text()).find()) {
       return;
     }
-    String record =
-        runs.record(
-                Recorder.withPrelude(program, Edit.all(instrumentation(program))), Recorder.FILE)
-            .orElse("");
+    String record = runs.record(instrumented(program), Recording.INPUTS).orElse("");
     ListMultimap<String, String> bySlot =
         Multimaps.index(record.lines().iterator(), line -> line.replaceFirst("\\|.*", ""));
     GainEstimator gain = new GainEstimator(program);
@@ -57,7 +68,7 @@ public final class RecordedValues {
     for (int i = 0; i < values.size(); i++) {
       List<String> lines = bySlot.get(Integer.toString(i));
       if (lines.size() == 1 && !lines.get(0).endsWith("?")) {
-        String literal = RecordedInput.literalIn(lines.get(0));
+        String literal = lines.get(0).replaceFirst(".*\\|", "").replaceFirst(".*(inf|nan).*", "0");
         Edit edit =
             Edit.replace(values.get(i), literal.startsWith("-") ? "(" + literal + ")" : literal);
         proposals.add(new Proposal(PASS, edit, gain.of(edit), PRIOR));
@@ -110,9 +121,9 @@ public final class RecordedValues {
                     .isPresent());
   }
 
-  private static boolean runsOnHost(Node call) {
-    return call.enclosing(Kind.BLOCK).isPresent()
-        && FunctionDecl.around(call)
+  static boolean runsOnHost(Node node) {
+    return (node.is(Kind.BLOCK) || node.enclosing(Kind.BLOCK).isPresent())
+        && FunctionDecl.around(node)
             .map(FunctionDecl::declaration)
             .filter(
                 function ->

@@ -1,127 +1,144 @@
 package offcut.lang.c.replay;
 
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import offcut.core.Bundle;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import offcut.core.Edit;
-import offcut.core.Source;
-import offcut.core.Span;
 import offcut.core.Text;
-import offcut.lang.api.ProgramRuns;
-import offcut.lang.c.edit.CodeEdits;
 import offcut.lang.c.names.Program;
-import offcut.lang.c.names.Role;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
+import offcut.lang.replay.Piece;
 
-/** Instruments a region, to write its inputs before and after the first time that it runs. */
-record Recorder(Program program, Node region, List<RegionInput> inputs) {
-  static final String FILE = "offcut-record";
+/** Makes a piece record its slots, with the macros of record.h. */
+record Recorder(CPiece piece, List<Slot> slots) {
+  /**
+   * The numbers that a launch records after its slots. The size of its shared memory follows them.
+   */
+  static final List<String> GEOMETRY =
+      Text.words("gridDim.x gridDim.y gridDim.z blockDim.x blockDim.y blockDim.z");
 
-  /** Of a longer array, only so many values are written. */
-  static final int MOST_VALUES = 4096;
+  private static final String IS_FIRST_THREAD =
+      "!(threadIdx.x | threadIdx.y | threadIdx.z | blockIdx.x | blockIdx.y | blockIdx.z)";
 
-  /** record.h has room for this many dimensions. */
-  private static final int MOST_SLOTS = 256;
-
-  /** Without its directives the program runs on the host, where all its data then is. */
-  static Source withPrelude(Program program, Edit instrumentation) {
-    int first = instrumentation.splices().get(0).start();
-    Edit prelude =
-        Edit.insert(
-            Bundle.fileAround(program.source().text(), first).start(),
-            Text.resource(Recorder.class, "record.h"));
-    return program
-        .source()
-        .apply(prelude.and(Regions.withoutDirectives(program.tree().root())).and(instrumentation));
-  }
-
-  Optional<List<RecordedInput>> record(ProgramRuns runs) throws InterruptedException {
-    if (inputs.stream().mapToInt(RegionInput::rank).sum() > MOST_SLOTS) {
-      return Optional.empty();
-    }
-    return runs.record(withPrelude(program, instrumentation()), FILE)
-        .flatMap(text -> RecordedInput.read(text, inputs));
+  /** Without its directives the source runs on the host, where all its data then is. */
+  String text() {
+    Program program = piece.program();
+    String mode =
+        (piece.harness().isKernel() ? "#define OFFCUT_ON_DEVICE\n" : "")
+            + (piece.sort() == Piece.Sort.LAUNCH ? "#define OFFCUT_BY_LAUNCH\n" : "");
+    return mode
+        + Text.resource(Recorder.class, "record.h")
+        + program
+            .source()
+            .apply(instrumentation().and(Regions.withoutDirectives(program.tree().root())))
+            .text()
+        + "\n"
+        + Text.resource(Recorder.class, "record.c");
   }
 
   Edit instrumentation() {
-    StringBuilder seeds = new StringBuilder();
-    StringBuilder dump = new StringBuilder();
+    List<Map.Entry<Slot.Site, Integer>> sites = new ArrayList<>();
+    for (int i = 0; i < slots.size(); i++) {
+      for (Slot.Site site : slots.get(i).sites()) {
+        sites.add(Map.entry(site, i));
+      }
+    }
+    // Where two expressions start together, the outer one must be opened first.
+    sites.sort(comparingInt(site -> -site.getKey().node().size()));
+    StringBuilder entry = new StringBuilder();
     List<Edit> edits = new ArrayList<>();
-    int slot = 0;
-    for (RegionInput input : inputs) {
-      for (RegionInput.Use use : input.uses()) {
-        for (int i = 0; i < use.subscripts().size(); i++) {
-          Span index = use.subscripts().get(i).inside();
-          if (use.root().enclosing(Kind.DIRECTIVE).isEmpty()) {
-            edits.add(
-                Edit.insert(index.start(), "offcut_index(" + (slot + i) + ", ")
-                    .and(Edit.insert(index.end(), ")")));
-          }
-        }
+    Set<Integer> entered = new HashSet<>();
+    for (int row = 0; row < sites.size(); row++) {
+      Slot.Site site = sites.get(row).getKey();
+      int slot = sites.get(row).getValue();
+      if (!site.isAtEntry()) {
+        edits.add(inPlace(site, row, slot));
+      } else if (entered.add(slot)) {
+        entry.append(atEntry(site, row, slot));
       }
-      if (input.uses().stream().anyMatch(use -> use.subscripts().size() < input.rank())) {
-        seeds.append("offcut_index(" + slot + ", " + lengthOf(input) + " - 1);\n");
-      }
-      dump.append(dumpOf(input, slot));
-      slot += input.rank();
     }
-    // The instrumentation goes after the directive, which is deleted.
-    Node statement = region.is(Kind.DIRECTED) ? region.last() : region;
-    edits.add(
-        Edit.insert(statement.start(), "{\n" + seeds + "if (offcut_enter()) {\n" + dump + "}\n"));
-    edits.add(
-        Edit.insert(statement.end(), "\nif (offcut_file) {\n" + dump + "}\noffcut_leave(); }"));
-    return Edit.all(edits.stream());
+    String start = " OFFCUT_BEGIN(" + sites.size() + ")\n" + entry;
+    Node code = piece.code();
+    if (piece.sort() == Piece.Sort.LAUNCH) {
+      start =
+          " OFFCUT_BEGIN("
+              + sites.size()
+              + ")\nif ("
+              + IS_FIRST_THREAD
+              + ") {\n"
+              + geometry()
+              + entry
+              + "}\n";
+      CPieces.launchesOf(code, piece.program()).forEach(launch -> edits.add(around(launch)));
+    }
+    Edit frame =
+        code.is(Kind.BLOCK)
+            ? Edit.insert(code.start() + 1, start)
+            : Edit.insert(code.start(), "{" + start);
+    Edit end = code.is(Kind.BLOCK) ? Edit.NONE : Edit.insert(code.end(), "\n}");
+    return frame.and(Edit.all(edits.stream())).and(end);
   }
 
-  /**
-   * Of an array that is used as a whole: the end of its section in a clause, or its declared
-   * length.
-   */
-  private String lengthOf(RegionInput input) {
-    Pattern section = Pattern.compile(Pattern.quote(input.prefix()) + " \\[ ([^:]*):([^]]+)].*");
-    Optional<String> mapped =
-        region
-            .subtree(Kind.CLAUSE_ITEM)
-            .map(item -> section.matcher(item.spelling()))
-            .filter(Matcher::matches)
-            .map(found -> "(" + found.group(1) + " + 0) + (" + found.group(2) + ")")
-            .findFirst();
-    boolean isArray =
-        CodeEdits.refersTo(
-            input.uses().get(0).prefix(),
-            program,
-            entity -> entity.role() != Role.PARAMETER && entity.first().node().has(Kind.DIMENSION));
-    return mapped.orElse(
-        isArray ? "sizeof(" + input.prefix() + ") / sizeof *(" + input.prefix() + ")" : "1");
+  private String atEntry(Slot.Site site, int row, int number) {
+    Slot slot = slots.get(number);
+    String text = site.node().text();
+    if (slot.sort() == Slot.Sort.TYPE || slot.isSetFirst()) {
+      return "OFFCUT_BLANK("
+          + number
+          + ", "
+          + (slot.sort() == Slot.Sort.TYPE ? "*(" + text + " *)0" : text)
+          + ");\n";
+    }
+    // A constant need not have an address.
+    String value =
+        slot.sort() == Slot.Sort.CONSTANT ? "(__typeof__(" + text + "))(" + text + ")" : text;
+    return "(void)OFFCUT_READ(" + row + ", " + number + ", 0, 0, " + value + ");\n";
   }
 
-  /**
-   * A line with its extents, and one for each value. An array that is not used counts as one
-   * element.
-   */
-  private static String dumpOf(RegionInput input, int slot) {
-    StringBuilder out = new StringBuilder("fputs(\"input\", offcut_file);\n");
-    StringBuilder loops = new StringBuilder();
-    StringBuilder element = new StringBuilder(input.prefix());
-    for (int i = 0; i < input.rank(); i++) {
-      String extent = "offcut_extents[" + (slot + i) + "]";
-      out.append("fprintf(offcut_file, \" %ld\", " + extent + ");\n");
-      loops.append(
-          "for (long offcut_I = 0; offcut_I < EXTENT; offcut_I++) "
-              .replace("_I", "_" + i)
-              .replace("EXTENT", extent));
-      element.append("[offcut_" + i + "]");
+  private Edit inPlace(Slot.Site site, int row, int slot) {
+    StringBuilder counters = new StringBuilder("(");
+    int place = 0;
+    for (String counter : site.counters()) {
+      counters.append("offcut_at[" + row + "][" + place++ + "] = (int)(" + counter + "), ");
     }
-    String value = element + input.suffix();
-    // The sum has the element's type, and is no reference.
-    String zero = "(__typeof__(" + value.replaceAll("\\[offcut_\\d+]", "[0]") + " + 0))0";
-    out.append("fputs(\"\\n\", offcut_file); offcut_count = 0;\n").append(loops);
-    out.append("if (offcut_count++ < " + MOST_VALUES + ") OFFCUT_PRINT(" + value + ");\n");
-    return out + (input.rank() == 0 ? "" : "if (!offcut_count) OFFCUT_PRINT(" + zero + ");\n");
+    String macro = site.isChanged() ? "OFFCUT_WRITE(" : "OFFCUT_READ(";
+    Edit edit =
+        Edit.insert(
+            site.node().start(),
+            macro + row + ", " + slot + ", " + slots.get(slot).rank() + ", " + counters + "0), ");
+    for (Node subscript : site.subscripts()) {
+      edit =
+          edit.and(Edit.insert(subscript.start(), "OFFCUT_INDEX(" + row + ", " + place++ + ", "))
+              .and(Edit.insert(subscript.end(), ")"));
+    }
+    return edit.and(Edit.insert(site.node().end(), ")"));
+  }
+
+  private String geometry() {
+    return IntStream.range(0, GEOMETRY.size())
+        .mapToObj(
+            i ->
+                "OFFCUT_READ(0, "
+                    + (slots.size() + i)
+                    + ", 0, 0, (unsigned)"
+                    + GEOMETRY.get(i)
+                    + ");\n")
+        .collect(joining());
+  }
+
+  private Edit around(Node launch) {
+    List<Node> configuration = launch.items(Kind.LAUNCH_CONFIGURATION);
+    String shared = configuration.size() > 2 ? configuration.get(2).text() : "0";
+    return Edit.insert(
+            launch.start(),
+            "(offcut_launching(" + (slots.size() + GEOMETRY.size()) + ", " + shared + "), ")
+        .and(Edit.insert(launch.end(), ", offcut_launched())"));
   }
 }

@@ -1,226 +1,202 @@
 package offcut.lang.c.replay;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import offcut.core.Bundle;
-import offcut.core.Source;
-import offcut.lang.api.ProgramRuns;
-import offcut.lang.c.analysis.DirectiveRegion;
-import offcut.lang.c.edit.CodeEdits;
-import offcut.lang.c.names.Program;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import offcut.core.Text;
 import offcut.lang.c.syntax.Kind;
-import offcut.lang.c.syntax.Node;
+import offcut.lang.replay.Piece;
+import offcut.lang.replay.Shape;
 
-/**
- * Writes a program that sets up a region's inputs as plain variables, runs it and prints its
- * outputs.
- */
-record ReplayProgram(Program program, Node region, List<RecordedInput> inputs) {
-  /** Where the inputs are declared, which decides what the optimiser knows of them. */
-  enum Placement {
-    LOCALS,
-    GLOBALS,
-    PARAMETERS
-  }
-
-  /** What the arrays hold, the shortest first. */
-  enum Data {
-    ZEROS,
-    ONE_VALUE,
-    CONSTANT,
-    INDICES,
-    RECORDED
-  }
-
-  /** One way to write the program. */
-  record Form(Placement placement, Data data) {}
-
-  /** With more elements, the recorded values are not written out. */
-  private static final int MOST_ELEMENTS = 1024;
-
-  private static final Pattern PRIVATE = Pattern.compile("(first)?private");
-
-  /** The data that is nearest to the original's. */
-  Data truestData() {
-    return inputs.stream().allMatch(input -> input.count() <= MOST_ELEMENTS)
-        ? Data.RECORDED
-        : Data.INDICES;
-  }
-
-  /** Prints each output's values, one to a line. */
-  String printingAll() {
-    StringBuilder out = new StringBuilder();
-    for (RecordedInput output : outputs()) {
-      String counter = counter();
-      out.append(output.isArray() ? loop(Math.min(output.count(), Recorder.MOST_VALUES)) : "")
-          .append(print(output, output.element(counter)));
-    }
-    return out.toString();
-  }
+/** Writes the programs that run a piece alone: on a recording, or once on values in their text. */
+record ReplayProgram(CPiece piece, Variables variables) {
+  private static final String FUNCTION = "__attribute__((noinline)) void replay";
 
   /**
-   * Prints only the value on this line of {@link #printingAll}, or complains of it as the original
-   * does.
+   * The inputs are local variables, then global ones, and then parameters. A kernel has one form.
    */
-  Optional<String> checking(ProgramRuns.WrongLine wrong, ProgramRuns runs) {
-    long position = wrong.index();
-    for (RecordedInput output : outputs()) {
-      if (position < Math.min(output.count(), Recorder.MOST_VALUES)) {
-        String element = output.element(Long.toString(position));
-        return runs.complaint().isEmpty()
-            ? Optional.of(print(output, element))
-            : Literals.differs(
-                    element,
-                    wrong.expected(),
-                    output.type().matches(".*(float|double)"),
-                    runs.tolerance())
-                .map(
-                    differs ->
-                        "if ("
-                            + differs
-                            + ") { puts("
-                            + Literals.quote(runs.complaint().get())
-                            + "); return 1; }\n");
-      }
-      position -= Math.min(output.count(), Recorder.MOST_VALUES);
+  List<String> programs(Optional<Piece.Shown> shown) {
+    String print = shown.map(this::print).orElse("");
+    List<Integer> all = variables.where(any -> true);
+    if (piece.harness().isKernel()) {
+      return List.of(
+          withNeeded(kernel(true) + main(variables.fills() + launch(variables::value) + print)));
     }
-    return Optional.empty();
-  }
-
-  private static String print(RecordedInput output, String element) {
-    return "printf(\"" + output.shortConversion() + "\\n\", " + element + ");\n";
-  }
-
-  /**
-   * A scalar that no clause shares is a copy in a region, which a build without directives does not
-   * make.
-   */
-  private List<RecordedInput> outputs() {
-    boolean sharesAll =
-        !region.is(Kind.DIRECTED)
-            || new DirectiveRegion(region.first()).name().hasAny("kernels")
-            || !new DirectiveRegion(region.first()).offloads();
-    return inputs.stream()
-        .filter(
-            input ->
-                input.isWritten()
-                    && (input.isArray()
-                        || sharesAll
-                        || region.first().children(Kind.CLAUSE).stream()
-                            .filter(clause -> !PRIVATE.matcher(clause.word(0)).matches())
-                            .flatMap(clause -> clause.subtree(Kind.CLAUSE_ITEM))
-                            .anyMatch(item -> item.spelling().equals(input.input().prefix()))))
-        .sorted(Comparator.comparing(RecordedInput::isArray))
+    String locals = join(all, i -> variables.definition(i, true), "") + variables.fills();
+    String code = code(false) + print;
+    return Stream.of(
+            main(locals + code),
+            join(all, i -> variables.definition(i, false), "")
+                + function(List.of(), code)
+                + main(variables.fills() + "replay();\n"),
+            function(all, code(true) + print)
+                + main(locals + "replay(" + join(all, variables::name, ", ") + ");\n"))
+        .map(this::withNeeded)
         .toList();
   }
 
-  /** The whole source, with {@code after} as the statements that follow the region. */
-  Source write(Form form, String after) {
-    String declarations = inputs.stream().map(input -> declaration(input, form)).collect(joining());
-    String fills = inputs.stream().map(input -> fill(input, form.data)).collect(joining());
-    String statement =
-        "\n"
-            + new PlainRegion(program, region, inputs, form.placement == Placement.PARAMETERS)
-                .text()
-            + "\n";
-    String function = "__attribute__((noinline)) int " + CodeEdits.freshName("replay", program);
-    String call = "return " + CodeEdits.freshName("replay", program);
-    String body = statement + after + "return 0;\n}\n";
-    String code =
-        switch (form.placement) {
-          case LOCALS -> "int main(void) {\n" + declarations + fills + statement + after + "}\n";
-          case GLOBALS ->
-              declarations
-                  + function
-                  + "(void) {"
-                  + body
-                  + "int main(void) {\n"
-                  + fills
-                  + call
-                  + "();\n}\n";
-          case PARAMETERS ->
-              function
-                  + inputs.stream().map(ReplayProgram::parameter).collect(joining(", ", "(", ") {"))
-                  + body
-                  + "int main(void) {\n"
-                  + declarations
-                  + fills
-                  + call
-                  + inputs.stream().map(RecordedInput::name).collect(joining(", ", "(", ");\n}\n"));
-        };
-    Set<String> own = inputs.stream().map(RecordedInput::name).collect(toImmutableSet());
-    return Source.of(
-        "#include <stdio.h>\n"
-            + NeededDeclarations.of(
-                statement,
-                own,
-                new Program(
-                    Source.of(
-                        program
-                            .source()
-                            .text(Bundle.fileAround(program.source().text(), region.start()))),
-                    program.constraints()))
-            + "\n"
-            + code);
-  }
-
-  private static String parameter(RecordedInput input) {
-    return input.type()
-        + (input.extents().size() == 1 ? " *" + input.name() : " " + input.name() + input.bounds());
-  }
-
-  private static String declaration(RecordedInput input, Form form) {
-    List<String> values = input.values();
-    String head = input.type() + " " + input.name() + input.bounds() + " = ";
-    if (!input.isArray()) {
-      return head + values.get(0) + ";\n";
+  /**
+   * In the first driver the optimiser knows nothing of the inputs. In the second it knows the
+   * arrays and all scalars, so that one runs only the first execution.
+   */
+  List<String> drivers(Map<Integer, Shape> layout) {
+    IntFunction<String> hidden = slot -> "offcut_" + slot;
+    List<Integer> all = variables.where(any -> true);
+    if (piece.harness().isKernel()) {
+      IntFunction<String> names =
+          slot -> isManaged(slot) ? variables.name(slot) : hidden.apply(slot);
+      return List.of(driver(layout, names, kernel(false), launch(hidden), false));
     }
-    String list =
-        switch (form.data) {
-          case ZEROS, CONSTANT, INDICES -> "0";
-          case ONE_VALUE -> largest(input);
-          case RECORDED -> String.join(", ", values).replaceFirst("(, 0)+$", "");
-        };
-    boolean isTooLargeForTheStack =
-        input.count() > Recorder.MOST_VALUES && form.placement != Placement.GLOBALS;
-    return (isTooLargeForTheStack ? "static " : "") + head + "{" + list + "};\n";
+    List<Integer> scalars = variables.where(i -> !variables.isArray(i));
+    String copyOut = join(scalars, i -> hidden.apply(i) + " = " + variables.name(i) + ";\n", "");
+    String known = join(scalars, i -> variables.definition(i, true), "") + code(false) + copyOut;
+    return List.of(
+        driver(
+            layout,
+            hidden,
+            function(all, code(true) + copyOut),
+            "replay(" + join(all, hidden, ", ") + ");\n",
+            false),
+        driver(
+            layout,
+            i -> all.contains(i) && variables.isArray(i) ? variables.name(i) : hidden.apply(i),
+            function(List.of(), known),
+            "replay();\n",
+            true));
   }
 
-  private String fill(RecordedInput input, Data data) {
-    if (!input.isArray()
-        || (data != Data.CONSTANT && data != Data.INDICES)
-        || largest(input).equals("0")) {
-      return "";
+  private String driver(
+      Map<Integer, Shape> layout,
+      IntFunction<String> names,
+      String code,
+      String call,
+      boolean isOnce) {
+    int slots = piece.slots().all.size();
+    StringBuilder globals = new StringBuilder();
+    StringBuilder table = new StringBuilder();
+    StringBuilder clearing = new StringBuilder();
+    for (int i = 0; i <= slots + Recorder.GEOMETRY.size(); i++) {
+      Shape box = variables.box(i);
+      boolean hasMemory = i >= slots || piece.slots().all.get(i).isVariable();
+      if (hasMemory && !isManaged(i)) {
+        globals.append(variables.declare(i, names.apply(i)) + ";\n");
+      }
+      if (i < slots && piece.slots().all.get(i).sort() == Slot.Sort.RESULT) {
+        // The recording has the right result, which a build that skips its statement must not get.
+        clearing.append("memset(&" + names.apply(i) + ", 0, sizeof " + names.apply(i) + ");\n");
+      }
+      List<Integer> dimensions = IntStream.range(0, box.rank()).boxed().toList();
+      table.append(
+          "{%s, %d, {%s0}, {%s0}},\n"
+              .formatted(
+                  hasMemory ? "&" + names.apply(i) : "0",
+                  layout.getOrDefault(i, box).type().code(),
+                  join(dimensions, d -> box.lower().get(d) + ", ", ""),
+                  join(dimensions, d -> box.extent(d) + ", ", "")));
     }
-    return loop(input.count())
-        + input.element(counter())
-        + " = "
-        + (data == Data.CONSTANT ? largest(input) : counter())
-        + ";\n";
+    return Text.resource(ReplayProgram.class, "driver.h")
+        + withNeeded(
+            globals
+                + code
+                + "static void offcut_execute(void) {\n"
+                + clearing
+                + call
+                + "}\n"
+                + main(
+                    "struct offcut_slot offcut_slots[] = {\n"
+                        + table
+                        + "};\n"
+                        + "return offcut_drive(offcut_slots, offcut_execute, "
+                        + (isOnce ? 1 : 0)
+                        + ");\n"));
   }
 
-  private static String largest(RecordedInput input) {
-    return input.values().stream()
-        .max(comparingDouble(value -> Math.abs(Double.parseDouble(value))))
-        .orElseThrow();
+  private String code(boolean hasPointers) {
+    return "\n" + new PlainCode(piece, variables, hasPointers).text() + "\n";
   }
 
-  private String counter() {
-    return inputs.stream().anyMatch(input -> input.name().equals("k"))
-        ? CodeEdits.freshName("k", program)
-        : "k";
+  private String function(List<Integer> parameters, String body) {
+    String list = parameters.isEmpty() ? "void" : join(parameters, variables::parameter, ", ");
+    return FUNCTION + "(" + list + ") {" + body + "}\n";
   }
 
-  private String loop(long count) {
-    return "for (int K = 0; K < N; ++K) "
-        .replace("N", Long.toString(count))
-        .replace("K", counter());
+  private static String main(String body) {
+    return "int main(void) {\n" + body + "}\n";
+  }
+
+  /** What the host must see after a kernel is in managed memory. The rest are its parameters. */
+  private boolean isManaged(int slot) {
+    return piece.harness().isKernel()
+        && variables.where(i -> variables.isArray(i) || piece.outputs().contains(i)).contains(slot);
+  }
+
+  private String kernel(boolean hasValues) {
+    return join(
+            variables.where(this::isManaged),
+            i ->
+                "__managed__ "
+                    + (hasValues
+                        ? variables.definition(i, false)
+                        : variables.declare(i, variables.name(i)) + ";\n"),
+            "")
+        + "__global__ void replay("
+        + join(variables.where(i -> !isManaged(i)), variables::parameter, ", ")
+        + ")"
+        + (piece.code().is(Kind.BLOCK) ? code(false) : " {" + code(false) + "}\n");
+  }
+
+  /** A launch, and the wait for its end. The function spells each scalar that it is given. */
+  private String launch(IntFunction<String> values) {
+    String configuration = "1, 1";
+    if (piece.sort() == Piece.Sort.LAUNCH) {
+      int grid = piece.slots().all.size();
+      String shared = values.apply(grid + Recorder.GEOMETRY.size());
+      configuration =
+          dimensions(values, grid)
+              + ", "
+              + dimensions(values, grid + 3)
+              + (shared.equals("0") ? "" : ", " + shared);
+    }
+    return "replay<<<"
+        + configuration
+        + ">>>("
+        + join(variables.where(i -> !isManaged(i)), values, ", ")
+        + ");\n"
+        + (piece.harness() == CPiece.Harness.HIP ? "hip" : "cuda")
+        + "DeviceSynchronize();\n";
+  }
+
+  private static String dimensions(IntFunction<String> values, int first) {
+    String all = join(List.of(first, first + 1, first + 2), values, ", ");
+    return all.endsWith(", 1, 1") ? values.apply(first) : "dim3(" + all + ")";
+  }
+
+  private String print(Piece.Shown shown) {
+    String conversion = Literals.conversionOf(variables.box(shown.slot()).type(), shown.isExact());
+    return "printf(\""
+        + conversion
+        + "\\n\", "
+        + variables.element(shown.slot(), shown.subscripts())
+        + ");\n";
+  }
+
+  private String withNeeded(String code) {
+    Set<String> own =
+        variables.where(any -> true).stream().map(variables::name).collect(toImmutableSet());
+    return "#include <stdio.h>\n"
+        + (piece.harness() == CPiece.Harness.HIP ? "#include <hip/hip_runtime.h>\n" : "")
+        + new NeededDeclarations(piece.program(), piece.code()).of(code, own)
+        + code;
+  }
+
+  private static String join(List<Integer> slots, IntFunction<String> text, String separator) {
+    return slots.stream().map(text::apply).collect(joining(separator));
   }
 }

@@ -1,3 +1,3 @@
-/** Runs one region of a program alone, on the values that reached it in the reference run. */
+/** Records the inputs of a piece of C or C++, and writes programs that run it alone. */
 @org.jspecify.annotations.NullMarked
 package offcut.lang.c.replay;

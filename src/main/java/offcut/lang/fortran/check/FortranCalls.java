@@ -3,6 +3,7 @@ package offcut.lang.fortran.check;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -27,7 +28,30 @@ record FortranCalls(Variables variables) {
     return List.of(event(event), "block", "logical, external :: offcut_answer");
   }
 
+  /**
+   * A call is in a block of its own where a variable may have the name of an intrinsic that it
+   * uses.
+   */
   List<String> spell(RuntimeCall call) {
+    List<String> statements = spellPlainly(call);
+    String hidden =
+        Stream.of("loc", "sizeof", "shape")
+            .filter(variables::mayHide)
+            .filter(
+                name ->
+                    statements.stream()
+                        .noneMatch(it -> it.matches(".*\\b" + name + "\\b(?!\\().*")))
+            .collect(joining(", "));
+    return hidden.isEmpty()
+        ? statements
+        : Streams.concat(
+                Stream.of("block", "intrinsic " + hidden),
+                statements.stream(),
+                Stream.of("end block"))
+            .toList();
+  }
+
+  private List<String> spellPlainly(RuntimeCall call) {
     if (call instanceof RuntimeCall.OfValues plain) {
       return List.of(
           call(

@@ -16,7 +16,6 @@ import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.core.Finding;
 import offcut.core.Splice;
-import offcut.core.Text;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.Statement;
@@ -29,6 +28,7 @@ import offcut.lang.lower.Region;
 import offcut.lang.lower.RuntimeCall;
 import offcut.lang.lower.Sites;
 import offcut.lang.marker.LineMap;
+import offcut.lang.marker.LineMarkers;
 import offcut.toolchain.message.SourceLine;
 
 /**
@@ -76,7 +76,7 @@ final class FortranLowering {
     lowering.walk(file.top(), List.of());
     String text = file.source().apply(new Edit(lowering.splices)).text();
     return new Lowered(
-        marker(new SourceLine(name, 1)) + text, lowering.sites.all(), lowering.findings);
+        LineMarkers.write(new SourceLine(name, 1)) + text, lowering.sites.all(), lowering.findings);
   }
 
   static Optional<Directive> parse(Statement line) {
@@ -132,6 +132,7 @@ final class FortranLowering {
     Enclosing own = new Enclosing(directive, body);
     Variables variables = new Variables(file, construct);
     Region region = regionOf(construct, own, around, variables);
+    findings.addAll(region.unsetPrivates());
     Lowering.Implicit implicit =
         whole.sharesMemory() ? Lowering.Implicit.SHARED_MEMORY : Lowering.Implicit.EVERYTHING;
     List<Lowering.Layer> layers = Lowering.of(region, sites, implicit);
@@ -259,7 +260,13 @@ final class FortranLowering {
                           outer.statements().stream()
                               .noneMatch(it -> Variables.counterOf(it).equals(Optional.of(name))))
                   .count();
-      names.add(new Region.Name(name, outside, variables.isAutomatic(name)));
+      names.add(
+          new Region.Name(
+              name,
+              outside,
+              variables.isAutomatic(name),
+              own.directive.items("private").contains(name)
+                  && variables.isOnlyRead(name, own.statements())));
     }
     List<Construct> parts = own.body.stream().filter(it -> !isMarker(it)).toList();
     return new Region(
@@ -294,17 +301,9 @@ final class FortranLowering {
     StringBuilder text = new StringBuilder("\n");
     for (String statement : statements) {
       String sentinel = statement.startsWith(SENTINEL) ? SENTINEL : "";
-      text.append(marker(lineOf(old)))
+      text.append(LineMarkers.write(lineOf(old)))
           .append(file.form().lines(sentinel, statement.substring(sentinel.length())));
     }
-    return text + marker(lines.at(old.end()));
-  }
-
-  private static String marker(SourceLine line) {
-    return "# "
-        + line.line()
-        + " \""
-        + Text.encode(line.file()).replaceAll("[\\\\\"]", "\\\\$0")
-        + "\"\n";
+    return text + LineMarkers.write(lines.at(old.end()));
   }
 }

@@ -2,6 +2,7 @@ package offcut.lang.fortran.check;
 
 import java.util.ArrayList;
 import java.util.List;
+import offcut.core.Defect;
 import offcut.core.Edit;
 import offcut.core.Finding;
 import offcut.core.Source;
@@ -35,6 +36,18 @@ public record FortranProgramText(SourceForm form) implements ProgramText {
             .filter(it -> lines.at(file.codeStart(it)).line() == line)
             .toList()) {
       for (Phrase clause : statement.body().children("clause")) {
+        List<Phrase> items = clause.all("argument").toList();
+        if (finding.defect() == Defect.UNSET_PRIVATE
+            && statement.word(clause.first()).equals("private")) {
+          items.stream()
+              .filter(item -> statement.spelling(item).equals(finding.subject()))
+              .forEach(
+                  item ->
+                      edits.add(
+                          new Change(file)
+                              .removeItem(statement, items.size() == 1 ? clause : item)
+                              .edit()));
+        }
         if (finding.subject().startsWith(statement.word(clause.first()) + "(")) {
           edits.add(
               new Change(file).replace(statement, clause.first(), clause.end(), List.of()).edit());

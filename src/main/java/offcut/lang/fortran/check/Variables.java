@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.Phrase;
@@ -102,6 +103,10 @@ final class Variables {
   }
 
   Sort sortOf(String name) {
+    return sorts.computeIfAbsent(name, this::sortOfUndeclared);
+  }
+
+  private Sort sortOfUndeclared(String name) {
     boolean hasComponents =
         file.mentioning(name).stream()
             .anyMatch(
@@ -109,7 +114,25 @@ final class Variables {
                     Collections.indexOfSubList(
                             Lists.transform(it.tokens(), Ascii::toLowerCase), List.of(name, "%"))
                         >= 0);
-    return sorts.getOrDefault(name, hasComponents ? Sort.AGGREGATE : Sort.UNKNOWN);
+    return hasComponents ? Sort.AGGREGATE : Sort.UNKNOWN;
+  }
+
+  /** Whether the program may have something of its own by this name. */
+  boolean mayHide(String intrinsic) {
+    return !file.mentioning(intrinsic).isEmpty();
+  }
+
+  /** Whether a name is a scalar that only the expressions of assignments and conditions use. */
+  boolean isOnlyRead(String name, List<Statement> statements) {
+    return sortOf(name) != Sort.AGGREGATE
+        && statements.stream()
+            .filter(it -> it.tokens().stream().anyMatch(name::equalsIgnoreCase))
+            .allMatch(
+                it ->
+                    it.body().all("call", "other", "declaration", "directive").findAny().isEmpty()
+                        && !it.spelling(it.body())
+                            .matches(
+                                "(.* )?" + Pattern.quote(name) + " (=>?|\\() .*|associate .*"));
   }
 
   boolean isAutomatic(String name) {

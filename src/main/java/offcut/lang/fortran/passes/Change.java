@@ -63,7 +63,7 @@ public final class Change {
   }
 
   /** Removes a phrase with the comma after it, or else with the one before it. */
-  Change removeItem(Statement statement, Phrase item) {
+  public Change removeItem(Statement statement, Phrase item) {
     replace(statement, item, List.of());
     List<List<String>> slots = slotsOf(statement);
     int after = item.end();

@@ -26,18 +26,8 @@ final class ReduceUnits {
 
   private static List<Construct> specificationOf(Construct unit) {
     return ownPartOf(unit).stream()
-        .takeWhile(it -> unit.isModule() || isSpecification(it))
+        .takeWhile(it -> unit.isModule() || it.isSpecification())
         .toList();
-  }
-
-  private static boolean isSpecification(Construct construct) {
-    Statement head = construct.head();
-    return head.is(
-            "implicitNone", "use", "declaration", "binding", "attributeStatement", "typeStart")
-        || head.keyword()
-            .matches("abstract|interface|enum|implicit|parameter|common|equivalence|namelist")
-        || head.construct().stream()
-            .anyMatch(word -> word.matches("declare|routine|threadprivate|requires"));
   }
 
   private static List<Construct> proceduresOf(Construct unit) {

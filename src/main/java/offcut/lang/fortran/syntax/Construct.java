@@ -45,6 +45,17 @@ public record Construct(Statement head, List<Construct> body, Optional<Statement
     return isUnit() && !isModule() && !head.keyword().matches("program|submodule|block");
   }
 
+  /** Whether it belongs before a unit's first executable statement. */
+  public boolean isSpecification() {
+    return head.is(
+            "implicitNone", "use", "declaration", "binding", "attributeStatement", "typeStart")
+        || (!head.is("assignment")
+            && head.keyword()
+                .matches("abstract|interface|enum|implicit|parameter|common|equivalence|namelist"))
+        || head.construct().stream()
+            .anyMatch(word -> word.matches("declare|routine|threadprivate|requires"));
+  }
+
   /** That of a unit or a type. */
   public String name() {
     return head.declared().findFirst().map(head::spelling).orElse("");

@@ -1,62 +1,81 @@
-// Goes before a program whose values are recorded. The program is run twice: the first run finds how
-// far each array is used, and the second writes the values.
-#include <stdio.h>
-#include <stdlib.h>
-
-#define OFFCUT_TYPES(X) \
-  X(char, "%d") X(signed char, "%d") X(unsigned char, "%d") X(short, "%d") X(unsigned short, "%d") \
-  X(int, "%d") X(unsigned, "%u") X(long, "%ld") X(unsigned long, "%lu") X(long long, "%lld") \
-  X(unsigned long long, "%llu") X(float, "%.9g") X(double, "%.17g") X(long double, "%.21Lg")
-
-// The format that prints a value's type, the conversion for that, and the value.
-#ifdef __cplusplus
-#define OFFCUT_OVERLOAD(type, format) \
-  inline const char *offcut_format(const type *) { return #type "|%" format "|" format "\n"; }
-OFFCUT_TYPES(OFFCUT_OVERLOAD) OFFCUT_OVERLOAD(bool, "%d")
-inline const char *offcut_format(...) { return "?\n"; }
-template <class T> const char *offcut_format_of(const T &value) { return offcut_format(&value); }
-#define OFFCUT_FORMAT(value) offcut_format_of(value)
+/* Goes before a source of which one piece records its inputs. It includes nothing, since the source may
+   set macros for its headers. record.c has the rest, and goes after the source. */
+#if defined(__CUDACC__) || defined(__HIP__)
+#define OFFCUT_ANYWHERE __attribute__((host)) __attribute__((device))
 #else
-#define OFFCUT_CASE(type, format) type: #type "|%" format "|" format "\n",
-#define OFFCUT_FORMAT(value) _Generic((value), OFFCUT_TYPES(OFFCUT_CASE) OFFCUT_CASE(_Bool, "%d") default: "?\n")
+#define OFFCUT_ANYWHERE
 #endif
 
-static FILE *offcut_file;
-static long offcut_extents[256], offcut_count;
+/* A type's code is a letter of NumberType times 256, plus its size. */
+#define OFFCUT_NUMBERS(X) \
+  X(char, (char)-1 < 0 ? 'i' : 'u') X(signed char, 'i') X(short, 'i') X(int, 'i') X(long, 'i') X(long long, 'i') \
+  X(unsigned char, 'u') X(unsigned short, 'u') X(unsigned, 'u') X(unsigned long, 'u') X(unsigned long long, 'u') \
+  X(float, 'f') X(double, 'f')
+#define OFFCUT_NO_NUMBER ('?' * 256)
+#define OFFCUT_NO_SUBSCRIPT (-2147483647 - 1)
+#define OFFCUT_MOST_SUBSCRIPTS 4
 
-#define OFFCUT_PRINT(value) fprintf(offcut_file, OFFCUT_FORMAT(value), value)
+/* Starts an execution, and returns its number, or 0 if it is not recorded. */
+OFFCUT_ANYWHERE static long long offcut_begin(void);
+/* Notes an element's value, unless this execution has used that element before. */
+OFFCUT_ANYWHERE static void offcut_note(long long run, int slot, int type, int rank, const int *at, const void *value);
+static void offcut_launching(int slot, unsigned long shared_bytes);
+static void offcut_launched(void);
 
-static long offcut_index(int slot, long index) {
-  if (index < 0) _Exit(1);
-  if (index >= offcut_extents[slot]) offcut_extents[slot] = index + 1;
-  return index;
+/* Each use in the piece, a site, has a row for its subscripts. */
+#define OFFCUT_BEGIN(sites) \
+  int offcut_at[sites + 1][OFFCUT_MOST_SUBSCRIPTS]; \
+  const long long offcut_run = offcut_begin();
+#define OFFCUT_BLANK(slot, ...) offcut_note(offcut_run, slot, OFFCUT_CODE(__VA_ARGS__), 0, 0, 0)
+
+#ifdef __cplusplus
+template <class T, bool = __is_enum(T)> struct offcut_kind { enum { code = OFFCUT_NO_NUMBER }; };
+template <class T> struct offcut_kind<T, true> { enum { code = 'i' * 256 + sizeof(T) }; };
+template <class T> struct offcut_type : offcut_kind<T> {};
+template <class T> struct offcut_type<T &> : offcut_type<T> {};
+template <class T> struct offcut_type<T &&> : offcut_type<T> {};
+template <class T> struct offcut_type<const T> : offcut_type<T> {};
+template <class T> struct offcut_type<volatile T> : offcut_type<T> {};
+template <class T> struct offcut_type<const volatile T> : offcut_type<T> {};
+#define OFFCUT_SPECIALISE(type, letter) \
+  template <> struct offcut_type<type> { enum { code = (letter) * 256 + sizeof(type) }; };
+OFFCUT_NUMBERS(OFFCUT_SPECIALISE) OFFCUT_SPECIALISE(bool, 'b')
+#define OFFCUT_CODE(...) offcut_type<decltype((__VA_ARGS__))>::code
+
+template <class T> OFFCUT_ANYWHERE T offcut_see(long long run, int slot, int rank, const int *at, int, T &&value) {
+  if (run) offcut_note(run, slot, offcut_type<T>::code, rank, at, (const void *)__builtin_addressof(value));
+  return static_cast<T &&>(value);
 }
+#define OFFCUT_READ(site, slot, rank, counters, ...) \
+  offcut_see(offcut_run, slot, rank, offcut_at[site], counters, (__VA_ARGS__))
+#define OFFCUT_WRITE OFFCUT_READ
 
-// Returns whether this is the second run.
-static int offcut_enter(void) {
-  FILE *extents = fopen("offcut-extents", "rb");
-  if (!extents || !fread(offcut_extents, sizeof offcut_extents, 1, extents)) return 0;
-  offcut_file = fopen("offcut-record", "w");
-  return 1;
+/* What looks like a view's subscript may be the argument of any call. */
+template <class T, int Letter = offcut_type<T>::code / 256, bool = Letter == 'i' || Letter == 'u' || Letter == 'b'>
+struct offcut_subscript {
+  template <class U> OFFCUT_ANYWHERE static int of(const U &) { return OFFCUT_NO_SUBSCRIPT; }
+};
+template <class T, int Letter> struct offcut_subscript<T, Letter, true> {
+  template <class U> OFFCUT_ANYWHERE static int of(const U &value) { return (int)value; }
+};
+template <class T> OFFCUT_ANYWHERE T offcut_index(int *cell, T &&value) {
+  *cell = offcut_subscript<T>::of(value);
+  return static_cast<T &&>(value);
 }
-
-static void offcut_leave(void) {
-  if (offcut_file) fputs("end\n", offcut_file);
-  else fwrite(offcut_extents, sizeof offcut_extents, 1, fopen("offcut-extents", "wb"));
-  fflush(0);
-  _Exit(0);
-}
-
-// For single expressions, in one run. Only a change of the value is written, and only the first.
-#define OFFCUT_VALUE(slot, ...) ({ \
-  __typeof__((__VA_ARGS__) + 0) offcut_value = (__VA_ARGS__); \
-  static __typeof__(offcut_value) offcut_first; \
-  static int offcut_written; \
-  if (offcut_written == 0 || (offcut_written == 1 && offcut_value != offcut_first)) { \
-    if (!offcut_file) offcut_file = fopen("offcut-record", "w"); \
-    fprintf(offcut_file, "%d|", slot); \
-    OFFCUT_PRINT(offcut_value); \
-    offcut_first = offcut_value; \
-    offcut_written++; \
-  } \
-  offcut_value; })
+#define OFFCUT_INDEX(site, place, ...) offcut_index(&offcut_at[site][place], (__VA_ARGS__))
+#else
+#define OFFCUT_CASE(type, letter) type: (letter) * 256 + sizeof(type),
+#define OFFCUT_CODE(...) \
+  _Generic((__VA_ARGS__), OFFCUT_NUMBERS(OFFCUT_CASE) OFFCUT_CASE(_Bool, 'b') default: OFFCUT_NO_NUMBER)
+#define OFFCUT_READ(site, slot, rank, counters, ...) ({ \
+  __auto_type offcut_value##site = (counters, __VA_ARGS__); \
+  if (offcut_run) \
+    offcut_note(offcut_run, slot, OFFCUT_CODE(offcut_value##site), rank, offcut_at[site], &offcut_value##site); \
+  offcut_value##site; })
+#define OFFCUT_WRITE(site, slot, rank, counters, ...) (*({ \
+  __auto_type offcut_place##site = (counters, &(__VA_ARGS__)); \
+  if (offcut_run) \
+    offcut_note(offcut_run, slot, OFFCUT_CODE(*offcut_place##site), rank, offcut_at[site], (const void *)offcut_place##site); \
+  offcut_place##site; }))
+#define OFFCUT_INDEX(site, place, ...) (offcut_at[site][place] = (__VA_ARGS__))
+#endif

@@ -5,6 +5,7 @@ import static offcut.lang.c.edit.CodeEdits.editEach;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -77,6 +79,14 @@ public final class ReduceMacros {
   /** Expands each macro that has one definition by one step, and drops those with no use left. */
   public Edit expandAll() {
     return editEach(definitions.keySet(), this::expandOrDrop);
+  }
+
+  /** Expands by one step each macro whose only definition is wanted, and keeps the definitions. */
+  public Edit expandUses(Predicate<Node> wanted) {
+    return Edit.all(
+        Multimaps.asMap(definitions).values().stream()
+            .filter(lines -> lines.size() == 1 && wanted.test(lines.get(0)))
+            .map(lines -> expandUses(lines.get(0))));
   }
 
   private Edit expandOrDrop(String name) {

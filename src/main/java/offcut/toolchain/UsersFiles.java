@@ -1,4 +1,4 @@
-package offcut.lang.c.place;
+package offcut.toolchain;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Comparator.comparingInt;
@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import offcut.core.Text;
-import offcut.toolchain.NearbySources;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 
@@ -25,7 +24,7 @@ public final class UsersFiles {
       Text.words("CMakeLists.txt Makefile GNUmakefile meson.build configure.ac");
 
   /** Headers of more bytes than this are cut like a library, whoever has written them. */
-  private static final long MOST_OWN_BYTES = 300_000;
+  public static final long MOST_OWN_BYTES = 300_000;
 
   private final Map<String, Path> sources = new HashMap<>();
   private final List<Path> searchedFolders = new ArrayList<>();
@@ -72,7 +71,7 @@ public final class UsersFiles {
     return sources.getOrDefault(file, workFolder.resolve(file)).normalize();
   }
 
-  boolean isUsers(String file) {
+  public boolean isUsers(String file) {
     return !file.startsWith("<")
         && pathOf(file).startsWith(project)
         && !SourceNames.isOfTheSystem(pathOf(file));
@@ -82,7 +81,7 @@ public final class UsersFiles {
    * A file's name as an include would spell it, so from the nearest folder that the command
    * searches. The name goes into a bug report, which must not give away the user's other folders.
    */
-  String nameOf(String file) {
+  public String nameOf(String file) {
     Path path = pathOf(file);
     if (SourceNames.isOfTheSystem(path)) {
       return path.toString();

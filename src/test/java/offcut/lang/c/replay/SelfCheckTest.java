@@ -2,57 +2,23 @@ package offcut.lang.c.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.google.common.collect.Iterables;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import offcut.core.Source;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.ProgramRuns;
 import offcut.lang.c.names.Program;
-import offcut.lang.c.replay.ReplayProgram.Data;
-import offcut.lang.c.replay.ReplayProgram.Form;
-import offcut.lang.c.replay.ReplayProgram.Placement;
-import offcut.lang.c.syntax.Node;
 import offcut.toolchain.message.RunMessages;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Records with a real compiler on the host, and runs each form of the replay. */
-class ReplayTest {
-  private static final String CLASSES =
-      """
-      #include <cstdio>
-      #include <vector>
-      #define BIAS 100
-      struct Hit { short channel; double charge; };
-      static int weigh(int x) { return 2 * x + BIAS; }
-      static void unrelated() {}
-      struct Detector {
-        std::vector<Hit> hits{{1, 0.5}, {2, 1.5}, {3, 2.5}};
-        long grid[2][3] = {{1, 2, 3}, {4, 5, 6}};
-        int score(int *spare) {
-          int total = 7, *out = spare + 1;
-          const Hit *h = hits.data();
-          int n = hits.size();
-      #pragma omp target parallel for map(to : h[0:n], grid) map(from : out[0:n]) map(total, spare[0:1]) reduction(+ : total) nowait
-          for (int i = 0; i < n; ++i) {
-            out[i] = weigh(h[i].channel) + this->grid[1][i];
-            total += 2 * h[i].charge;
-          }
-          return total;
-        }
-      };
-      int main() { int spare[8] = {}; unrelated(); return Detector().score(spare); }
-      """;
-
+/** Builds each self-check with a real compiler, and runs it. */
+class SelfCheckTest {
   @TempDir Path folder;
 
   private String run(String compiler, String name, Source source, int times) throws Exception {
@@ -65,72 +31,6 @@ class ReplayTest {
     String output = new String(shell.getInputStream().readAllBytes(), UTF_8);
     assertEquals(0, shell.waitFor(), output + source.text());
     return output;
-  }
-
-  private Optional<ReplayProgram> record(String compiler, String name, String text)
-      throws Exception {
-    Program program =
-        new Program(Source.of(text), new Constraints(name.endsWith("pp"), true, true, true));
-    Node region = Iterables.getLast(Regions.suspects(program));
-    List<RegionInput> inputs = RegionInput.of(region, program);
-    run(
-        compiler,
-        name,
-        Recorder.withPrelude(program, new Recorder(program, region, inputs).instrumentation()),
-        2);
-    return RecordedInput.read(Files.readString(folder.resolve(Recorder.FILE)), inputs)
-        .map(values -> new ReplayProgram(program, region, values));
-  }
-
-  @Test
-  void membersAndElementsOfClassesBecomePlainArrays() throws Exception {
-    ReplayProgram replay = record("g++-12", "a.cpp", CLASSES).orElseThrow();
-    for (Placement placement : Placement.values()) {
-      Source source = replay.write(new Form(placement, Data.RECORDED), replay.printingAll());
-      assertEquals(
-          "16\n106\n109\n112\n",
-          run("g++-12 -fopenmp -foffload=disable", "b.cpp", source, 1),
-          source.text());
-      assertFalse(
-          source.text().matches("(?s).*(vector|Detector|unrelated|spare|nowait|to :).*"),
-          source.text());
-    }
-  }
-
-  @Test
-  void dataThatIsPresentIsCopiedAndMayBeAFormula() throws Exception {
-    ReplayProgram replay =
-        record(
-                "gcc-12",
-                "a.c",
-                """
-        static int sum(const int *p, int n) { int s = 0; while (n--) s += p[n]; return s; }
-        int main(void) {
-          int a[4] = {5, 6, 7, 8}, *p = a, s = 0, scratch = 0;
-        #pragma acc data copyin(p[0:4])
-        #pragma acc serial present(p[0:4]) copy(s)
-          { scratch = sum(p, 4); s = scratch; }
-        }
-        """)
-            .orElseThrow();
-    Map<Data, String> sums =
-        Map.of(
-            Data.RECORDED,
-            "26\n",
-            Data.INDICES,
-            "6\n",
-            Data.CONSTANT,
-            "32\n",
-            Data.ONE_VALUE,
-            "8\n");
-    for (Data data : sums.keySet()) {
-      Source source = replay.write(new Form(Placement.LOCALS, data), replay.printingAll());
-      assertEquals(
-          sums.get(data),
-          run("gcc-12 -fopenacc -foffload=disable -c b.c && gcc-12", "b.c", source, 1),
-          source.text());
-      assertTrue(source.text().contains("serial copy(p) copy(s)"), source.text());
-    }
   }
 
   @Test
@@ -151,16 +51,6 @@ class ReplayTest {
             && checked.text().contains("return status"),
         checked.text());
     run("nvcc -ptx", "a.cu", checked, 0);
-  }
-
-  @Test
-  void aRegionThatTakesAWholeObjectIsNotReplayed() throws Exception {
-    assertEquals(
-        Optional.empty(),
-        record(
-            "gcc-12",
-            "a.c",
-            "struct S { int x; } s, t;\nint main(void) {\n#pragma omp target\ns = t;\n}\n"));
   }
 
   @ParameterizedTest
@@ -221,13 +111,8 @@ class ReplayTest {
       }
 
       @Override
-      public boolean isOfValue() {
-        return true;
-      }
-
-      @Override
-      public Optional<String> complaint() {
-        return Optional.empty();
+      public Optional<String> expectedOutput(Source source) {
+        return Optional.of(expected);
       }
 
       @Override

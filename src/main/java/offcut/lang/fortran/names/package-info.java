@@ -1,0 +1,3 @@
+/** Finds the declaration that a name of Fortran refers to, across modules and files. */
+@org.jspecify.annotations.NullMarked
+package offcut.lang.fortran.names;

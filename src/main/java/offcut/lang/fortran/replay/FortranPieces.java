@@ -1,0 +1,134 @@
+package offcut.lang.fortran.replay;
+
+import static java.util.Comparator.comparingInt;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.core.Location;
+import offcut.lang.directive.ConstructName;
+import offcut.lang.fortran.names.Scopes;
+import offcut.lang.fortran.passes.Change;
+import offcut.lang.fortran.syntax.Construct;
+import offcut.lang.fortran.syntax.FortranFile;
+import offcut.lang.fortran.syntax.Statement;
+import offcut.lang.marker.LineMap;
+import offcut.lang.replay.Piece;
+
+/** Finds the pieces of a source in Fortran: its regions, or else its loops, and its procedures. */
+public final class FortranPieces {
+  private static final int MOST_LOOPS = 8;
+
+  private final FortranFile file;
+  private final Scopes scopes;
+  private final String name;
+  private final LineMap lines;
+
+  /**
+   * The scopes are those of all the program's files, and the name is this one's for the user. Lines
+   * count in the original text, which has no includes in it.
+   */
+  public FortranPieces(FortranFile file, Scopes scopes, String name, String original) {
+    this.file = file;
+    this.scopes = scopes;
+    this.name = name;
+    lines = new LineMap(original, name);
+  }
+
+  static boolean offloads(Statement directive) {
+    return !directive.construct().contains("end")
+        && new ConstructName(directive.construct()).offloads(directive.word(0).endsWith("acc"));
+  }
+
+  /** Deletes the directives of all regions, which then run on the host, where all data is. */
+  static Edit withoutRegions(FortranFile file) {
+    Change change = new Change(file);
+    file.statements().stream()
+        .filter(it -> it.is("directive") && !file.constructOf(it).isSpecification())
+        .forEach(change::delete);
+    return change.edit();
+  }
+
+  public List<Piece> find() {
+    List<Piece> pieces = new ArrayList<>();
+    Predicate<Construct> isRegion =
+        it ->
+            it.head().is("directive")
+                && !it.body().isEmpty()
+                && (offloads(it.head()) || new ConstructName(it.head().construct()).isConcurrent());
+    outermost(file.top(), isRegion)
+        .forEach(region -> pieces.add(piece(List.of(region), Piece.Sort.REGION)));
+    if (pieces.isEmpty()) {
+      outermost(
+              file.top(),
+              it ->
+                  it.head().keyword().equals("do")
+                      && it.end().isPresent()
+                      && it.statements().noneMatch(inner -> inner.is("call")))
+          .limit(MOST_LOOPS)
+          .forEach(loop -> pieces.add(piece(List.of(loop), Piece.Sort.LOOP)));
+    }
+    file.constructs()
+        .filter(it -> it.isUnit() && !it.isModule() && !isPure(it))
+        .map(FortranPieces::executablePartOf)
+        .filter(part -> !part.isEmpty())
+        .map(part -> piece(part, Piece.Sort.FUNCTION))
+        .sorted(comparingInt(Piece::tokens))
+        .forEach(pieces::add);
+    return pieces;
+  }
+
+  /** A pure procedure may write no file, and so cannot record. */
+  static boolean isPure(Construct unit) {
+    return unit.isUnit()
+        && unit.head().body().children("prefix").stream()
+            .anyMatch(it -> unit.head().spelling(it).matches("pure|elemental"));
+  }
+
+  private static Stream<Construct> outermost(
+      List<Construct> constructs, Predicate<Construct> wanted) {
+    return constructs.stream()
+        .filter(it -> !isPure(it))
+        .flatMap(it -> wanted.test(it) ? Stream.of(it) : outermost(it.body(), wanted));
+  }
+
+  /** A conditional of the preprocessor at its start belongs to it if that holds no declaration. */
+  static List<Construct> executablePartOf(Construct unit) {
+    List<Construct> own =
+        unit.body().stream().takeWhile(it -> !it.head().keyword().equals("contains")).toList();
+    int start = 0;
+    int depth = 0;
+    boolean isInSpecification = false;
+    for (int i = 0; i < own.size(); i++) {
+      String word = own.get(i).head().word(0);
+      depth += word.matches("#\\s*if.*") ? 1 : word.matches("#\\s*endif.*") ? -1 : 0;
+      isInSpecification |= own.get(i).isSpecification() || word.matches("!\\$\\s+use\\b.*");
+      if (isInSpecification && depth == 0) {
+        start = i + 1;
+        isInSpecification = false;
+      }
+    }
+    return own.subList(start, own.size());
+  }
+
+  private Piece piece(List<Construct> code, Piece.Sort sort) {
+    Optional<Construct> unit = file.parentOf(code.get(0));
+    while (unit.isPresent() && !unit.get().isUnit()) {
+      unit = file.parentOf(unit.get());
+    }
+    Statement first = sort == Piece.Sort.FUNCTION ? unit.orElseThrow().head() : code.get(0).head();
+    Location location =
+        new Location(
+            name,
+            file.source().originalOffset(file.codeStart(first)).stream()
+                .map(offset -> lines.at(offset).line())
+                .findFirst()
+                .orElse(0),
+            unit.map(Construct::name).orElse(""));
+    return new FortranPiece(
+        file, scopes, code.stream().flatMap(Construct::statements).toList(), sort, location);
+  }
+}

@@ -1,0 +1,266 @@
+package offcut.trace;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Streams;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import offcut.check.FaultVerdict;
+import offcut.check.Judge;
+import offcut.core.Location;
+import offcut.core.Progress;
+import offcut.core.Source;
+import offcut.detect.FirstFailure;
+import offcut.detect.ProgramWatcher;
+import offcut.detect.TestOptions;
+import offcut.exec.Outcome;
+import offcut.exec.ParallelExecutor;
+import offcut.exec.ParallelExecutor.Task;
+import offcut.exec.Runner;
+import offcut.exec.Step;
+import offcut.lang.LanguageTable;
+import offcut.lang.api.ProgramFile;
+import offcut.lang.replay.Piece;
+import offcut.oracle.InterestingnessTest;
+import offcut.oracle.Place;
+import offcut.oracle.ReferenceBuild;
+import offcut.search.Tester;
+import offcut.toolchain.Compiler;
+import offcut.toolchain.UsersFiles;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Steps;
+import offcut.toolchain.command.Targets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Traces the failure of a program, and tells the user each step as soon as it is known: the file,
+ * the region or function in it, and the execution of that. It then writes a program that holds only
+ * that execution.
+ */
+public final class Tracer implements ProgramWatcher {
+  /** So many pieces are tried for each job, the likeliest first. */
+  private static final int PIECES_PER_JOB = 12;
+
+  /** A replay must be at most this share of a program in one file, or it is not worth its tests. */
+  private static final double LARGEST_SHARE = 0.7;
+
+  /** A program that needs none of the original's other files, and the test under which it fails. */
+  public record Replay(InterestingnessTest test, Source source) {}
+
+  /** A piece of the source at this place in the command. */
+  private record Suspect(int index, Piece piece) {}
+
+  private final Runner site;
+  private final Tester tester;
+  private final Progress progress;
+  private final Consumer<Place> onPlace;
+
+  private @Nullable Judge judge;
+  private List<Integer> culprits = List.of();
+  private Optional<Place> place = Optional.empty();
+
+  /** The consumer is told of each better place. */
+  public Tracer(Runner site, Tester tester, Progress progress, Consumer<Place> onPlace) {
+    this.site = site;
+    this.tester = tester;
+    this.progress = progress;
+    this.onPlace = onPlace;
+  }
+
+  public Optional<Place> place() {
+    return place;
+  }
+
+  private void move(Place better) {
+    place = Optional.of(better);
+    onPlace.accept(better);
+  }
+
+  @Override
+  public void judgedBy(Judge original) {
+    judge = original;
+  }
+
+  @Override
+  public List<Integer> culprits(
+      InterestingnessTest test, Source source, Outcome failing, Outcome right)
+      throws InterruptedException {
+    Optional<FileBisector.Culprits> found =
+        new FileBisector(test, source, failing, right, site, tester.jobs()).find();
+    culprits = found.map(FileBisector.Culprits::places).orElse(List.of());
+    if (found.isEmpty()) {
+      return culprits;
+    }
+    Command command = test.command().orElseThrow();
+    UsersFiles users = new UsersFiles(command);
+    List<String> names =
+        culprits.stream().map(i -> users.nameOf(command.sources().get(i))).toList();
+    String files = Ascii.truncate(String.join(" and ", names), 200, "...");
+    Optional<String> workaround =
+        Optional.of(
+                "Compile "
+                    + files
+                    + " "
+                    + Steps.difference(
+                        command, test.reference().orElseThrow().command(), culprits.get(0))
+                    + ", and the rest as you do now")
+            .filter(any -> found.get().isCured());
+    progress.note(
+        names.size() == 1 ? "File: " + files : "Files: " + files + ", which fail only together");
+    workaround.ifPresent(sentence -> progress.note("Workaround: " + sentence + "."));
+    move(new Place(new Location(names.get(0), 0, ""), names, workaround, Optional.empty()));
+    return culprits;
+  }
+
+  /** Nothing if no piece goes wrong alone. The failure must have a reference. */
+  public Optional<Replay> replay(Compiler compiler, FirstFailure first, TestOptions options)
+      throws InterruptedException {
+    Judge original = requireNonNull(judge);
+    InterestingnessTest test = first.test();
+    Runner runner = test.sparingRuns(site.buildingOnce(), false);
+    ReferenceBuild recorder = recorderOf(test);
+    boolean isOfRounding = first.verdict().fault() == FaultVerdict.Fault.ROUNDING;
+    Task<Suspect, Optional<ExecutionFinder.Found>> find =
+        suspect -> {
+          try (RecordStore store = new RecordStore(site, runner)) {
+            return new ExecutionFinder(
+                    test, original.source(), suspect.index, recorder, isOfRounding, store)
+                .find(suspect.piece);
+          }
+        };
+    progress.stage("recording");
+    List<Suspect> all = suspects(compiler, test, original.source());
+    Map<Suspect, Optional<ExecutionFinder.Found>> tried = new HashMap<>();
+    boolean isPlaced = false;
+    for (Suspect suspect :
+        all.stream().limit((long) PIECES_PER_JOB * Math.max(2, tester.jobs())).toList()) {
+      if (foundIn(suspect, all, tried, find).isEmpty()) {
+        continue;
+      }
+      if (!isPlaced) {
+        announce(foundIn(suspect, all, tried, find).orElseThrow());
+      }
+      isPlaced = true;
+      progress.stage("replaying");
+      InterestingnessTest lone = LoneTest.of(test, suspect.index);
+      ReplaySearch search =
+          new ReplaySearch(lone, original, first.verdict().fault(), tester, runner);
+      List<Suspect> narrowest = withBodies(suspect, all);
+      for (Suspect form : narrowest) {
+        Optional<ExecutionFinder.Found> found = foundIn(form, narrowest, tried, find);
+        Optional<String> program = found.isPresent() ? search.run(found.get()) : Optional.empty();
+        if (program.filter(text -> isWorthwhile(text, original.source(), test)).isPresent()) {
+          Source source =
+              LanguageTable.forCommand(lone.command().orElseThrow()).read(program.get());
+          return Optional.of(new Replay(options.limitedFor(lone, source, runner), source));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** What is found in one suspect. The other jobs meanwhile look into those that follow it. */
+  private Optional<ExecutionFinder.Found> foundIn(
+      Suspect suspect,
+      List<Suspect> all,
+      Map<Suspect, Optional<ExecutionFinder.Found>> tried,
+      Task<Suspect, Optional<ExecutionFinder.Found>> find)
+      throws InterruptedException {
+    if (!tried.containsKey(suspect)) {
+      List<Suspect> group =
+          all.stream()
+              .skip(all.indexOf(suspect))
+              .filter(other -> !tried.containsKey(other))
+              .limit(tester.jobs())
+              .toList();
+      Streams.forEachPair(
+          group.stream(),
+          new ParallelExecutor(tester.jobs()).map(group, find).stream(),
+          tried::put);
+    }
+    return requireNonNull(tried.get(suspect));
+  }
+
+  /**
+   * First the bodies of the loops in a piece: if one iteration goes wrong alone, it needs no
+   * arrays.
+   */
+  private static List<Suspect> withBodies(Suspect outer, List<Suspect> all) {
+    Stream<Suspect> bodies =
+        all.stream()
+            .filter(it -> it.index == outer.index && it.piece.sort() == Piece.Sort.BODY)
+            .filter(it -> !it.equals(outer) && outer.piece.span().contains(it.piece.span()));
+    return Stream.concat(bodies, Stream.of(outer)).toList();
+  }
+
+  private void announce(ExecutionFinder.Found found) {
+    Location at = found.piece().location();
+    progress.note(
+        "Place: "
+            + at.describe()
+            + ". From the same inputs, the builds first differ in "
+            + found.piece().sort().describe(found.execution())
+            + ".");
+    move(
+        new Place(
+            at,
+            place.map(Place::files).orElse(List.of()),
+            place.flatMap(Place::workaround),
+            Optional.of(found.execution())));
+  }
+
+  private List<Suspect> suspects(Compiler compiler, InterestingnessTest test, Source source)
+      throws InterruptedException {
+    List<String> texts = test.files().split(source.text());
+    List<Integer> places =
+        culprits.isEmpty() ? IntStream.range(0, texts.size()).boxed().toList() : culprits;
+    List<List<Suspect>> byFile =
+        new ParallelExecutor(tester.jobs())
+            .map(
+                places,
+                index ->
+                    LanguageTable.forCommand(compiler.command().only(index))
+                        .pieces(new ProgramFile(compiler, index, texts, test.usesDevice()))
+                        .stream()
+                        .map(piece -> new Suspect(index, piece))
+                        .toList());
+    int most = (int) (LARGEST_SHARE * tester.size(source).tokens());
+    return byFile.stream()
+        .flatMap(List::stream)
+        .filter(it -> it.piece.tokens() <= most)
+        .sorted(comparing(it -> it.piece.sort()))
+        .toList();
+  }
+
+  /** A program with other files or a library is slow to test, however few tokens it has itself. */
+  private boolean isWorthwhile(String replay, Source original, InterestingnessTest test) {
+    return test.files().parts().size() > 1
+        || LanguageTable.forCommand(test.command().orElseThrow()).includesLibrary(original.text())
+        || tester.size(Source.of(replay)).tokens() < tester.size(original).tokens();
+  }
+
+  /** A region's data can be read only on the host. Kernels record on the device. */
+  private ReferenceBuild recorderOf(InterestingnessTest test) throws InterruptedException {
+    ReferenceBuild good = test.reference().orElseThrow();
+    if (!test.usesDevice() || good.run().isKeptOnHost() || Targets.hasKernels(good.command())) {
+      return good;
+    }
+    Command host =
+        Compiler.ask(good.command(), site, test.timeout())
+            .family()
+            .variants()
+            .withoutOffload(good.command());
+    return new ReferenceBuild(
+        host,
+        Compiler.step(host.withSourceFolders()),
+        good.run().setting(Step.ON_HOST),
+        good.comparison());
+  }
+}
