@@ -41,6 +41,9 @@ record CauseFinder(
     boolean onDevice) {
   private static final int MOST_OF_A_KIND = 6;
 
+  /** Of those outside the sources at fault, fewer are tried. */
+  private static final int MOST_ELSEWHERE = 2;
+
   private static final Map<String, String> ONE_THREAD =
       Map.of("OMP_THREAD_LIMIT", "1", "OMP_NUM_TEAMS", "1", "OMP_TEAMS_THREAD_LIMIT", "1");
 
@@ -50,7 +53,10 @@ record CauseFinder(
         examined.findings().stream()
             .filter(finding -> onDevice || !finding.defect().isOfMapping())
             .sorted(comparing(finding -> !checker.isInFocus(finding)))
-            .filter(finding -> tried.add(finding.defect(), 1) < MOST_OF_A_KIND)
+            .filter(
+                finding ->
+                    tried.add(finding.defect(), 1)
+                        < (checker.isInFocus(finding) ? MOST_OF_A_KIND : MOST_ELSEWHERE))
             .toList();
     for (Finding finding : findings) {
       if (causes(finding)) {
@@ -58,7 +64,8 @@ record CauseFinder(
       }
     }
     boolean mayBeUnset =
-        findings.stream().anyMatch(it -> it.defect() == Defect.UNINITIALISED)
+        findings.stream()
+                .anyMatch(it -> it.defect() == Defect.UNINITIALISED && checker.isInFocus(it))
             || isWrongWhenChecked();
     if (mayBeUnset && changes(BASELINE.zeroed())) {
       Finding somewhere =

@@ -1,25 +1,21 @@
 package offcut.detect;
 
 import static java.util.Objects.requireNonNull;
-import static offcut.exec.ParallelExecutor.READERS;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Future;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
 import offcut.core.Source;
+import offcut.exec.Lookahead;
 import offcut.exec.Observation;
 import offcut.exec.Outcome;
-import offcut.exec.ParallelExecutor;
 import offcut.exec.Step;
 import offcut.exec.Step.Limits;
 import offcut.oracle.InterestingnessTest;
@@ -109,29 +105,22 @@ record ReferenceFinder(
 
   private Optional<Good> firstOf(Map<String, Command> builds, Demand demand)
       throws InterruptedException {
-    List<String> names = List.copyOf(builds.keySet());
-    Map<String, Future<Optional<Good>>> started = new HashMap<>();
-    try {
-      for (int i = 0; i < names.size(); i++) {
-        // A build keeps one core busy, so the next is made meanwhile.
-        for (String name : Iterables.limit(Iterables.skip(names, i), 2)) {
-          if (!tried.containsKey(name) && !started.containsKey(name)) {
-            started.put(name, READERS.submit(() -> build(name, requireNonNull(builds.get(name)))));
-          }
+    List<String> untried =
+        builds.keySet().stream().filter(name -> !tried.containsKey(name)).toList();
+    // A build keeps one core busy, so the next is made meanwhile.
+    try (Lookahead<String, Optional<Good>> made =
+        new Lookahead<>(2, 1, name -> build(name, requireNonNull(builds.get(name))))) {
+      for (String name : builds.keySet()) {
+        if (untried.contains(name)) {
+          tried.put(name, made.of(name, untried));
         }
-        Future<Optional<Good>> pending = started.get(names.get(i));
-        if (pending != null) {
-          tried.put(names.get(i), ParallelExecutor.await(pending));
-        }
-        Optional<Good> good = tried.getOrDefault(names.get(i), Optional.empty());
+        Optional<Good> good = tried.getOrDefault(name, Optional.empty());
         if (good.isPresent() && demand.isMetBy(good.get())) {
           return good;
         }
       }
-      return Optional.empty();
-    } finally {
-      started.values().forEach(pending -> pending.cancel(true));
     }
+    return Optional.empty();
   }
 
   private Optional<Good> build(String name, Command command) throws InterruptedException {
@@ -209,6 +198,7 @@ record ReferenceFinder(
   }
 
   private Observation observe(List<Step> steps) throws InterruptedException {
-    return compiler.runner().run(draft.request(original, steps));
+    // Two builds may run at once, and must not starve each other by spinning.
+    return compiler.runner().run(draft.request(original, steps).withSteps(Step::yielding));
   }
 }

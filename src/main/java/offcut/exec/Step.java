@@ -109,6 +109,14 @@ public record Step(
     return environment.entrySet().containsAll(ON_DEVICE.entrySet());
   }
 
+  /**
+   * A program whose idle threads sleep. Two that spin on the same cores can slow each other a
+   * hundredfold.
+   */
+  public Step yielding() {
+    return isProgram() ? setting(Map.of("OMP_WAIT_POLICY", "passive")) : this;
+  }
+
   public boolean isKeptOnHost() {
     return environment.entrySet().containsAll(ON_HOST.entrySet());
   }

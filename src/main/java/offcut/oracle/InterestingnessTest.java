@@ -65,7 +65,9 @@ public record InterestingnessTest(
   public Runner sparingRuns(Runner runner, boolean isSteady) {
     Request.Programs programs =
         new Request.Programs(usesDevice(), isSteady && (usesDevice() || failure.isHang()));
-    return request -> runner.run(request.with(programs));
+    return request ->
+        runner.run(
+            request.with(programs).withSteps(step -> failure.isHang() ? step : step.yielding()));
   }
 
   public List<Step> allSteps() {

@@ -2,8 +2,11 @@ package offcut.trace;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import offcut.check.FaultVerdict;
@@ -31,19 +34,27 @@ record ReplaySearch(
     FaultVerdict.Fault fault,
     Tester tester,
     Runner runner) {
-  /** Nothing if the failure needs more of the recording than a program's text should hold. */
-  Optional<String> run(ExecutionFinder.Found found) throws InterruptedException {
+  /**
+   * What came of an execution.
+   *
+   * @param program nothing if the failure needs more of the recording than a text should hold
+   * @param isArtefact whether its programs fail only through a defect or a rounding of their own
+   */
+  record Result(Optional<String> program, boolean isArtefact) {}
+
+  Result run(ExecutionFinder.Found found) throws InterruptedException {
+    Map<String, Boolean> fails = new HashMap<>();
     List<String> truest = programs(found, Contents.Data.RECORDED);
-    Optional<Integer> form = firstFailing(truest).map(truest::indexOf);
+    Optional<Integer> form = firstFailing(truest, fails).map(truest::indexOf);
     Set<String> candidates = new LinkedHashSet<>();
     for (Contents.Data data : Contents.Data.values()) {
       List<String> forms = programs(found, data);
       candidates.addAll(form.map(place -> List.of(forms.get(place))).orElse(forms));
     }
     for (List<String> rest = List.copyOf(candidates); ; ) {
-      Optional<String> failing = firstFailing(rest);
+      Optional<String> failing = firstFailing(rest, fails);
       if (failing.isEmpty() || original.admits(test, Source.of(failing.get()), fault)) {
-        return failing;
+        return new Result(failing, failing.isEmpty() && fails.containsValue(true));
       }
       rest = rest.subList(rest.indexOf(failing.get()) + 1, rest.size());
     }
@@ -55,13 +66,19 @@ record ReplaySearch(
         .programs(Maps.transformValues(found.inputs(), it -> it.simplified(data)), found.shown());
   }
 
-  private Optional<String> firstFailing(List<String> programs) throws InterruptedException {
+  /** The map has the programs that have been tested, and gains those that are tested now. */
+  private Optional<String> firstFailing(List<String> programs, Map<String, Boolean> fails)
+      throws InterruptedException {
     Oracle oracle = new TestOracle(test, runner);
     for (List<String> group : Lists.partition(programs, tester.jobs())) {
-      int first =
-          tester.testEach(oracle, Reducer.REPLAY, Lists.transform(group, Source::of)).indexOf(true);
-      if (first >= 0) {
-        return Optional.of(group.get(first));
+      List<String> fresh = group.stream().filter(program -> !fails.containsKey(program)).toList();
+      List<Boolean> verdicts =
+          tester.testEach(oracle, Reducer.REPLAY, Lists.transform(fresh, Source::of));
+      Streams.forEachPair(fresh.stream(), verdicts.stream(), fails::put);
+      Optional<String> first =
+          group.stream().filter(program -> fails.getOrDefault(program, false)).findFirst();
+      if (first.isPresent()) {
+        return first;
       }
     }
     return Optional.empty();

@@ -4,10 +4,8 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Streams;
-import java.util.HashMap;
+import com.google.common.collect.Iterables;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -20,6 +18,7 @@ import offcut.core.Source;
 import offcut.detect.FirstFailure;
 import offcut.detect.ProgramWatcher;
 import offcut.detect.TestOptions;
+import offcut.exec.Lookahead;
 import offcut.exec.Outcome;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.ParallelExecutor.Task;
@@ -47,6 +46,8 @@ import org.jspecify.annotations.Nullable;
 public final class Tracer implements ProgramWatcher {
   /** So many pieces are tried for each job, the likeliest first. */
   private static final int PIECES_PER_JOB = 12;
+
+  private static final int LEAST_JOBS = 4;
 
   /** A replay must be at most this share of a program in one file, or it is not worth its tests. */
   private static final double LARGEST_SHARE = 0.7;
@@ -93,7 +94,8 @@ public final class Tracer implements ProgramWatcher {
       InterestingnessTest test, Source source, Outcome failing, Outcome right)
       throws InterruptedException {
     Optional<FileBisector.Culprits> found =
-        new FileBisector(test, source, failing, right, site, tester.jobs()).find();
+        new FileBisector(test, source, failing, right, test.sparingRuns(site, false), tester.jobs())
+            .find();
     culprits = found.map(FileBisector.Culprits::places).orElse(List.of());
     if (found.isEmpty()) {
       return culprits;
@@ -137,65 +139,66 @@ public final class Tracer implements ProgramWatcher {
         };
     progress.stage("recording");
     List<Suspect> all = suspects(compiler, test, original.source());
-    Map<Suspect, Optional<ExecutionFinder.Found>> tried = new HashMap<>();
-    boolean isPlaced = false;
+    try (Lookahead<Suspect, Optional<ExecutionFinder.Found>> finder =
+        new Lookahead<>(tester.jobs(), tester.jobs(), find)) {
+      Optional<Replay> replay = firstReplay(all, finder, first, runner);
+      return replay.isEmpty()
+          ? replay
+          : Optional.of(
+              new Replay(
+                  options.limitedFor(replay.get().test, replay.get().source, runner),
+                  replay.get().source));
+    }
+  }
+
+  /** Where no replay fails, the place is still that of the first piece whose driver goes wrong. */
+  private Optional<Replay> firstReplay(
+      List<Suspect> all,
+      Lookahead<Suspect, Optional<ExecutionFinder.Found>> finder,
+      FirstFailure first,
+      Runner runner)
+      throws InterruptedException {
+    Judge original = requireNonNull(judge);
+    Optional<ExecutionFinder.Found> unreplayed = Optional.empty();
     for (Suspect suspect :
-        all.stream().limit((long) PIECES_PER_JOB * Math.max(2, tester.jobs())).toList()) {
-      if (foundIn(suspect, all, tried, find).isEmpty()) {
-        continue;
-      }
-      if (!isPlaced) {
-        announce(foundIn(suspect, all, tried, find).orElseThrow());
-      }
-      isPlaced = true;
-      progress.stage("replaying");
-      InterestingnessTest lone = LoneTest.of(test, suspect.index);
+        Iterables.limit(all, PIECES_PER_JOB * Math.max(LEAST_JOBS, tester.jobs()))) {
+      Optional<ExecutionFinder.Found> outer = finder.of(suspect, all);
+      InterestingnessTest lone = LoneTest.of(first.test(), suspect.index);
       ReplaySearch search =
           new ReplaySearch(lone, original, first.verdict().fault(), tester, runner);
-      List<Suspect> narrowest = withBodies(suspect, all);
-      for (Suspect form : narrowest) {
-        Optional<ExecutionFinder.Found> found = foundIn(form, narrowest, tried, find);
-        Optional<String> program = found.isPresent() ? search.run(found.get()) : Optional.empty();
-        if (program.filter(text -> isWorthwhile(text, original.source(), test)).isPresent()) {
-          Source source =
-              LanguageTable.forCommand(lone.command().orElseThrow()).read(program.get());
-          return Optional.of(new Replay(options.limitedFor(lone, source, runner), source));
+      List<Suspect> forms = outer.isPresent() ? withParts(suspect, all) : List.of();
+      for (Suspect form : forms) {
+        Optional<ExecutionFinder.Found> found = finder.of(form, forms);
+        if (found.isEmpty()) {
+          continue;
         }
+        ReplaySearch.Result result = search.run(found.get());
+        if (result
+            .program()
+            .filter(text -> isWorthwhile(text, original.source(), first.test()))
+            .isPresent()) {
+          announce(outer.orElseThrow());
+          return Optional.of(
+              new Replay(
+                  lone,
+                  LanguageTable.forCommand(lone.command().orElseThrow())
+                      .read(result.program().get())));
+        }
+        unreplayed = (unreplayed.isPresent() || result.isArtefact()) ? unreplayed : outer;
       }
     }
+    unreplayed.ifPresent(this::announce);
     return Optional.empty();
   }
 
-  /** What is found in one suspect. The other jobs meanwhile look into those that follow it. */
-  private Optional<ExecutionFinder.Found> foundIn(
-      Suspect suspect,
-      List<Suspect> all,
-      Map<Suspect, Optional<ExecutionFinder.Found>> tried,
-      Task<Suspect, Optional<ExecutionFinder.Found>> find)
-      throws InterruptedException {
-    if (!tried.containsKey(suspect)) {
-      List<Suspect> group =
-          all.stream()
-              .skip(all.indexOf(suspect))
-              .filter(other -> !tried.containsKey(other))
-              .limit(tester.jobs())
-              .toList();
-      Streams.forEachPair(
-          group.stream(),
-          new ParallelExecutor(tester.jobs()).map(group, find).stream(),
-          tried::put);
-    }
-    return requireNonNull(tried.get(suspect));
-  }
-
   /**
-   * First the bodies of the loops in a piece: if one iteration goes wrong alone, it needs no
-   * arrays.
+   * First the parts of a piece, since one iteration or one loop that goes wrong alone makes a far
+   * shorter replay.
    */
-  private static List<Suspect> withBodies(Suspect outer, List<Suspect> all) {
+  private static List<Suspect> withParts(Suspect outer, List<Suspect> all) {
     Stream<Suspect> bodies =
         all.stream()
-            .filter(it -> it.index == outer.index && it.piece.sort() == Piece.Sort.BODY)
+            .filter(it -> it.index == outer.index && it.piece.sort().isPart())
             .filter(it -> !it.equals(outer) && outer.piece.span().contains(it.piece.span()));
     return Stream.concat(bodies, Stream.of(outer)).toList();
   }

@@ -20,6 +20,8 @@ public interface Piece {
     LOOP("execution", "loop"),
     /** The body of a region's loop, or of a kernel, for one iteration or thread. */
     BODY("iteration", "loop"),
+    /** One of the loops of a region, in a region of its own. */
+    NEST("execution", "loop"),
     FUNCTION("call", "function");
 
     private final String run;
@@ -28,6 +30,10 @@ public interface Piece {
     Sort(String run, String noun) {
       this.run = run;
       this.noun = noun;
+    }
+
+    public boolean isPart() {
+      return this == BODY || this == NEST;
     }
 
     /** For example "launch 6 of this kernel". */

@@ -1,6 +1,7 @@
 package offcut.lang.c.replay;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +39,9 @@ final class Outside {
   private final Set<Node> objects;
   private final Map<Entity, Node> aliases = new HashMap<>();
 
+  /** The aliases that are numbers. */
+  private final Set<Entity> numbers = new HashSet<>();
+
   /**
    * Analyses a piece's code.
    *
@@ -57,8 +61,32 @@ final class Outside {
             .forEach(symbol -> aliases.put(symbol.entity(), node));
       } else if (node.is(Kind.ASSIGNMENT) && isObject(node.last())) {
         localOf(node.first()).ifPresent(local -> aliases.putIfAbsent(local, node));
+      } else if (node.is(Kind.CALL) && isForeign(node)) {
+        node.last().children().forEach(argument -> handOver(argument, node));
       }
     }
+  }
+
+  /**
+   * A variable with no value that is handed to a foreign call gets its value there, and so is an
+   * alias too.
+   */
+  private void handOver(Node argument, Node call) {
+    boolean isAddress = argument.is(Kind.UNARY) && argument.startsWith("&");
+    Node name = isAddress ? argument.first() : argument;
+    while (isAddress && name.is(Kind.SUBSCRIPT, Kind.MEMBER)) {
+      name = name.first();
+    }
+    localOf(name)
+        .filter(local -> local.first().initializer().isEmpty() && !aliases.containsKey(local))
+        .filter(local -> local.uses().stream().noneMatch(use -> use.start() < call.start()))
+        .ifPresent(
+            local -> {
+              aliases.put(local, call);
+              if (!isDeclaredAsObject(local.first().node())) {
+                numbers.add(local);
+              }
+            });
   }
 
   private boolean startsOutside(Node declarator) {
@@ -181,7 +209,10 @@ final class Outside {
       return false;
     }
     boolean isRange = node.parent().is(Kind.CONDITION) && node.word(-1).equals(":");
-    if (objects.contains(node) || hasParts(node) || isRange || originOf(node).isPresent()) {
+    if (objects.contains(node)
+        || hasParts(node)
+        || isRange
+        || (originOf(node).isPresent() && localOf(node).filter(numbers::contains).isEmpty())) {
       return true;
     }
     return switch (node.kind()) {

@@ -221,7 +221,7 @@ final class Slots {
 
   private void site(Node node) {
     boolean isInDirective = node.enclosing(Kind.DIRECTIVE).isPresent();
-    if (node.is(Kind.NAME)) {
+    if (node.is(Kind.NAME) && outside.originOf(node).isEmpty()) {
       boolean isConstant =
           !CodeEdits.refersTo(
                   node, program, it -> it.role().isValue() && it.role() != Role.ENUMERATOR)

@@ -26,12 +26,23 @@ import offcut.lang.replay.Shape;
 final class FortranPiece implements Piece {
   private final FortranFile file;
   private final List<Statement> code;
+  private final Span span;
   private final Sort sort;
   private final Location location;
   private final Supplier<PlainStatements> plain;
 
+  /**
+   * The span is that of the code but for any directives around it, and its start is where it is
+   * recorded.
+   */
   FortranPiece(
-      FortranFile file, Scopes scopes, List<Statement> code, Sort sort, Location location) {
+      FortranFile file,
+      Scopes scopes,
+      List<Statement> code,
+      Span span,
+      Sort sort,
+      Location location) {
+    this.span = span;
     this.file = file;
     this.code = code;
     this.sort = sort;
@@ -58,7 +69,7 @@ final class FortranPiece implements Piece {
 
   @Override
   public Span span() {
-    return Span.of(code.get(0).start(), code.get(code.size() - 1).end());
+    return span;
   }
 
   @Override
@@ -98,9 +109,7 @@ final class FortranPiece implements Piece {
   public String instrumented() {
     String recording = lines(new ReplayStatements(plain.get()).recording());
     return file.source()
-        .apply(
-            Edit.insert(code.get(0).start(), "\n" + recording)
-                .and(FortranPieces.withoutRegions(file)))
+        .apply(Edit.insert(span.start(), "\n" + recording).and(FortranPieces.withoutRegions(file)))
         .text();
   }
 

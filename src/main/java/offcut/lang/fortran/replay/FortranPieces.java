@@ -2,13 +2,16 @@ package offcut.lang.fortran.replay;
 
 import static java.util.Comparator.comparingInt;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.core.Location;
+import offcut.core.Span;
 import offcut.lang.directive.ConstructName;
 import offcut.lang.fortran.names.Scopes;
 import offcut.lang.fortran.passes.Change;
@@ -59,8 +62,20 @@ public final class FortranPieces {
             it.head().is("directive")
                 && !it.body().isEmpty()
                 && (offloads(it.head()) || new ConstructName(it.head().construct()).isConcurrent());
-    outermost(file.top(), isRegion)
-        .forEach(region -> pieces.add(piece(List.of(region), Piece.Sort.REGION)));
+    for (Construct region : outermost(file.top(), isRegion).toList()) {
+      pieces.add(piece(List.of(region), Piece.Sort.REGION));
+      List<Construct> nests =
+          outermost(region.body(), it -> it.isLoopDirective() || it.head().keyword().equals("do"))
+              .toList();
+      for (Construct nest : nests.size() > 1 ? nests : List.<Construct>of()) {
+        List<Statement> code =
+            Streams.concat(Stream.of(region.head()), nest.statements(), region.end().stream())
+                .toList();
+        pieces.add(
+            new FortranPiece(
+                file, scopes, code, spanOf(nest), Piece.Sort.NEST, locationOf(nest, nest.head())));
+      }
+    }
     if (pieces.isEmpty()) {
       outermost(
               file.top(),
@@ -115,20 +130,34 @@ public final class FortranPieces {
   }
 
   private Piece piece(List<Construct> code, Piece.Sort sort) {
-    Optional<Construct> unit = file.parentOf(code.get(0));
-    while (unit.isPresent() && !unit.get().isUnit()) {
-      unit = file.parentOf(unit.get());
-    }
-    Statement first = sort == Piece.Sort.FUNCTION ? unit.orElseThrow().head() : code.get(0).head();
-    Location location =
-        new Location(
-            name,
-            file.source().originalOffset(file.codeStart(first)).stream()
-                .map(offset -> lines.at(offset).line())
-                .findFirst()
-                .orElse(0),
-            unit.map(Construct::name).orElse(""));
+    Statement first =
+        sort == Piece.Sort.FUNCTION ? unitOf(code.get(0)).orElseThrow().head() : code.get(0).head();
     return new FortranPiece(
-        file, scopes, code.stream().flatMap(Construct::statements).toList(), sort, location);
+        file,
+        scopes,
+        code.stream().flatMap(Construct::statements).toList(),
+        Span.of(code.get(0).head().start(), spanOf(code.get(code.size() - 1)).end()),
+        sort,
+        locationOf(code.get(0), first));
+  }
+
+  private static Span spanOf(Construct construct) {
+    return Span.of(
+        construct.head().start(),
+        construct.statements().mapToInt(Statement::end).max().orElseThrow());
+  }
+
+  private Optional<Construct> unitOf(Construct construct) {
+    return file.parentOf(construct)
+        .flatMap(outer -> outer.isUnit() ? Optional.of(outer) : unitOf(outer));
+  }
+
+  /** A statement that comes from an included file has no line. */
+  private Location locationOf(Construct code, Statement first) {
+    OptionalInt offset = file.source().originalOffset(file.codeStart(first));
+    return new Location(
+        name,
+        offset.isPresent() ? lines.at(offset.getAsInt()).line() : 0,
+        unitOf(code).map(Construct::name).orElse(""));
   }
 }
