@@ -21,6 +21,12 @@ public record OutputComparison(double tolerance, Set<String> noise) {
   public static final Pattern NUMBER =
       Pattern.compile("[-+]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
 
+  private static final Pattern OF_A_CLOCK = Pattern.compile("(?i)\\b(wall[- ]?(clock|time)|(cpu|run|execution) ?time|took)\\b");
+
+  /** A simulation has an elapsed time and rates too, so these count only beside a line that does change. */
+  private static final Pattern MAYBE_OF_A_CLOCK =
+      Pattern.compile(OF_A_CLOCK.pattern() + "|\\b(elapsed|total time|seconds|[mu]?secs?|ms|[kmgt]b/s|[kmgt]?flops?|bandwidth|throughput)\\b");
+
   /** Ignores the lines that differ between the last two steps, which ran the same program. */
   public static OutputComparison ignoringNoiseIn(Observation twice, double tolerance) {
     return ignoringNoiseIn(
@@ -38,6 +44,12 @@ public record OutputComparison(double tolerance, Set<String> noise) {
         others.stream().skip(i).limit(1).map(RunMessages::shape).forEach(shapes::add);
       }
     }
+    // A coarse timer often prints the same twice, so a line may also be known by its words.
+    Pattern timing = shapes.isEmpty() ? OF_A_CLOCK : MAYBE_OF_A_CLOCK;
+    some.stream()
+        .filter(timing.asPredicate().and(NUMBER.asPredicate()))
+        .map(RunMessages::shape)
+        .forEach(shapes::add);
     return new OutputComparison(tolerance, shapes);
   }
 

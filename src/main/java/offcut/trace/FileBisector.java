@@ -55,6 +55,10 @@ record FileBisector(
     List<Integer> needed =
         SubsetSearch.minimal(
             all, jobs, some -> repeats ? failsAsOriginal(run(some)) : fails(run(some)));
+    // A program that fails only at times, or whose output varies, leads the search anywhere.
+    if (!fails(run(needed)) || !works(run(List.of()))) {
+      return Optional.empty();
+    }
     List<Integer> others = all.stream().filter(place -> !needed.contains(place)).toList();
     return Optional.of(new Culprits(needed, !others.isEmpty() && works(run(others))));
   }
