@@ -187,7 +187,8 @@ record ReferenceFinder(
     if (!comparison.noise().isEmpty()) {
       String some = String.join(" | ", comparison.noise().stream().limit(3).toList());
       progress.note(
-          "Lines like these are timings, or differ between two runs of the reference, and are not compared: " + some);
+          "Lines like these are timings, or differ between two runs of the reference, and are not compared: "
+              + some);
     }
     // Under --hang the reference must end before the program would count as hanging.
     Limits usual = options.programLimits(good.run().time(), good.run().memory());

@@ -21,11 +21,17 @@ public record OutputComparison(double tolerance, Set<String> noise) {
   public static final Pattern NUMBER =
       Pattern.compile("[-+]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
 
-  private static final Pattern OF_A_CLOCK = Pattern.compile("(?i)\\b(wall[- ]?(clock|time)|(cpu|run|execution) ?time|took)\\b");
+  private static final Pattern OF_A_CLOCK =
+      Pattern.compile("(?i)\\b(wall[- ]?(clock|time)|(cpu|run|execution) time)\\b");
 
-  /** A simulation has an elapsed time and rates too, so these count only beside a line that does change. */
+  /**
+   * A simulation has an elapsed time and rates too, so these count only beside a line that does
+   * change.
+   */
   private static final Pattern MAYBE_OF_A_CLOCK =
-      Pattern.compile(OF_A_CLOCK.pattern() + "|\\b(elapsed|total time|seconds|[mu]?secs?|ms|[kmgt]b/s|[kmgt]?flops?|bandwidth|throughput)\\b");
+      Pattern.compile(
+          OF_A_CLOCK.pattern()
+              + "|\\b(took|elapsed|total time|seconds|[mu]?secs?|ms|[kmgt]b/s|[kmgt]?flops?|bandwidth|throughput)\\b");
 
   /** Ignores the lines that differ between the last two steps, which ran the same program. */
   public static OutputComparison ignoringNoiseIn(Observation twice, double tolerance) {

@@ -51,6 +51,24 @@ class OutputComparisonTest {
   }
 
   @Test
+  void aClockIsIgnoredEvenIfItPrintsTheSameTwice() {
+    String output = "Wall clock 0.01\ntook 12 iterations\nelapsed 0.5\n";
+    assertEquals(Set.of("Wall clock N"), after(output, output, 0).noise());
+  }
+
+  @Test
+  void aRateIsIgnoredBesideATimingThatChanges() {
+    OutputComparison comparison =
+        after("took 12 ms\n3 GB/s\nsum 5\n", "took 13 ms\n3 GB/s\nsum 5\n", 0);
+    assertEquals(Set.of("took N ms", "N GB/s"), comparison.noise());
+  }
+
+  @Test
+  void theSignOfANanDoesNotCount() {
+    assertTrue(EXACT.isSame("x = nan", "x = -nan"));
+  }
+
+  @Test
   void aLineThatOnlyOneRunPrintsIsNoise() {
     assertEquals(Set.of("retrying"), after("sum 5\n", "sum 5\nretrying\n", 0).noise());
   }
