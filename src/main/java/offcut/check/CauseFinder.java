@@ -155,7 +155,9 @@ record CauseFinder(
     }
     List<CheckedRun> both =
         new ParallelExecutor(2).map(List.of(BASELINE, variation), one -> checker.run(source, one));
-    return symptom.differs(both.get(0), both.get(1));
+    // A word such as a time stamp changes by itself.
+    return symptom.differs(both.get(0), both.get(1))
+        && !symptom.differs(both.get(0), checker.run(source, BASELINE.again()));
   }
 
   private boolean dependsOnOrder(Finding finding) throws InterruptedException {

@@ -1,10 +1,6 @@
 package offcut.check;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-
-import com.google.common.collect.Sets;
 import java.nio.file.Files;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Bundle;
@@ -35,10 +31,7 @@ record Conditionals(Command failing, Command reference) {
    * directives.
    */
   boolean differIn(String text) {
-    Set<String> own = failing.values(Role.MACRO).collect(toImmutableSet());
-    Set<String> others = reference.values(Role.MACRO).collect(toImmutableSet());
-    return Sets.symmetricDifference(own, others).stream()
-            .anyMatch(macro -> text.contains(macro.replaceFirst("(?s)[=(].*", "")))
+    return failing.macrosUnlike(reference).stream().anyMatch(text::contains)
         || (Stream.of(Role.OPENMP, Role.OPENACC)
                 .anyMatch(model -> failing.has(model) != reference.has(model))
             && ON_DIRECTIVES.matcher(text).find());

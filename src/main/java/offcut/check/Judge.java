@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import offcut.check.FaultVerdict.Fault;
+import offcut.core.Defect;
 import offcut.core.Finding;
 import offcut.core.Location;
 import offcut.core.Source;
@@ -125,13 +126,18 @@ public record Judge(Checker checker, InterestingnessTest test, Source source) {
     return fails.test(examined.run()) && checker.byOtherCompilers(source).stream().anyMatch(fails);
   }
 
+  /** A compiler warns of a value that may be unset also where no run reads it so. */
+  private static boolean isWarning(Finding finding) {
+    return finding.defect() == Defect.UNINITIALISED && finding.key() == 0;
+  }
+
   private static String undecided(Examination examined) {
     Optional<String> harmless =
         examined.findings().stream()
             .findFirst()
             .map(
                 finding ->
-                    "the program has "
+                    (isWarning(finding) ? "the program may have " : "the program has ")
                         + finding.defect().words()
                         + finding.places().stream()
                             .limit(1)

@@ -17,6 +17,17 @@ record Printout(List<String> words, OutputComparison comparison) {
   /** A residual that should be zero has no digit to compare. */
   private static final double NEAR_ZERO = 1e-10;
 
+  /** A subnormal float stays below this when it is scaled by up to 100,000,000. */
+  private static final double NEAR_FLUSHED = 1e-30;
+
+  /** How far two outputs are apart. */
+  enum Gap {
+    NEAR,
+    /** Near, where one has a zero for a subnormal number. That is a cause of its own. */
+    FLUSHED,
+    FAR
+  }
+
   static Printout of(String printed, OutputComparison comparison) {
     return new Printout(
         comparison.lines(printed).stream()
@@ -44,6 +55,13 @@ record Printout(List<String> words, OutputComparison comparison) {
   /** Whether the two differ only in the last digits of real numbers. */
   boolean isNear(Printout other) {
     return differences(other).allMatch(i -> isNearAt(i, other));
+  }
+
+  Gap gapTo(Printout other) {
+    boolean isFlushed =
+        differences(other)
+            .anyMatch(i -> number(i) == 0 && Math.abs(other.number(i)) < NEAR_FLUSHED);
+    return !isNear(other) ? Gap.FAR : isFlushed ? Gap.FLUSHED : Gap.NEAR;
   }
 
   boolean isNearAt(int index, Printout other) {

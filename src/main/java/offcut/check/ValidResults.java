@@ -58,7 +58,7 @@ public final class ValidResults implements ProgramCheck {
   private final Optional<ValidResults> ofReference;
 
   private @Nullable Problems ofBest;
-  private @Nullable Boolean isFarWrong;
+  private Printout.@Nullable Gap firstGap;
 
   /** A failure of rounding must stay one, and no other may become one. */
   public ValidResults(
@@ -192,24 +192,28 @@ public final class ValidResults implements ProgramCheck {
 
   @Override
   public boolean differsOtherwise(String printed, String expected) throws InterruptedException {
-    return isOfRounding
-        ? !isNear(printed, expected) && !wasFarWrong()
-        : isNear(printed, expected) && wasFarWrong();
+    Printout.Gap gap = gapOf(printed, expected);
+    if (!isOfRounding) {
+      return gap != Printout.Gap.FAR && firstGap() == Printout.Gap.FAR;
+    }
+    return firstGap() == Printout.Gap.FLUSHED
+        ? gap != Printout.Gap.FLUSHED
+        : gap == Printout.Gap.FAR && firstGap() != Printout.Gap.FAR;
   }
 
-  private boolean isNear(String printed, String expected) {
+  private Printout.Gap gapOf(String printed, String expected) {
     OutputComparison comparison = test.reference().orElseThrow().comparison();
-    return Printout.of(printed, comparison).isNear(Printout.of(expected, comparison));
+    return Printout.of(printed, comparison).gapTo(Printout.of(expected, comparison));
   }
 
-  private synchronized boolean wasFarWrong() throws InterruptedException {
-    if (isFarWrong == null) {
-      isFarWrong =
-          !isNear(
+  private synchronized Printout.Gap firstGap() throws InterruptedException {
+    if (firstGap == null) {
+      firstGap =
+          gapOf(
               test.observe(first, checker.compiler().runner()).last().printed(),
               expectedOf(first).orElseThrow());
     }
-    return isFarWrong;
+    return firstGap;
   }
 
   /**

@@ -62,6 +62,7 @@ public final class FailureClassifier {
   private final ProgramWatcher watcher;
   private @Nullable ProgramClassifier programs;
   private FaultVerdict verdict = FaultVerdict.unknown("the failure is not confirmed");
+  private boolean hasInputFiles;
   private String whyNoFailure = "";
   private FaultClues clues = FaultClues.NONE;
 
@@ -137,6 +138,9 @@ public final class FailureClassifier {
     if (needsHostRun(observed)) {
       return onHost(observed);
     }
+    if (addsInputFiles(observed)) {
+      return runOnce();
+    }
     Optional<String> difference =
         new UsersFailure(asRun, draft, original, runner, options).differenceFrom(observed);
     if (difference.isPresent() && (!draft.runsProgram() || draft.failedBeforeRun(observed))) {
@@ -171,6 +175,23 @@ public final class FailureClassifier {
     return run.ranProgram()
         ? ofProgram(run, failure)
         : Optional.of(draft.expecting(withoutRandomWords(failure), timeout));
+  }
+
+  /** Looks once for files that the program opens by itself, and says whether it has found any. */
+  private boolean addsInputFiles(Observation observed) throws InterruptedException {
+    if (hasInputFiles || !draft.runsProgram() || draft.failedBeforeRun(observed)) {
+      return false;
+    }
+    hasInputFiles = true;
+    Map<String, String> inputs = new InputFiles(draft, original, runner).neededAfter(observed);
+    if (!inputs.isEmpty()) {
+      progress.note(
+          "The program reads "
+              + String.join(" and ", inputs.keySet())
+              + ", so each test gets a copy.");
+      draft = draft.alsoCopying(inputs);
+    }
+    return !inputs.isEmpty();
   }
 
   /**

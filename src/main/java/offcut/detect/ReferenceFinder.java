@@ -185,9 +185,9 @@ record ReferenceFinder(
     ReferenceBuild build = good.build;
     OutputComparison comparison = build.comparison();
     if (!comparison.noise().isEmpty()) {
-      String some = String.join(" | ", comparison.noise().stream().limit(3).toList());
+      String some = String.join(" | ", comparison.ignoredShapes().stream().limit(3).toList());
       progress.note(
-          "Lines like these are timings, or differ between two runs of the reference, and are not compared: "
+          "Lines like these are timings, or differ between two runs of the reference, so at most their steady numbers are compared: "
               + some);
     }
     // Under --hang the reference must end before the program would count as hanging.

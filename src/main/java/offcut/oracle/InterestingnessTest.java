@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import offcut.core.Bundle;
 import offcut.core.Source;
@@ -91,6 +92,12 @@ public record InterestingnessTest(
 
   public InterestingnessTest withReference(Optional<ReferenceBuild> other) {
     return new InterestingnessTest(command, files, copies, steps, run, failure, other, timeout);
+  }
+
+  public InterestingnessTest alsoCopying(Map<String, String> more) {
+    Map<String, String> all = new TreeMap<>(copies);
+    all.putAll(more);
+    return new InterestingnessTest(command, files, all, steps, run, failure, reference, timeout);
   }
 
   public InterestingnessTest expecting(Failure other, Duration limit) {

@@ -1,11 +1,21 @@
 package offcut.oracle;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.exec.Observation;
 import offcut.exec.Outcome;
@@ -15,14 +25,27 @@ import offcut.toolchain.message.RunMessages;
  * Whether two runs printed the same.
  *
  * @param tolerance how far two numbers may be apart, relative to the larger one
- * @param noise the shapes of lines that change from run to run, such as timings, and do not count
+ * @param noise the shapes of lines that change from run to run, such as timings, and do not count.
+ *     An entry {@code SHAPE #2} says that the third number of such a line counts all the same.
  */
 public record OutputComparison(double tolerance, Set<String> noise) {
   public static final Pattern NUMBER =
       Pattern.compile("[-+]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
 
+  /** A result that has gone wrong may be no number, and must keep its column. */
+  private static final Pattern NUMBER_OR_NOT =
+      Pattern.compile(NUMBER.pattern() + "|(?i)\\b(?:nan|inf)\\b");
+
   private static final Pattern OF_A_CLOCK =
       Pattern.compile("(?i)\\b(wall[- ]?(clock|time)|(cpu|run|execution) time)\\b");
+
+  private static final Pattern TIME_OF_DAY = Pattern.compile("\\b\\d\\d?:\\d\\d:\\d\\d\\b");
+  private static final Pattern COLUMN = Pattern.compile(".* #\\d+");
+
+  /** A timer that gives so many digits does not give the same ones twice. */
+  private static final int PRECISE_DIGITS = 6;
+
+  private static final int LEAST_COLUMNS = 3;
 
   /**
    * A simulation has an elapsed time and rates too, so these count only beside a line that does
@@ -50,13 +73,63 @@ public record OutputComparison(double tolerance, Set<String> noise) {
         others.stream().skip(i).limit(1).map(RunMessages::shape).forEach(shapes::add);
       }
     }
+    boolean varies = !shapes.isEmpty();
+    shapes.addAll(otherRows(some, shapes));
+    some.stream().filter(TIME_OF_DAY.asPredicate()).map(RunMessages::shape).forEach(shapes::add);
+    Set<String> noise = new TreeSet<>(shapes);
+    ListMultimap<String, String> ours = Multimaps.index(some, RunMessages::shape);
+    ListMultimap<String, String> theirs = Multimaps.index(others, RunMessages::shape);
+    for (String shape : shapes) {
+      steadyColumns(ours.get(shape), theirs.get(shape)).forEach(i -> noise.add(shape + " #" + i));
+    }
     // A coarse timer often prints the same twice, so a line may also be known by its words.
-    Pattern timing = shapes.isEmpty() ? OF_A_CLOCK : MAYBE_OF_A_CLOCK;
+    Pattern timing = varies ? MAYBE_OF_A_CLOCK : OF_A_CLOCK;
     some.stream()
         .filter(timing.asPredicate().and(NUMBER.asPredicate()))
         .map(RunMessages::shape)
-        .forEach(shapes::add);
-    return new OutputComparison(tolerance, shapes);
+        .forEach(noise::add);
+    return new OutputComparison(tolerance, noise);
+  }
+
+  /** The shapes of all rows of a table in which some row varies. A short timing may well repeat. */
+  private static Set<String> otherRows(List<String> lines, Set<String> varying) {
+    Set<String> rows = new TreeSet<>();
+    int end = 0;
+    for (int start = 0; start < lines.size(); start = end) {
+      long columns = numbers(lines.get(start)).count();
+      while (end < lines.size() && numbers(lines.get(end)).count() == columns) {
+        end++;
+      }
+      List<String> table = Lists.transform(lines.subList(start, end), RunMessages::shape);
+      if (columns >= LEAST_COLUMNS && table.stream().anyMatch(varying::contains)) {
+        rows.addAll(table);
+      }
+    }
+    return rows;
+  }
+
+  /** The results that stand beside a timing: reals of many digits that both runs have printed. */
+  private static IntStream steadyColumns(List<String> some, List<String> others) {
+    int columns = some.stream().mapToInt(line -> (int) numbers(line).count()).min().orElse(0);
+    return IntStream.range(0, columns)
+        .filter(i -> column(some, i).equals(column(others, i)))
+        .filter(i -> column(some, i).stream().anyMatch(OutputComparison::isPrecise));
+  }
+
+  private static List<Double> column(List<String> lines, int index) {
+    return lines.stream().flatMap(line -> numbers(line).skip(index).limit(1)).toList();
+  }
+
+  private static boolean isPrecise(double number) {
+    return Double.isFinite(number)
+        && number != Math.rint(number)
+        && new BigDecimal(number, MathContext.DECIMAL32).stripTrailingZeros().precision()
+            >= PRECISE_DIGITS;
+  }
+
+  /** The shapes of the lines that are not compared, or only in part. */
+  public List<String> ignoredShapes() {
+    return noise.stream().filter(COLUMN.asMatchPredicate().negate()).toList();
   }
 
   public boolean isSame(String first, String second) {
@@ -74,9 +147,21 @@ public record OutputComparison(double tolerance, Set<String> noise) {
       // Where a long output was cut, two that are only nearly the same no longer line up.
       lines = output.substring(0, cut / 2).lines().limit(1000);
     }
-    return lines
-        .filter(line -> noise.isEmpty() || !noise.contains(RunMessages.shape(line)))
-        .toList();
+    return (noise.isEmpty() ? lines : lines.flatMap(line -> withoutNoise(line).stream())).toList();
+  }
+
+  private Optional<String> withoutNoise(String line) {
+    String shape = RunMessages.shape(line);
+    if (!noise.contains(shape)) {
+      return Optional.of(line);
+    }
+    List<String> words = NUMBER_OR_NOT.matcher(line).results().map(MatchResult::group).toList();
+    return Optional.of(
+            IntStream.range(0, words.size())
+                .filter(i -> noise.contains(shape + " #" + i))
+                .mapToObj(words::get)
+                .collect(joining(" ")))
+        .filter(steady -> !steady.isEmpty());
   }
 
   private boolean isSameLine(String one, String other) {

@@ -7,6 +7,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -224,13 +225,14 @@ public final class Tracer implements ProgramWatcher {
     List<String> texts = test.files().split(source.text());
     List<Integer> places =
         culprits.isEmpty() ? IntStream.range(0, texts.size()).boxed().toList() : culprits;
+    Set<String> macros = compiler.command().macrosUnlike(test.reference().orElseThrow().command());
     List<List<Suspect>> byFile =
         new ParallelExecutor(tester.jobs())
             .map(
                 places,
                 index ->
                     LanguageTable.forCommand(compiler.command().only(index))
-                        .pieces(new ProgramFile(compiler, index, texts, test.usesDevice()))
+                        .pieces(new ProgramFile(compiler, index, texts, test.usesDevice(), macros))
                         .stream()
                         .map(piece -> new Suspect(index, piece))
                         .toList());

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ObjectArrays;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -113,6 +114,30 @@ class ApplicationIT {
   }
 
   @Test
+  void aDeckThatTheProgramOpensItselfIsCopiedAndAnIdleFileIsNot() throws Exception {
+    offcut.write(
+        "a.c",
+        """
+        #include <stdio.h>
+        int main(void) {
+          int method = 0;
+          FILE *deck = fopen("deck.in", "r"), *notes = fopen("private.txt", "r");
+          if (deck && fscanf(deck, "%d", &method) != 1) return 2;
+        #ifdef __OPTIMIZE__
+          method *= 2;
+        #endif
+          printf("%d\\n", method);
+        }
+        """);
+    offcut.write("deck.in", "4\n");
+    offcut.write("private.txt", "not for the tracker\n");
+    Offcut.Run run = reduce("--only delete-unused", "./a.out", "gcc-12 -O2 a.c");
+    assertTrue(run.err().contains("The program reads deck.in, so"), run.err());
+    assertEquals(Set.of("deck.in"), offcut.snapshot("out/deps").keySet());
+    assertFailsAlone();
+  }
+
+  @Test
   void twoFilesThatFailOnlyTogetherAreBothNamed() throws Exception {
     for (String name : new String[] {"left", "idle", "right"}) {
       offcut.write(
@@ -153,11 +178,17 @@ class ApplicationIT {
         """
         subroutine relax(n, u)
           implicit none
+        #ifdef SINGLE
+          integer, parameter :: wp = 4
+        #else
+          integer, parameter :: wp = 8
+        #endif
+          integer, parameter :: fast = 1, speed = SPEED
           integer :: n, i
-          real(8) :: u(n)
+          real(wp) :: u(n)
           !$omp parallel do
           do i = 1, n
-            u(i) = u(i) + 1
+            u(i) = u(i) + speed * 1.0_wp
         #ifdef __OPTIMIZE__
             if (u(i) > 3) u(i) = u(i) + 1
         #endif
@@ -165,9 +196,12 @@ class ApplicationIT {
         end
         """);
     reduce(
-        "--only replay-region,self-check", "./a.out", "gfortran-12 -O2 -fopenmp main.c relax.F90");
+        "--only replay-region,self-check",
+        "./a.out",
+        "gfortran-12 -O2 -fopenmp -DSPEED=fast main.c relax.F90");
     JsonNode location = offcut.json("out/report.json").path("location");
     assertEquals("relax.F90", location.path("file").asText());
+    assertEquals(11, location.path("line").asInt());
     assertEquals(4, location.path("execution").asInt());
     assertTrue(offcut.read("out/reduced.F90").contains("!$omp parallel do"));
     assertFailsAlone();

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.List;
 import java.util.Set;
 import offcut.exec.Outcome;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,22 @@ class OutputComparisonTest {
     OutputComparison comparison =
         after("took 12 ms\n3 GB/s\nsum 5\n", "took 13 ms\n3 GB/s\nsum 5\n", 0);
     assertEquals(Set.of("took N ms", "N GB/s"), comparison.noise());
+  }
+
+  @Test
+  void aResultBesideATimingStillCounts() {
+    OutputComparison comparison = after("1 -1.1660632 2.16\n", "1 -1.1660632 2.15\n", 0);
+    assertTrue(comparison.isSame("1 -1.1660632 9.99\n", "1 -1.1660632 2.15\n"));
+    assertFalse(comparison.isSame("1 -1.1660633 2.15\n", "1 -1.1660632 2.15\n"));
+    assertFalse(comparison.isSame("1 nan 2.15\n", "1 -1.1660632 2.15\n"));
+  }
+
+  @Test
+  void aTimeOfDayAndAllRowsOfATableOfTimingsAreIgnored() {
+    String text = "Sat 11:27:%s 2027: start\nforce 9 0.0029 %s\nhalo 27 0.0000 %s\nsum 5.5\n";
+    OutputComparison comparison =
+        after(text.formatted(51, 0.26, 0.01), text.formatted(51, 0.27, 0.01), 0);
+    assertEquals(List.of("sum 5.5"), comparison.lines(text.formatted(58, 0.31, 0.02)));
   }
 
   @Test

@@ -186,7 +186,7 @@ class TracerIT {
     Compiler compiler = Compiler.ask(command, site, LIMIT);
     List<Piece> pieces =
         LanguageTable.forCommand(command)
-            .pieces(new ProgramFile(compiler, 0, List.of(text), true))
+            .pieces(new ProgramFile(compiler, 0, List.of(text), true, Set.of()))
             .stream()
             .filter(piece -> piece.isPossible() && !piece.outputs().isEmpty())
             .toList();

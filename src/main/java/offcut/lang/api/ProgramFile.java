@@ -1,6 +1,7 @@
 package offcut.lang.api;
 
 import java.util.List;
+import java.util.Set;
 import offcut.toolchain.Compiler;
 
 /**
@@ -10,8 +11,10 @@ import offcut.toolchain.Compiler;
  * @param index the source's place among the command's
  * @param texts those of all the command's sources
  * @param usesDevice whether the failing program's regions run on a device
+ * @param buildMacros the macros that the failing command and the reference set differently
  */
-public record ProgramFile(Compiler compiler, int index, List<String> texts, boolean usesDevice) {
+public record ProgramFile(
+    Compiler compiler, int index, List<String> texts, boolean usesDevice, Set<String> buildMacros) {
   public String text() {
     return texts.get(index);
   }

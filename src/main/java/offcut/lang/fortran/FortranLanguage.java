@@ -32,6 +32,7 @@ import offcut.lang.fortran.names.Scopes;
 import offcut.lang.fortran.passes.Change;
 import offcut.lang.fortran.passes.FortranPassTable;
 import offcut.lang.fortran.replay.FortranPieces;
+import offcut.lang.fortran.replay.ReplayText;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.Phrase;
 import offcut.lang.fortran.syntax.SourceForm;
@@ -168,24 +169,32 @@ public record FortranLanguage(SourceForm form) implements Language {
   }
 
   @Override
-  public List<Piece> pieces(ProgramFile source) {
+  public List<Piece> pieces(ProgramFile source) throws InterruptedException {
     Command command = source.compiler().command();
     List<FortranFile> files = new ArrayList<>();
-    FortranFile own =
-        new FortranFile(
-            new FortranInliner(source.alone(), form).withIncludes(read(source.text())), form);
     for (int i = 0; i < command.sources().size(); i++) {
-      String name = command.sources().get(i);
-      if (i == source.index()) {
-        files.add(own);
-      } else if (SourceNames.isFortran(name)) {
-        boolean isFixed = SourceNames.isFixedForm(SourceNames.extensionOf(name));
-        files.add(
-            new FortranFile(
-                read(source.texts().get(i)), isFixed ? SourceForm.FIXED : SourceForm.FREE));
+      if (i != source.index() && SourceNames.isFortran(command.sources().get(i))) {
+        files.add(forReplay(source, i));
       }
     }
+    FortranFile own = forReplay(source, source.index());
+    files.add(0, own);
     String name = new UsersFiles(command).nameOf(command.sources().get(source.index()));
-    return new FortranPieces(own, new Scopes(files), name, source.text()).find();
+    return new FortranPieces(own, new Scopes(files), name).find();
+  }
+
+  private FortranFile forReplay(ProgramFile program, int index) throws InterruptedException {
+    Command command = program.compiler().command().only(index);
+    boolean isFixed = SourceNames.isFixedForm(SourceNames.extensionOf(command.fileName()));
+    SourceForm form =
+        index == program.index() ? this.form : isFixed ? SourceForm.FIXED : SourceForm.FREE;
+    FortranInliner inliner = new FortranInliner(program.compiler().running(command), form);
+    ReplayText text = new ReplayText(program.texts().get(index), form);
+    String resolved =
+        program.buildMacros().stream().anyMatch(text.marked()::contains)
+            ? text.marked()
+            : inliner.preprocessed(text.marked());
+    return new FortranFile(
+        inliner.withIncludes(Source.of(text.restored(resolved)).verbatim()), form);
   }
 }

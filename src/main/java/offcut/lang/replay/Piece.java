@@ -38,7 +38,12 @@ public interface Piece {
 
     /** For example "launch 6 of this kernel". */
     public String describe(long execution) {
-      return run + " " + execution + " of this " + noun;
+      return run
+          + " "
+          + execution
+          + " of this "
+          + noun
+          + (this == BODY ? ", counted over the whole run" : "");
     }
   }
 

@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Comparator.comparingInt;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -163,6 +164,16 @@ public record Command(List<Invocation> steps, List<String> sources, Origin origi
   /** The value of each flag that has this role. */
   public Stream<String> values(Role role) {
     return flags().stream().filter(flag -> flag.is(role)).map(Flag::value);
+  }
+
+  /** The names of the macros that another command sets otherwise. */
+  public Set<String> macrosUnlike(Command other) {
+    return Sets.symmetricDifference(
+            values(Role.MACRO).collect(toImmutableSet()),
+            other.values(Role.MACRO).collect(toImmutableSet()))
+        .stream()
+        .map(macro -> macro.replaceFirst("(?s)[=(].*", ""))
+        .collect(toImmutableSet());
   }
 
   public boolean isSource(Flag flag) {

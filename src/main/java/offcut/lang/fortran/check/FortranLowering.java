@@ -1,7 +1,9 @@
 package offcut.lang.fortran.check;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -54,6 +56,7 @@ final class FortranLowering {
   private final LineMap lines;
   private final Sites sites;
   private final Set<String> residents = new HashSet<>();
+  private final SetMultimap<Integer, String> externals = HashMultimap.create();
   private final List<Finding> findings = new ArrayList<>();
   private final List<Splice> splices = new ArrayList<>();
 
@@ -133,6 +136,7 @@ final class FortranLowering {
     Variables variables = new Variables(file, construct);
     Region region = regionOf(construct, own, around, variables);
     findings.addAll(region.unsetPrivates());
+    variables.typedFunctionsIn(own.statements()).forEach(this::markExternal);
     Lowering.Implicit implicit =
         whole.sharesMemory() ? Lowering.Implicit.SHARED_MEMORY : Lowering.Implicit.EVERYTHING;
     List<Lowering.Layer> layers = Lowering.of(region, sites, implicit);
@@ -154,6 +158,19 @@ final class FortranLowering {
       replace(construct.end().get(), closing);
     } else {
       insertAfter(Streams.findLast(own.statements().stream()).orElse(construct.head()), closing);
+    }
+  }
+
+  /**
+   * A region ends up in a {@code block}, where gfortran takes a name with only a type for a
+   * variable. An intrinsic or a statement function may have a type too, and is left alone.
+   */
+  private void markExternal(String function, Statement declaration) {
+    Pattern definition =
+        Pattern.compile("(?i)\\bfunction\\s+" + Pattern.quote(function) + "\\s*\\(");
+    if ((function.matches("(omp|acc|mpi)_\\w+") || definition.matcher(whole.text()).find())
+        && externals.put(declaration.start(), function)) {
+      insertAfter(declaration, List.of("external " + function));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,6 +35,7 @@ final class Variables {
 
   private final FortranFile file;
   private final Map<String, Sort> sorts = new HashMap<>();
+  private final Map<String, Statement> declarations = new HashMap<>();
   private final Set<String> automatic = new HashSet<>();
 
   /** Inner scopes hide outer ones, and all hide the file's modules. */
@@ -68,6 +70,7 @@ final class Variables {
         for (String entity : entitiesOf(statement)) {
           String name = Directive.variableOf(entity);
           own.merge(name, sortOf(attributes, entity), Comparators::max);
+          declarations.putIfAbsent(name, statement);
           if (isOfProcedure
               && !sorts.containsKey(name)
               && !(attributes + entity).matches(".*(\\bsave\\b|\\) =|^\\w+ =).*")) {
@@ -133,6 +136,20 @@ final class Variables {
                         && !it.spelling(it.body())
                             .matches(
                                 "(.* )?" + Pattern.quote(name) + " (=>?|\\() .*|associate .*"));
+  }
+
+  /** The functions that some statements call and that have only a type, with its declaration. */
+  Map<String, Statement> typedFunctionsIn(List<Statement> statements) {
+    Set<String> applied = new HashSet<>();
+    for (Statement statement : statements) {
+      statement
+          .body()
+          .all("reference")
+          .filter(it -> !statement.is("directive") && statement.word(it.first() + 1).equals("("))
+          .forEach(it -> applied.add(statement.word(it.first())));
+    }
+    return Maps.filterKeys(
+        declarations, name -> applied.contains(name) && sortOf(name) == Sort.SCALAR);
   }
 
   boolean isAutomatic(String name) {

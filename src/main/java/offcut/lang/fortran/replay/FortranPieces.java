@@ -6,7 +6,6 @@ import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -18,7 +17,6 @@ import offcut.lang.fortran.passes.Change;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.Statement;
-import offcut.lang.marker.LineMap;
 import offcut.lang.replay.Piece;
 
 /** Finds the pieces of a source in Fortran: its regions, or else its loops, and its procedures. */
@@ -28,17 +26,15 @@ public final class FortranPieces {
   private final FortranFile file;
   private final Scopes scopes;
   private final String name;
-  private final LineMap lines;
 
   /**
-   * The scopes are those of all the program's files, and the name is this one's for the user. Lines
-   * count in the original text, which has no includes in it.
+   * The file is a {@link ReplayText}. The scopes are those of all the program's files, and the name
+   * is this one's for the user.
    */
-  public FortranPieces(FortranFile file, Scopes scopes, String name, String original) {
+  public FortranPieces(FortranFile file, Scopes scopes, String name) {
     this.file = file;
     this.scopes = scopes;
     this.name = name;
-    lines = new LineMap(original, name);
   }
 
   static boolean offloads(Statement directive) {
@@ -152,12 +148,10 @@ public final class FortranPieces {
         .flatMap(outer -> outer.isUnit() ? Optional.of(outer) : unitOf(outer));
   }
 
-  /** A statement that comes from an included file has no line. */
   private Location locationOf(Construct code, Statement first) {
-    OptionalInt offset = file.source().originalOffset(file.codeStart(first));
     return new Location(
         name,
-        offset.isPresent() ? lines.at(offset.getAsInt()).line() : 0,
+        ReplayText.lineAt(file.source().text(), file.codeStart(first)),
         unitOf(code).map(Construct::name).orElse(""));
   }
 }
