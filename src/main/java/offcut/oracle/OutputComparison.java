@@ -139,6 +139,14 @@ public record OutputComparison(double tolerance, Set<String> noise) {
         && Streams.zip(some.stream(), others.stream(), this::isSameLine).allMatch(same -> same);
   }
 
+  /** How many of the lines that are compared are the same, from the first on. */
+  public int commonLines(String first, String second) {
+    return (int)
+        Streams.zip(lines(first).stream(), lines(second).stream(), this::isSameLine)
+            .takeWhile(same -> same)
+            .count();
+  }
+
   /** The lines that are compared. */
   public List<String> lines(String output) {
     int cut = output.indexOf(Outcome.CUT);

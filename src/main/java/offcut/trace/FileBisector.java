@@ -13,6 +13,7 @@ import offcut.exec.Outcome;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.OutputComparison;
 import offcut.oracle.ReferenceBuild;
 import offcut.search.SubsetSearch;
 import offcut.toolchain.Compiler;
@@ -60,7 +61,14 @@ record FileBisector(
       return Optional.empty();
     }
     List<Integer> others = all.stream().filter(place -> !needed.contains(place)).toList();
-    return Optional.of(new Culprits(needed, !others.isEmpty() && works(run(others))));
+    return Optional.of(new Culprits(needed, !others.isEmpty() && isRight(run(others))));
+  }
+
+  /** A workaround must mend all of the output, and not only its first wrong line. */
+  private boolean isRight(Observation run) {
+    return works(run)
+        && (!test.failure().kind().comparesOutput()
+            || reference().comparison().isSame(right.printed(), run.last().printed()));
   }
 
   private Command command() {
@@ -120,7 +128,14 @@ record FileBisector(
     return run.succeeded() && !fails(run);
   }
 
+  /**
+   * Only up to the first wrong line, since a summary at the end may hold timings that are not known
+   * as such.
+   */
   private boolean printsAs(Outcome known, Observation run) {
-    return reference().comparison().isSame(known.printed(), run.last().printed());
+    OutputComparison comparison = reference().comparison();
+    int wrong = comparison.commonLines(failing.printed(), right.printed());
+    return comparison.isSame(known.printed(), run.last().printed())
+        || comparison.commonLines(known.printed(), run.last().printed()) > wrong;
   }
 }

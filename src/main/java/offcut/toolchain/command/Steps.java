@@ -85,7 +85,7 @@ public final class Steps {
     return new Command(withoutUnused(steps), command.sources(), command.origin());
   }
 
-  /** How another command compiles the source at this place, as in "with -O0 and without -O2". */
+  /** How another command compiles the source at this place, as in "with -O0 in place of -O2". */
   public static String difference(Command command, Command other, int index) {
     Invocation own = command.compileOf(index);
     Invocation others = apart(other).withSourceFolders().compileOf(index);
@@ -100,8 +100,10 @@ public final class Steps {
     String dropped = onlyIn.apply(own, others);
     return Stream.of(
             own.program().equals(others.program()) ? "" : "by " + others.program(),
-            added.isEmpty() ? "" : "with " + added,
-            dropped.isEmpty() ? "" : "without " + dropped)
+            added.isEmpty()
+                ? ""
+                : "with " + added + (dropped.isEmpty() ? "" : " in place of " + dropped),
+            dropped.isEmpty() || !added.isEmpty() ? "" : "without " + dropped)
         .filter(part -> !part.isEmpty())
         .collect(joining(" and "));
   }
