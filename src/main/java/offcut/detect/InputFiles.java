@@ -42,6 +42,10 @@ record InputFiles(InterestingnessTest draft, Source original, Runner runner) {
     Observation full = runWith(named);
     if (isSame(full, bare, new OutputComparison(0, Set.of()))) {
       return Map.of();
+    } else if (named.size() == 1
+        && full.last().printed().lines().count() != bare.last().printed().lines().count()) {
+      // No timing explains that, so a run is spared.
+      return named;
     }
     OutputComparison comparison =
         OutputComparison.ignoringNoiseIn(full.last(), runWith(named).last(), 0);
