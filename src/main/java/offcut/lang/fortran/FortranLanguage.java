@@ -16,6 +16,7 @@ import offcut.core.Progress;
 import offcut.core.Size;
 import offcut.core.Source;
 import offcut.core.Span;
+import offcut.core.Text;
 import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Language;
@@ -189,7 +190,7 @@ public record FortranLanguage(SourceForm form) implements Language {
     SourceForm form =
         index == program.index() ? this.form : isFixed ? SourceForm.FIXED : SourceForm.FREE;
     FortranInliner inliner = new FortranInliner(program.compiler().running(command), form);
-    ReplayText text = new ReplayText(program.texts().get(index), form);
+    ReplayText text = new ReplayText(Text.withoutByteOrderMark(program.texts().get(index)), form);
     String resolved =
         program.buildMacros().stream().anyMatch(text.marked()::contains)
             ? text.marked()
