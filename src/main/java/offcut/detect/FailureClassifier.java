@@ -62,7 +62,7 @@ public final class FailureClassifier {
   private final ProgramWatcher watcher;
   private @Nullable ProgramClassifier programs;
   private FaultVerdict verdict = FaultVerdict.unknown("the failure is not confirmed");
-  private boolean hasInputFiles;
+  private boolean hasLookedForInputs;
   private String whyNoFailure = "";
   private FaultClues clues = FaultClues.NONE;
 
@@ -179,10 +179,10 @@ public final class FailureClassifier {
 
   /** Looks once for files that the program opens by itself, and says whether it has found any. */
   private boolean addsInputFiles(Observation observed) throws InterruptedException {
-    if (hasInputFiles || !draft.runsProgram() || draft.failedBeforeRun(observed)) {
+    if (hasLookedForInputs || !draft.runsProgram() || draft.failedBeforeRun(observed)) {
       return false;
     }
-    hasInputFiles = true;
+    hasLookedForInputs = true;
     Map<String, String> inputs = new InputFiles(draft, original, runner).neededAfter(observed);
     if (!inputs.isEmpty()) {
       progress.note(

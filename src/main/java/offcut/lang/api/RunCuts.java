@@ -117,13 +117,16 @@ public record RunCuts(Search search, ProgramRuns runs) {
    */
   private void shorten(Function<Source, List<IntFunction<Edit>>> loops)
       throws InterruptedException {
-    for (int i = 0; i < Math.min(MOST_LOOPS, loops.apply(search.best()).size()); i++) {
+    for (int i = 0; i < MOST_LOOPS; i++) {
       Source source = search.best();
-      IntFunction<Edit> endingAt = loops.apply(source).get(i);
+      List<IntFunction<Edit>> endings = loops.apply(source);
+      if (i >= endings.size()) {
+        return;
+      }
       search.tryFirstOf(
           SHORTEN,
           IntStream.iterate(1, steps -> steps <= MOST_STEPS, steps -> 2 * steps)
-              .mapToObj(endingAt)
+              .mapToObj(endings.get(i))
               .takeWhile(edit -> !edit.isEmpty())
               .map(source::apply)
               .toList());

@@ -41,18 +41,17 @@ public record WrongValue(
       ByteSource got, ByteSource expected, Set<Integer> outputs, double tolerance)
       throws IOException {
     Map<Integer, Double> scales = new HashMap<>();
-    Optional<WrongValue> any =
-        find(
-            got,
-            expected,
-            outputs,
-            wrong -> {
-              double size = wrong.expected.magnitude();
-              scales.merge(wrong.slot, Double.isFinite(size) ? size : 0, Math::max);
-              return !wrong.got.type().isFloating();
-            });
+    find(
+        got,
+        expected,
+        outputs,
+        wrong -> {
+          double size = wrong.expected.magnitude();
+          scales.merge(wrong.slot, Double.isFinite(size) ? size : 0, Math::max);
+          return !wrong.got.type().isFloating();
+        });
     if (scales.isEmpty()) {
-      return any;
+      return Optional.empty();
     }
     return find(
         got,
