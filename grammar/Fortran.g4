@@ -1,5 +1,6 @@
-// One statement of Fortran, with its continuation lines joined and its comment gone. SourceForm makes
+// One statement of Fortran, with its continuation lines joined and its comment gone. LineReader makes
 // those of free and fixed form, and Construct nests them by the rules that start and end something.
+// Lexer finds the tokens, so the lexer rules here only name the type of a word or an operator.
 //
 // It is a subset: what it does not know is a run of expressions, or else an opaque statement. No
 // keyword is reserved, so the order of the alternatives of `statement` matters.
@@ -7,8 +8,10 @@ grammar Fortran;
 
 options { caseInsensitive = true; }
 
+tokens { INTEGER, NUMBER, STRING }
+
 statement
-    : (directive | label? (constructName ':')? (start | divider | ending | specification | action)) EOF
+    : (directive | label? (constructName ':')? (divider | start | ending | specification | action)) EOF
     ;
 
 label : INTEGER ;
@@ -23,14 +26,14 @@ unitStart
     | BLOCK DATA declared?
     | prefix* (SUBROUTINE | FUNCTION) declared arguments? suffix*
     ;
-prefix : PURE | IMPURE | ELEMENTAL | RECURSIVE | MODULE | ATTRIBUTES arguments | typeSpec ;
+prefix : PURE | IMPURE | ELEMENTAL | RECURSIVE | MODULE | ATTRIBUTES arguments | typeSpec | PREFIX_WORD arguments? ;
 suffix : name arguments ;
 
-typeStart : TYPE ((',' attribute)* '::')? declared ;
+typeStart : TYPE ((',' attribute)* '::')? declared arguments? ;
 
 blockStart
     : IF condition THEN
-    | DO label? ','? (name '=' expression (',' expression)+ | name arguments tail | name '=')?
+    | DO label? ','? (name '=' expression (',' expression)+ | name arguments clause* | name '=')?
     | (SELECT (CASE | TYPE | name) | SELECT_JOINED | ASSOCIATE | WHERE | FORALL) arguments
     | BLOCK
     | CRITICAL
@@ -43,8 +46,8 @@ divider
     : CONTAINS
     | (ELSE IF | ELSEIF) condition THEN name?
     | (ELSE | ELSEWHERE) name? arguments?
-    | (CASE | CLASS) DEFAULT name?
-    | (CASE | TYPE IS | CLASS IS) arguments name?
+    | (CASE | CLASS | RANK) DEFAULT name?
+    | (CASE | RANK | TYPE IS | CLASS IS) arguments name?
     ;
 
 ending : (END | END_JOINED) (name name? name? arguments?)? ;
@@ -65,31 +68,37 @@ typeSpec
     ;
 selector : arguments | '*' (INTEGER | arguments) ;
 attribute : name arguments? ;
-entity : declared arguments? ('[' argument (',' argument)* ']')? selector? initializer? ;
+entity : declared arguments? cosubscripts? selector? initializer? ;
 initializer : ('=' | '=>') expression ;
 declared : name ;
 
 binding : PROCEDURE (',' attribute)* '::'? entity (',' entity)* ;
 
-attributeStatement : (ATTRIBUTE_WORD | MODULE PROCEDURE) '::'? (item (',' item)*)? ;
+attributeStatement
+    : (ATTRIBUTE_WORD | TARGET | (INTENT | ATTRIBUTES) arguments | MODULE PROCEDURE) '::'? (item (',' item)*)?
+    | PARAMETER '(' entity (',' entity)* ')'
+    ;
 item : expression ('=>' expression)? ;
 
 // Executable statements
 
 action : assignment | call | logicalIf | other ;
 assignment : reference ('=' | '=>') expression ;
-call : CALL reference ;
+call : CALL reference (launch arguments?)? ;
+
+// CUDA Fortran's grid and block.
+launch : '<<<' argument (',' argument)* '>>>' ;
 logicalIf : (IF | WHERE | FORALL) arguments action ;
 
 // Such as print, allocate, stop and data.
 other : name tail ;
 tail : (expression | ',' | '*' | '/' | '::' | ':' | '=' | '=>')* ;
 
-// OpenMP and OpenACC
+// OpenMP, OpenACC and CUDA Fortran's kernel loops
 
-directive : SENTINEL constructWord+ arguments? (','? clause)* ;
+directive : SENTINEL constructWord+ arguments? launch? (','? clause)* ;
 constructWord
-    : DIRECTIVE_WORD | END | DO | DATA | CRITICAL
+    : DIRECTIVE_WORD | TARGET | END | DO | DATA | CRITICAL
     | {_input.LA(-1) == SENTINEL || _input.LA(-1) == END}? DIRECTIVE_OR_CLAUSE
     ;
 clause : name arguments? ;
@@ -100,7 +109,8 @@ expression : operand (operator operand)* ;
 operator : '+' | '-' | '*' | '/' | OPERATOR ;
 operand : ('+' | '-' | OPERATOR)* (literal | reference | arguments | arrayConstructor) ;
 literal : INTEGER | NUMBER | STRING | LOGICAL ;
-reference : name arguments* ('%' name arguments*)* ;
+reference : name arguments* cosubscripts? ('%' name arguments* cosubscripts?)* ;
+cosubscripts : '[' argument (',' argument)* ']' ;
 arrayConstructor : '[' (typeSpec '::')? (argument (',' argument)*)? ']' | '(' '/' argument (',' argument)* '/' ')' ;
 arguments : '(' (argument (',' argument)*)? ')' ;
 
@@ -114,10 +124,10 @@ name
     | CRITICAL | DATA | DEFAULT | DIRECTIVE_OR_CLAUSE | DIRECTIVE_WORD | DO | DOUBLE | ELEMENTAL | ELSE | ELSEIF | ELSEWHERE | END
     | END_JOINED | ENUM | FORALL | FUNCTION | IF | IMPLICIT | IMPURE | INTERFACE | INTRINSIC_TYPE | IS | MODULE
     | NONE | ONLY | PROCEDURE | PROGRAM | PURE | RECURSIVE | SELECT | SELECT_JOINED | SUBMODULE | SUBROUTINE
-    | THEN | TYPE | USE | WHERE
+    | THEN | TYPE | USE | WHERE | INTENT | PARAMETER | PREFIX_WORD | RANK | TARGET
     ;
 
-SENTINEL : '!$' ('omp' | 'acc') ;
+SENTINEL : '!$' ('omp' | 'acc' | 'cuf') ;
 
 ABSTRACT : 'abstract' ;
 ASSOCIATE : 'associate' ;
@@ -143,18 +153,22 @@ FUNCTION : 'function' ;
 IF : 'if' ;
 IMPLICIT : 'implicit' ;
 IMPURE : 'impure' ;
+INTENT : 'intent' ;
 INTERFACE : 'interface' ;
 IS : 'is' ;
 MODULE : 'module' ;
 NONE : 'none' ;
 ONLY : 'only' ;
+PARAMETER : 'parameter' ;
 PROCEDURE : 'procedure' ;
 PROGRAM : 'program' ;
 PURE : 'pure' ;
+RANK : 'rank' ;
 RECURSIVE : 'recursive' ;
 SELECT : 'select' ;
 SUBMODULE : 'submodule' ;
 SUBROUTINE : 'subroutine' ;
+TARGET : 'target' ;
 THEN : 'then' ;
 TYPE : 'type' ;
 USE : 'use' ;
@@ -165,13 +179,14 @@ END_JOINED
             | 'interface' | 'subroutine' | 'function' | 'module' | 'submodule' | 'program' )
     ;
 SELECT_JOINED : 'select' ('case' | 'type') ;
-INTRINSIC_TYPE : 'integer' | 'real' | 'complex' | 'logical' | 'character' | 'doubleprecision' ;
+INTRINSIC_TYPE : 'integer' | 'real' | 'complex' | 'logical' | 'character' | 'doubleprecision' | 'byte' | 'enumerator' ;
+PREFIX_WORD : 'non_recursive' | 'simple' | 'launch_bounds' | 'cluster_dims' ;
 ATTRIBUTE_WORD
     : 'public' | 'private' | 'protected' | 'save' | 'external' | 'intrinsic' | 'dimension' | 'allocatable'
-    | 'pointer' | 'optional' | 'value' | 'volatile' | 'contiguous' | 'import'
+    | 'pointer' | 'optional' | 'value' | 'volatile' | 'contiguous' | 'asynchronous' | 'import'
     ;
 DIRECTIVE_WORD
-    : 'target' | 'teams' | 'distribute' | 'parallel' | 'simd' | 'loop' | 'kernels' | 'serial' | 'enter' | 'exit'
+    : 'teams' | 'distribute' | 'parallel' | 'simd' | 'loop' | 'kernel' 's'? | 'serial' | 'enter' | 'exit'
     | 'update' | 'declare' | 'atomic' | 'single' | 'master' | 'masked' | 'section' 's'? | 'workshare'
     | 'task' ('loop' | 'group' | 'wait' | 'yield')? | 'barrier' | 'routine' | 'host_data' | 'flush'
     | 'threadprivate' | 'requires' | 'scan' | 'cache' | 'cancel' 'lation'? | 'point' | 'scope' | 'workdistribute'
@@ -180,15 +195,7 @@ DIRECTIVE_WORD
 
 DIRECTIVE_OR_CLAUSE : 'ordered' | 'wait' | 'error' | 'nothing' ;
 
-LOGICAL : '.' ('true' | 'false') '.' KIND? ;
+LOGICAL : '.' ('true' | 'false') '.' ('_' [a-z_0-9]+)? ;
 OPERATOR : '.' [a-z]+ '.' | '**' | '//' | '==' | '/=' | '<' '='? | '>' '='? ;
-INTEGER : [0-9]+ ;
-
-// The point of 1.and.x is the operator's.
-NUMBER : ([0-9]+ '.' {!Character.isLetter(_input.LA(1)) || !Character.isLetter(_input.LA(2))}? [0-9]* | '.'? [0-9]+) ([edq] [-+]? [0-9]+)? KIND? ;
-STRING : ([bzo] | [a-z0-9]+ '_')? (('"' ~'"'* '"')+ | ('\'' ~'\''* '\'')+) ;
 NAME : [a-z_] [a-z_0-9$]* ;
-BLANK : [ \t\r\f]+ -> skip ;
 UNKNOWN : . ;
-
-fragment KIND : '_' [a-z_0-9]+ ;

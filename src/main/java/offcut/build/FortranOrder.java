@@ -22,7 +22,7 @@ final class FortranOrder {
 
   private static final Pattern NEEDS =
       Pattern.compile(
-          "(?im)^\\s*(?:use\\b\\s*(?:,\\s*non_intrinsic\\s*)?(?:::)?|submodule\\s*\\((?:.*:)?)\\s*(\\w+)");
+          "(?dim)^\\s*(?:use\\b\\s*(?:,\\s*non_intrinsic\\s*)?(?:::)?|submodule\\s*\\((?:.*:)?)\\s*(\\w+)");
 
   private final Map<String, Path> byModule = new HashMap<>();
   private final Set<Path> visited = new HashSet<>();

@@ -4,9 +4,12 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** The lines from {@code // offcut: keep} to {@code // offcut: end}, which no edit may touch. */
+/**
+ * The lines from a comment {@code offcut: keep} to one {@code offcut: end}, which no edit may
+ * touch. The comments are those of C++ or Fortran.
+ */
 public final class KeptLines {
-  private static final String MARK = "//[ \\t]*offcut:[ \\t]*";
+  private static final String MARK = "(?://|!|(?<![^\\n])[Cc*])[ \\t]*offcut:[ \\t]*";
   private static final Pattern REGION =
       Pattern.compile(MARK + "keep\\b.*?(?:" + MARK + "end\\b|\\z)", Pattern.DOTALL);
 

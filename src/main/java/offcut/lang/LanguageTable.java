@@ -39,11 +39,11 @@ public final class LanguageTable {
   public static Language forCommand(Command command) {
     List<Language> each =
         IntStream.range(0, command.sources().size())
-            .mapToObj(i -> forTypes(command.only(i).fileTypes()))
+            .mapToObj(i -> forTypes(command.only(i).fileTypes()).under(command.only(i)))
             .toList();
     return Set.copyOf(each).size() > 1
         ? new MixedLanguage(ALL.get(0), each)
-        : forTypes(command.fileTypes());
+        : forTypes(command.fileTypes()).under(command);
   }
 
   public static Language forFile(String name) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import offcut.core.Bundle;
@@ -81,6 +82,21 @@ final class MixedReducer implements Reducer {
     } while (search.size().tokens() < before);
   }
 
+  /** Only Fortran's modules are put in, since the other languages keep their includes. */
+  @Override
+  public Optional<InterestingnessTest> expandLibraries(Confirmed failure, Search search)
+      throws InterruptedException {
+    compiler = failure.compiler();
+    Source before = search.best();
+    inTurn(
+        search,
+        failure.constraints(),
+        (reducer, own, part, needs) ->
+            reducer.expandLibraries(
+                new Confirmed(own, failure.test(), needs, failure.clues()), part));
+    return Optional.of(failure.test()).filter(any -> !search.best().equals(before));
+  }
+
   private void inTurn(Search search, Constraints constraints, Turn turn)
       throws InterruptedException {
     Compiler whole = requireNonNull(compiler);
@@ -108,7 +124,7 @@ final class MixedReducer implements Reducer {
         turn.take(
             language.getValue(),
             whole.running(command),
-            search.onPart(language.getKey().read(text), withOthers),
+            search.onPart(language.getKey().read(text), language.getKey()::size, withOthers),
             needs);
       }
     }

@@ -34,6 +34,10 @@ public final class BestResult {
     return size;
   }
 
+  Size sizeOf(Source candidate) {
+    return measure.apply(candidate.text());
+  }
+
   /** Takes another source that is known to fail, such as an earlier best. */
   public void replace(Source other, String stage) {
     replace(other, measure.apply(other.text()), List.of(stage));

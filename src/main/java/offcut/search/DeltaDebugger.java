@@ -212,12 +212,12 @@ final class DeltaDebugger {
     return () -> {
       Source source =
           batch.queue.candidate(ImmutableList.copyOf(Iterables.concat(batch.keys, batch.carried)));
-      Size size = tester.size(source);
+      Size size = best.sizeOf(source);
       boolean isSmaller =
           size.isBelow(batch.parentSize)
               && (batch.carried.isEmpty()
                   || batch.onlyDeletes()
-                  || size.isBelow(tester.size(batch.queue.candidate(batch.carried))));
+                  || size.isBelow(best.sizeOf(batch.queue.candidate(batch.carried))));
       return new Candidate(batch, source, size, isSmaller && batch.queue.admits(source));
     };
   }

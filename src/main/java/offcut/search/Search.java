@@ -7,6 +7,7 @@ import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import offcut.core.KeptLines;
@@ -51,18 +52,18 @@ public final class Search {
   }
 
   /**
-   * A search on a part of the best source, such as some of its files. Each improvement of the part
-   * is one of the whole.
+   * A search on a part of the best source, such as some of its files, or on another form of it.
+   * Each improvement of the part is one of the whole.
    *
    * @param whole gives the whole source with another text for the part
    */
-  public Search onPart(Source part, UnaryOperator<Source> whole) {
+  public Search onPart(Source part, Function<String, Size> measure, UnaryOperator<Source> whole) {
     BestResult.Listener passingOn =
         (smaller, size, passes, removed) -> {
           Source all = whole.apply(smaller);
           best.replace(all, tester.size(all), passes);
         };
-    BestResult own = new BestResult(part, text -> tester.size(Source.of(text)), passingOn);
+    BestResult own = new BestResult(part, measure, passingOn);
     return new Search(tester, candidate -> oracle.test(whole.apply(candidate)), own, checkpoint);
   }
 
@@ -125,7 +126,7 @@ public final class Search {
       throws InterruptedException {
     List<Verdict> verdicts = testEach(pass, candidates);
     for (int i = 0; i < candidates.size(); i++) {
-      if (verdicts.get(i).reproduces() && tester.size(candidates.get(i)).isBelow(size())) {
+      if (verdicts.get(i).reproduces() && best.sizeOf(candidates.get(i)).isBelow(size())) {
         best.replace(candidates.get(i), pass);
       }
     }
@@ -139,7 +140,7 @@ public final class Search {
                 one ->
                     Optional.of(one)
                         .filter(keepsLines)
-                        .map(kept -> start(pass, kept, tester.size(kept))))
+                        .map(kept -> start(pass, kept, best.sizeOf(kept))))
             .toList();
     List<Verdict> verdicts = new ArrayList<>();
     for (Optional<Tester.Pending> test : started) {
@@ -198,7 +199,7 @@ public final class Search {
 
   private Verdict test(String pass, Source candidate) throws InterruptedException {
     return keepsLines.test(candidate)
-        ? start(pass, candidate, tester.size(candidate)).await()
+        ? start(pass, candidate, best.sizeOf(candidate)).await()
         : new Verdict.Rejected();
   }
 

@@ -24,7 +24,7 @@ import offcut.toolchain.command.SourceNames;
 public final class NearbySources {
   /** Starts a Fortran module or submodule. Its group is the name. */
   public static final Pattern FORTRAN_MODULE =
-      Pattern.compile("(?im)^\\s*(?:module\\s+|submodule\\s*\\(.*\\)\\s*)(\\w+)\\s*(?:[!;].*)?$");
+      Pattern.compile("(?dim)^\\s*(?:module\\s+|submodule\\s*\\(.*\\)\\s*)(\\w+)\\s*(?:[!;].*)?$");
 
   private static final int MOST_FILES = 20_000;
 

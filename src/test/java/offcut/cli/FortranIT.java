@@ -1,5 +1,6 @@
 package offcut.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -9,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import offcut.exec.Folders;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -49,6 +52,84 @@ class FortranIT {
     assertEquals(
         0, offcut.execute("gfortran-12 -std=f2018 -Werror -fsyntax-only out/reduced.f90").status());
     assertEquals(modules, offcut.snapshot("mods"));
+  }
+
+  @Test
+  void theModulesOfAProjectNeverMakeTheSourceGrow() throws Exception {
+    String unused =
+        IntStream.range(0, 300)
+            .mapToObj(i -> "subroutine p" + i + "\nprint *, " + i + "\nend subroutine\n")
+            .collect(joining());
+    offcut.write(
+        "deep.f90", "module deep\ninteger, parameter :: wide = 8\ncontains\n" + unused + "end\n");
+    offcut.write(
+        "m.F90",
+        "module m\nuse deep\ntype t\n#ifdef DATA\nreal(wide), allocatable :: u(:)\n#endif\nend type\ncontains\n"
+            + unused.replace(" p", " q")
+            + "end\n");
+    offcut.write(
+        "s.f90",
+        "subroutine s(f)\nuse m, only: q7, field => t\nimplicit none\nclass(field) f(:)\ncall q7\n!$omp target map(f(1)%u)\n!$omp end target\nend\n");
+    offcut.shell(GFORTRAN + " -DDATA deep.f90 m.F90");
+    assertFalse(offcut.reduce(ICE, "-- " + GFORTRAN + " -DDATA s.f90").contains("use "));
+    assertAtMost(45);
+    for (String kept : Folders.namesIn(offcut.folder().resolve("out/history"))) {
+      assertTrue(kept.matches("\\d+-\\d\\d-tokens.gz"), kept);
+    }
+    assertEquals("s", offcut.json("out/report.json").at("/location/function").asText());
+  }
+
+  @Test
+  void aModuleWithNoSourceGetsAStandIn() throws Exception {
+    offcut.write("m.f90", "module m\ntype t\nreal, allocatable :: u(:)\nend type\nend\n");
+    offcut.write(
+        "s.f90",
+        "subroutine s(f)\nuse m\nclass(t) f(:)\n!$omp target map(f(1)%u)\n!$omp end target\nend\n");
+    offcut.shell(GFORTRAN + " m.f90 && rm m.f90");
+    assertFalse(offcut.reduce(ICE, "-- " + GFORTRAN + " s.f90").contains("use "));
+  }
+
+  @Test
+  void longArgumentListsGoAndAContinuationStays() throws Exception {
+    Function<String, String> list =
+        item -> IntStream.range(0, 70).mapToObj(i -> item.replace("@", "" + i)).collect(joining());
+    offcut.write(
+        "a.f90",
+        "module m\nimplicit none\ncontains\nsubroutine column(n"
+            + list.apply(", &\na@")
+            + ")\ninteger n\n"
+            + list.apply("real a@(n, n)\n")
+            + "call column(n"
+            + list.apply(", &\na@(:, :)")
+            + ")\n!$acc update device(a0)\n!$omp target update to(a0, a1, a2, &\n!$omp a3)\nend subroutine\nend\n");
+    String result =
+        offcut.reduce("Wrong OpenACC continuation", "-- gfortran-12 -fopenmp -fopenacc -c a.f90");
+    assertTrue(result.lines().allMatch(line -> line.length() < 40), result);
+    assertAtMost(20);
+    assertTrue(offcut.json("out/report.json").get("tests").asInt() < 120);
+  }
+
+  @Test
+  void anOperandGoesWithWhatItLeavesUnused() throws Exception {
+    offcut.write(
+        "a.f90",
+        "subroutine s\nimplicit none\ntype t\nlogical l\nend type\ntype(t) a, b, c\nreal x\ncall g(x)\n!$acc data copyin(x) copyout(x)\ncall f(a%l .or. b%l .or. c%l)\n!$acc end data\nend\n");
+    offcut.script(
+        "t.sh",
+        "gfortran-12 -Wall -Werror -fsyntax-only a.f90 && gfortran-12 -fopenacc -c a.f90 2>&1 | grep -q 'multiple clauses' && grep -q 'call f' a.f90");
+    assertEquals(0, offcut.run("-o out --no-report ./t.sh a.f90").status());
+    assertFalse(offcut.read("a.f90").matches("(?s).*(type|\\.or\\.).*"), offcut.read("a.f90"));
+  }
+
+  @Test
+  void cudaFortranLosesItsCommentsButNotItsKeptLines() throws Exception {
+    String kept = "! offcut: keep\n  INTEGER :: i   ! Mine.\n! offcut: end";
+    String text = Files.readString(Path.of("src/test/resources/fortran/launch.cuf"));
+    offcut.write("a.cuf", text.replace("integer :: i", kept));
+    String result = offcut.reduce("cuf.kernel", "-- flang-new-19 -fc1 -emit-obj a.cuf");
+    assertTrue(result.contains("!$cuf kernel do<<<*, *>>>") && result.contains(kept), result);
+    assertFalse(result.contains("CONFIDENTIAL"), result);
+    assertTrue(offcut.run("parse a.cuf").out().contains("\n  call call k <<< 1 , 1 >>> ( a )\n"));
   }
 
   @Test
@@ -115,7 +196,9 @@ class FortranIT {
     offcut.write("part.inc", "      INTEGER I, N\n");
     offcut.write(
         "a.f",
-        "C     Scales.\n      SUBROUTINE SCALE(A,\n     &  N)\n      IMPLICIT NONE\n      INCLUDE 'part.inc'\n      REAL A(N)\nC$OMP TEAMS DISTRIBUTE\nC$OMP& PARALLEL DO\n      DO I = 1, N\n      A(I) = 2\n      ENDDO\n      END\n");
+        "C     Scales.\n      SUBROUTINE SCALE(A,"
+            + " ".repeat(47)
+            + "DC1.010A\n     &  N)\n      IMPLICIT NONE\n      INCLUDE 'part.inc'\n      REAL A(N)\nC$OMP TEAMS DISTRIBUTE\nC$OMP& PARALLEL DO\n      DO I = 1, N\n      A(I) = 2\n      ENDDO\n      END\n");
     offcut.write(
         "b.F90",
         "#define TWO 2\nsubroutine scale(a, n)\nimplicit none\ninteger i, n; real a(n)\n!$omp teams distribute parallel do\ndo i = 1, n\na(i) = TWO\nenddo\nend\n");

@@ -13,6 +13,9 @@ public record Confirmed(
     Compiler compiler, InterestingnessTest test, Constraints constraints, FaultClues clues) {
   /** The test for a source that needs neither the files beside it nor those of {@code -include}. */
   public InterestingnessTest alone() {
-    return test.compiling(compiler.command()).withoutForcedIncludes();
+    // Fortran is cut while it still uses its compiled modules, which may lie beside it.
+    return compiler.command().hasFortranSource()
+        ? test
+        : test.compiling(compiler.command()).withoutForcedIncludes();
   }
 }

@@ -20,6 +20,11 @@ public interface Language {
   /** Whether it takes files of this type: an extension, or a name that {@code -x} takes. */
   boolean reads(String fileType);
 
+  /** The same language as a command's flags have it read. */
+  default Language under(Command command) {
+    return this;
+  }
+
   /** The measure that every accepted edit must lower. */
   Size size(String text);
 
@@ -32,6 +37,11 @@ public interface Language {
   /** The text as a source, which may know which of its bytes came from headers. */
   default Source read(String text) {
     return Source.of(text);
+  }
+
+  /** The tree of a text, if the language has a grammar. */
+  default Optional<Outline> outline(String text) {
+    return Optional.empty();
   }
 
   /** The passes that {@code --list-passes}, {@code --only} and {@code --skip} know. */

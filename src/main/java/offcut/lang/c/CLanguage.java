@@ -18,6 +18,7 @@ import offcut.lang.api.Constraints;
 import offcut.lang.api.Language;
 import offcut.lang.api.Likeness;
 import offcut.lang.api.Modules;
+import offcut.lang.api.Outline;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassOptions;
 import offcut.lang.api.ProgramFile;
@@ -64,6 +65,11 @@ public final class CLanguage implements Language {
   @Override
   public Reducer newReducer(PassOptions options, Runner runner, Progress progress) {
     return new CReducer(options, runner, progress);
+  }
+
+  @Override
+  public Optional<Outline> outline(String text) {
+    return Optional.of(COutline.of(text));
   }
 
   @Override

@@ -21,6 +21,7 @@ import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Language;
 import offcut.lang.api.Likeness;
+import offcut.lang.api.Outline;
 import offcut.lang.api.PassListing;
 import offcut.lang.api.PassOptions;
 import offcut.lang.api.ProgramFile;
@@ -29,12 +30,15 @@ import offcut.lang.api.Reducer;
 import offcut.lang.api.SourceChange;
 import offcut.lang.directive.Clauses;
 import offcut.lang.fortran.check.FortranProgramText;
+import offcut.lang.fortran.isolate.FortranInliner;
+import offcut.lang.fortran.names.FortranProgram;
 import offcut.lang.fortran.names.Scopes;
 import offcut.lang.fortran.passes.Change;
 import offcut.lang.fortran.passes.FortranPassTable;
 import offcut.lang.fortran.replay.FortranPieces;
 import offcut.lang.fortran.replay.ReplayText;
 import offcut.lang.fortran.syntax.FortranFile;
+import offcut.lang.fortran.syntax.Lexer;
 import offcut.lang.fortran.syntax.Phrase;
 import offcut.lang.fortran.syntax.SourceForm;
 import offcut.lang.fortran.syntax.Statement;
@@ -43,6 +47,7 @@ import offcut.toolchain.UsersFiles;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.family.CompilerFamily;
+import offcut.toolchain.family.UsualFlags;
 
 /** Fortran in one of its two source forms, with OpenMP and OpenACC. */
 public record FortranLanguage(SourceForm form) implements Language {
@@ -52,17 +57,29 @@ public record FortranLanguage(SourceForm form) implements Language {
   @Override
   public boolean reads(String fileType) {
     return SourceNames.isFortran("." + fileType)
-        && SourceNames.isFixedForm(fileType) == (form == SourceForm.FIXED);
+        && SourceNames.isFixedForm(fileType) == form.isFixed();
+  }
+
+  @Override
+  public Language under(Command command) {
+    return form.isFixed() && UsualFlags.hasLongFixedLines(command)
+        ? new FortranLanguage(SourceForm.LONG_FIXED)
+        : this;
   }
 
   @Override
   public Size size(String text) {
-    return FortranReducer.size(text, form);
+    return Lexer.size(text, form);
   }
 
   @Override
   public Reducer newReducer(PassOptions options, Runner runner, Progress progress) {
     return new FortranReducer(form, options, progress);
+  }
+
+  @Override
+  public Optional<Outline> outline(String text) {
+    return Optional.of(FortranOutline.of(new FortranFile(Source.of(text), form)));
   }
 
   @Override
@@ -82,13 +99,13 @@ public record FortranLanguage(SourceForm form) implements Language {
   }
 
   @Override
-  public List<PassListing<FortranFile>> passes() {
+  public List<PassListing<FortranProgram>> passes() {
     return FortranPassTable.ALL;
   }
 
   @Override
   public List<List<Edit>> nearbyEdits(Source result, Constraints constraints) {
-    FortranFile file = new FortranFile(result, form);
+    FortranProgram file = new FortranProgram(result, form);
     return Stream.of(
             "replace-type",
             "drop-clause",
@@ -115,7 +132,7 @@ public record FortranLanguage(SourceForm form) implements Language {
         Edit edit =
             new Change(file).replace(directive, clause.first(), clause.end(), List.of()).edit();
         // A statement's bytes start with the comments before it, which stay.
-        int start = file.codeStart(directive);
+        int start = directive.codeStart();
         changes.add(
             new SourceChange(
                 Edit.replace(Span.of(start, directive.end()), edit.splices().get(0).text()),
@@ -128,9 +145,7 @@ public record FortranLanguage(SourceForm form) implements Language {
 
   @Override
   public Predicate<Source> validityCheck(Source base, Constraints constraints) {
-    FortranValidity known = FortranValidity.of(new FortranFile(base, form));
-    return candidate ->
-        FortranValidity.of(new FortranFile(candidate, form)).keepsThatOf(known, constraints);
+    return FortranValidity.asIn(new FortranProgram(base, form), constraints);
   }
 
   /** It is valid in both forms. */

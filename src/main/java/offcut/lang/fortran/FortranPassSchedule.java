@@ -10,19 +10,22 @@ import offcut.lang.api.Constraints;
 import offcut.lang.api.PassListing.Tier;
 import offcut.lang.api.PassOptions;
 import offcut.lang.api.PassSchedule;
+import offcut.lang.fortran.names.FortranProgram;
 import offcut.lang.fortran.passes.FortranPassTable;
-import offcut.lang.fortran.syntax.FortranFile;
+import offcut.lang.fortran.syntax.Lexer;
 import offcut.lang.fortran.syntax.SourceForm;
 import offcut.search.Cancellation;
+import offcut.search.Plan;
 import offcut.search.Search;
 
 /**
  * The schedule for Fortran. Whole units and statements go first, whatever the size of the source.
  */
-final class FortranPassSchedule extends PassSchedule<FortranFile> {
+final class FortranPassSchedule extends PassSchedule<FortranProgram> {
   /** Above this many tokens, the finer passes cost more to plan than they gain. */
   private static final int HUGE = 30_000;
 
+  private static final int WORTH_HALVING = 1000;
   private static final int LAST_RESORT_PATIENCE = 100;
   private static final double BYTES_PER_TOKEN = 4;
 
@@ -41,12 +44,19 @@ final class FortranPassSchedule extends PassSchedule<FortranFile> {
   }
 
   void run() throws InterruptedException {
+    progress.stage("reducing");
+    // Planning the other passes for a large file takes longer than halving it does.
+    minimise(
+        source ->
+            !constraints.compiles() && Lexer.size(source.text(), form).tokens() > WORTH_HALVING
+                ? plan(program(source), Set.of(Tier.LAST_RESORT), FortranPassTable.RUNS::equals)
+                : Plan.NOTHING);
     runToFixpoint();
   }
 
   @Override
-  protected FortranFile program(Source source) {
-    return new FortranFile(source, form);
+  protected FortranProgram program(Source source) {
+    return new FortranProgram(source, form);
   }
 
   @Override
@@ -56,7 +66,7 @@ final class FortranPassSchedule extends PassSchedule<FortranFile> {
 
   @Override
   protected Set<Tier> usualTiers(Source source) {
-    return search.tester().size(source).tokens() > HUGE ? BULK : Tier.USUAL;
+    return Lexer.size(source.text(), form).tokens() > HUGE ? BULK : Tier.USUAL;
   }
 
   @Override
@@ -65,22 +75,19 @@ final class FortranPassSchedule extends PassSchedule<FortranFile> {
   }
 
   @Override
-  protected ToDoubleFunction<Edit> gains(FortranFile file) {
+  protected ToDoubleFunction<Edit> gains(FortranProgram program) {
     return edit -> {
       Cancellation.check();
       int bytes =
           edit.splices().stream()
-              .mapToInt(splice -> file.source().text(splice).length() - splice.text().length())
+              .mapToInt(splice -> splice.end() - splice.start() - splice.text().length())
               .sum();
       return Math.max(1, bytes) / BYTES_PER_TOKEN;
     };
   }
 
   @Override
-  protected Predicate<Source> admissible(FortranFile file) {
-    FortranValidity known = FortranValidity.of(file);
-    return candidate ->
-        !constraints.compiles()
-            || FortranValidity.of(program(candidate)).keepsThatOf(known, constraints);
+  protected Predicate<Source> admissible(FortranProgram program) {
+    return constraints.compiles() ? FortranValidity.asIn(program, constraints) : candidate -> true;
   }
 }

@@ -27,17 +27,17 @@ import offcut.toolchain.Compiler;
  */
 final class IrReducer implements Reducer {
   /** LLVM numbers a block that has lost its label, but a reader needs the label. */
-  private static final Pattern LINE = Pattern.compile("(?m)^(?!\\d+:).+\\n?");
+  private static final Pattern LINE = Pattern.compile("(?dm)^(?!\\d+:).+\\n?");
 
-  private static final Pattern BLOCK = Pattern.compile("(?m)^\\d+:.*\\n(?: .*\\n)*+");
+  private static final Pattern BLOCK = Pattern.compile("(?dm)^\\d+:.*\\n(?: .*\\n)*+");
 
   /** A word, or an item of a list with the comma before it. */
   private static final Pattern WORD =
       Pattern.compile(
-          "(?m), [^,()\\n]+(?=[,)]|$)| (?:\"[^\"\\n]*\"(?:=\"[^\"\\n]*\")?|#\\d+|[a-z_]+(?:\\([^()]*\\))?)(?=[ ,)\\n])");
+          "(?dm), [^,()\\n]+(?=[,)]|$)| (?:\"[^\"\\n]*\"(?:=\"[^\"\\n]*\")?|#\\d+|[a-z_]+(?:\\([^()]*\\))?)(?=[ ,)\\n])");
 
   private static final Pattern FUNCTION =
-      Pattern.compile("(?ms)^define [^@\\n]*(@[^\\n]*\\{\\n)(.*?)^}");
+      Pattern.compile("(?dms)^define [^@\\n]*(@[^\\n]*\\{\\n)(.*?)^}");
 
   /**
    * An instruction with a result, whose type is that of a conversion, or else the first that it
@@ -45,7 +45,7 @@ final class IrReducer implements Reducer {
    */
   private static final Pattern INSTRUCTION =
       Pattern.compile(
-          "(?m)^ +%\\S+ = ((?:.* to (?=\\S+$)|.*? )(<[^>]*>|half|bfloat|float|double|fp128|i\\d+|ptr)(?: .*)?)$");
+          "(?dm)^ +%\\S+ = ((?:.* to (?=\\S+$)|.*? )(<[^>]*>|half|bfloat|float|double|fp128|i\\d+|ptr)(?: .*)?)$");
 
   private static final int MOST_POLISHED_TOKENS = 2000;
 
@@ -138,7 +138,7 @@ final class IrReducer implements Reducer {
             .best()
             .text()
             .replace("\r\n", "\n")
-            .replaceAll("(?m)^([^\";\\n]*?)[ \\t]*;.*$", "$1")
+            .replaceAll("(?dm)^([^\";\\n]*?)[ \\t]*;.*$", "$1")
             .replaceAll("\\n{3,}", "\n\n");
     search.tryCandidate("format", Source.of(text.strip() + "\n"));
   }

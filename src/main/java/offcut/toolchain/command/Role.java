@@ -29,6 +29,8 @@ public enum Role {
   LANGUAGE,
   /** Chooses Fortran's fixed or free form. */
   SOURCE_FORM,
+  /** Says in which column a line of fixed form ends. */
+  LINE_LENGTH,
   STANDARD,
   /** Says how far to optimise. */
   LEVEL,

@@ -1,5 +1,7 @@
 package offcut.toolchain.family;
 
+import com.google.common.collect.Streams;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +85,21 @@ public final class UsualFlags {
   /** The compile of a Fortran source, which only resolves its {@code #} lines into a file. */
   public static Command preprocessingFortran(Command compile, String output) {
     return compile.without(Role.ACTION, Role.OUTPUT).plus("-cpp", "-E", "-P", "-o", output);
+  }
+
+  /** A command as it reads another source of Fortran, which has its own folder and form. */
+  public static Command readingFortran(Command command, Path folder, boolean isFixed) {
+    return command
+        .without(Role.SOURCE_FORM)
+        .plus(isFixed ? "-ffixed-form" : "-ffree-form")
+        .plus(command.dialect().searching(folder.toString(), command));
+  }
+
+  /** Whether code in fixed form may go on past column 72. */
+  public static boolean hasLongFixedLines(Command command) {
+    return Streams.findLast(command.flags().stream().filter(flag -> flag.is(Role.LINE_LENGTH)))
+        .filter(flag -> !String.join("", flag.words()).endsWith("72"))
+        .isPresent();
   }
 
   private static Stream<String> asErrors(String warnings) {

@@ -65,6 +65,8 @@ public record DriverJobs(List<List<String>> jobs) {
    * A job as a step like this one, which may run in a fork of a loaded copy if it is a front end.
    */
   public static Step forkable(Step like, List<String> job) {
-    return job.indexOf("-cc1") == 1 ? like.running(job).forked() : like.running(job);
+    return job.indexOf("-cc1") == 1 || job.indexOf("-fc1") == 1
+        ? like.running(job).forked()
+        : like.running(job);
   }
 }

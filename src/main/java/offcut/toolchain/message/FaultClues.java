@@ -39,9 +39,15 @@ public record FaultClues(List<SourceLine> lines, String functions, Optional<Stri
 
   private static final Pattern FAILURE = Pattern.compile("[eE]rror|ERROR|sorry, unimplemented");
 
-  /** {@code a.cpp:3:5} or nvcc's {@code a.cu(3)}. A folder's name may have blanks in it. */
+  /**
+   * {@code a.cpp:3:5}, flang's {@code "a.f90":3:5} or nvcc's {@code a.cu(3)}. A folder's name may
+   * have blanks in it.
+   */
   private static final Pattern PLACE =
-      Pattern.compile("(?<![^\\s=(])([^\\s=(:']+\\.\\w+)(?::(\\d{1,9})\\b|\\((\\d{1,9})\\):)");
+      Pattern.compile(
+          "(?<![^\\s=(\"])([^\\s=(:'\"]+\\.\\w+)(?:\"?:(\\d{1,9})\\b|\\((\\d{1,9})\\):)");
+
+  private static final Pattern PLACE_ALONE = Pattern.compile("\\S.*:\\d+:[\\d-]+:");
 
   /** clang names the kernel of a target region after the line of its directive. */
   private static final Pattern REGION =
@@ -52,7 +58,13 @@ public record FaultClues(List<SourceLine> lines, String functions, Optional<Stri
     List<String> dump = new ArrayList<>();
     List<String> before = new ArrayList<>();
     List<String> after = new ArrayList<>();
-    for (String line : all) {
+    String heading = "";
+    for (String each : all) {
+      // gfortran puts a place on a line of its own, before the excerpt and the message.
+      boolean isMessage = FAILURE.matcher(each).lookingAt() || each.startsWith("internal compiler");
+      String line = after.isEmpty() && isMessage ? heading + " " + each : each;
+      heading =
+          PLACE_ALONE.matcher(each).matches() ? each : each.startsWith("Warning") ? "" : heading;
       Optional<MatchResult> entry = Text.find(DUMP_ENTRY, line);
       boolean isRemark =
           line.contains(": warning") || line.matches("(In file included|\\s+) from .*");

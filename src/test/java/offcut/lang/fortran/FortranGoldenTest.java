@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import offcut.core.Source;
+import offcut.lang.api.PassListing;
+import offcut.lang.fortran.names.FortranProgram;
 import offcut.lang.fortran.passes.FortranPassTable;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.SourceForm;
@@ -21,6 +23,25 @@ import org.junit.jupiter.api.TestFactory;
  */
 class FortranGoldenTest {
   private static final String SEPARATOR = "! ---- becomes\n";
+
+  private static String laidOut(String text) {
+    return new FortranFile(Source.of(text), SourceForm.FREE).in(SourceForm.FREE).text();
+  }
+
+  private static List<String> candidatesOf(
+      PassListing<FortranProgram> row, Source source, SourceForm form) {
+    Source start =
+        form == SourceForm.FLAT ? new FortranFile(source, SourceForm.FREE).in(form) : source;
+    return row.pass()
+        .edits(new FortranProgram(start, form))
+        .map(start::apply)
+        .filter(candidate -> !candidate.text().equals(start.text()))
+        .map(it -> form == SourceForm.FLAT ? new FortranFile(it, form).in(SourceForm.FREE) : it)
+        .map(Source::text)
+        .filter(text -> !text.equals(laidOut(source.text())) || row.name().equals("drop-comments"))
+        .distinct()
+        .toList();
+  }
 
   @TestFactory
   Stream<DynamicTest> everyPassMakesItsGoldenCandidates() {
@@ -38,13 +59,19 @@ class FortranGoldenTest {
                                       .splitToList(Files.readString(fixture))
                                       .get(0))
                               .verbatim();
-                      List<String> candidates =
-                          row.pass()
-                              .edits(new FortranFile(source, SourceForm.FREE))
-                              .map(edit -> source.apply(edit).text())
-                              .filter(text -> !text.equals(source.text()))
-                              .distinct()
-                              .toList();
+                      List<String> candidates = candidatesOf(row, source, SourceForm.FLAT);
+                      if (row.name().equals("drop-comments")) {
+                        candidates = candidatesOf(row, source, SourceForm.FREE);
+                      } else {
+                        assertEquals(
+                            candidates.stream().map(FortranGoldenTest::laidOut).toList(),
+                            candidatesOf(row, source, SourceForm.FREE).stream()
+                                .map(FortranGoldenTest::laidOut)
+                                .filter(it -> !it.equals(laidOut(source.text())))
+                                .distinct()
+                                .toList(),
+                            "a pass must do the same in any form");
+                      }
                       assertFalse(
                           candidates.isEmpty(), "the fixture must give the pass something to do");
                       String actual =

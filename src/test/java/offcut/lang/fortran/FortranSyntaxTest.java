@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +16,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import offcut.core.Source;
+import offcut.lang.fortran.names.FortranProgram;
 import offcut.lang.fortran.passes.FortranPassTable;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
@@ -70,9 +73,14 @@ class FortranSyntaxTest {
         Arbitraries.strings().withCharRange('\0', '\u00ff').ofMaxLength(200));
   }
 
+  @Provide
+  Arbitrary<SourceForm> forms() {
+    return Arbitraries.of(SourceForm.FREE, SourceForm.FIXED, SourceForm.LONG_FIXED);
+  }
+
   @Property(seed = "19", tries = 400)
   void theTreeHasEveryByteAndNoPassFailsOnIt(
-      @ForAll("texts") String text, @ForAll SourceForm form) {
+      @ForAll("texts") String text, @ForAll("forms") SourceForm form) {
     FortranFile file = new FortranFile(Source.of(text), form);
     String covered =
         file.top().stream()
@@ -86,7 +94,13 @@ class FortranSyntaxTest {
             text.substring(covered.length())
                 .replaceFirst(covered.endsWith(";") ? "^[^\n]*" : "^", ""),
             form));
-    FortranPassTable.ALL.forEach(row -> row.pass().edits(file).forEach(file.source()::apply));
+    for (FortranProgram program :
+        List.of(
+            new FortranProgram(file.source(), form),
+            new FortranProgram(file.in(SourceForm.FLAT), SourceForm.FLAT))) {
+      FortranPassTable.ALL.forEach(
+          row -> row.pass().edits(program).forEach(program.file().source()::apply));
+    }
   }
 
   @Test
@@ -141,6 +155,62 @@ class FortranSyntaxTest {
   }
 
   @Test
+  void columns73To80AreNoCodeWithoutAFlag() {
+    String card = Strings.padEnd("      X = 1", 72, ' ') + "+ DC1.010A\n";
+    assertEquals(List.of("assignment: x = 1"), statements(card, SourceForm.FIXED));
+    assertEquals(
+        List.of("assignment: x = 1 + y"),
+        statements(card.replace("DC1.010A", "Y"), SourceForm.LONG_FIXED));
+  }
+
+  @Test
+  void flangsPreprocessedOutputReadsAlikeInEveryForm() {
+    String name = "a".repeat(59);
+    String text = "#line \"./a.F\" 1\n      call f(" + name + "&\n#line 2\n     &z)\n";
+    for (SourceForm form : List.of(SourceForm.FREE, SourceForm.FIXED, SourceForm.LONG_FIXED)) {
+      assertEquals(List.of("call: call f ( " + name + "z )"), statements(text, form));
+    }
+  }
+
+  @Test
+  void anyByteMayBeInACommentAfterADirective() {
+    for (SourceForm form : List.of(SourceForm.FREE, SourceForm.FIXED)) {
+      for (char c = 0; c < 256; c++) {
+        String comment = c == '\n' ? "" : "! \u00c3" + c + "ngstr";
+        assertEquals(
+            List.of("directive: !$omp barrier"),
+            statements("!$omp barrier " + comment + "\n", form));
+      }
+    }
+  }
+
+  @Test
+  void cudaFortranAndDoConcurrentKeepTheirSpelling() {
+    String text =
+        """
+        attributes(global) launch_bounds(256, 2) subroutine k(a)
+          attributes(device) :: a
+          !$cuf kernel do(2)<<<*, (32, 4)>>> reduce(+:s)
+          do concurrent(integer::i=1:n) local(t) reduce(+:s)
+            call k<<<grid, block, 0, stream>>>(a[2])
+          end do
+        end
+        """;
+    FortranFile file = new FortranFile(Source.of(text), SourceForm.FREE);
+    assertEquals(text, file.in(SourceForm.FREE).text());
+    assertEquals(
+        List.of(
+            "unitStart",
+            "attributeStatement",
+            "directive",
+            "blockStart",
+            "call",
+            "ending",
+            "ending"),
+        Lists.transform(file.statements(), it -> it.body().rule()));
+  }
+
+  @Test
   void noKeywordIsReserved() {
     assertEquals(
         List.of(
@@ -171,7 +241,7 @@ class FortranSyntaxTest {
   @Test
   void aLongStatementIsContinuedInBothForms() {
     String line = "call f(" + "argument, ".repeat(20) + "'" + "text ".repeat(40) + "')";
-    for (SourceForm form : SourceForm.values()) {
+    for (SourceForm form : List.of(SourceForm.FREE, SourceForm.FIXED)) {
       FortranFile file = new FortranFile(Source.of(line), SourceForm.FREE);
       String laidOut =
           new FortranFile(Source.of(""), form).render(file.statements().get(0).tokens(), 1);

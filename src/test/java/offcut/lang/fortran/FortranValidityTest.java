@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import offcut.core.Source;
 import offcut.lang.api.Constraints;
-import offcut.lang.fortran.syntax.FortranFile;
+import offcut.lang.fortran.names.FortranProgram;
 import offcut.lang.fortran.syntax.SourceForm;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,10 +28,6 @@ class FortranValidityTest {
       end program
       """;
 
-  private static FortranValidity of(String text) {
-    return FortranValidity.of(new FortranFile(Source.of(text), SourceForm.FREE));
-  }
-
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -45,9 +41,11 @@ class FortranValidityTest {
       (?<=use m\\n)implicit none | false | false
       """)
   void aDeletionIsJudgedForACompileAndForARun(String deleted, boolean compiles, boolean runs) {
-    FortranValidity candidate = of(PROGRAM.replaceFirst(deleted, ""));
-    assertEquals(compiles, candidate.keepsThatOf(of(PROGRAM), new Constraints(false, true, false)));
+    FortranProgram base = new FortranProgram(Source.of(PROGRAM), SourceForm.FREE);
+    Source candidate = Source.of(PROGRAM.replaceFirst(deleted, ""));
     assertEquals(
-        runs, candidate.keepsThatOf(of(PROGRAM), new Constraints(false, true, true, true)));
+        compiles, FortranValidity.asIn(base, new Constraints(false, true, false)).test(candidate));
+    assertEquals(
+        runs, FortranValidity.asIn(base, new Constraints(false, true, true, true)).test(candidate));
   }
 }

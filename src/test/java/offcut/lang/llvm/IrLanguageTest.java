@@ -34,18 +34,19 @@ class IrLanguageTest {
     String ir =
         """
         define void @f(i128 %a, ptr %p) {
-          %sum = add i128 %a, 1 ; idle
+          %sum = add i128 %a, 1 ; idle, in \u00c3\u0085ngstr
           %q = sdiv i128 %a, %a
           store i128 %q, ptr %p, align 16
           ret void
         }
+        ; \u00c3\u0085ngstr
         """;
     Oracle fails =
         candidate ->
             candidate
                     .text()
                     .matches(
-                        "(?s)define \\w+ @f\\(i128 %a.*= sdiv i128 %a, %a\n.*(store|ret) i128 %\\w+.*}\\s*")
+                        "(?s)define \\w+ @f\\(i128 %a.*= sdiv i128 %a, %a\n.*(store|ret) i128 %\\w+.*}.*")
                 ? new Verdict.Reproduces()
                 : new Verdict.Rejected();
     BestResult best = new BestResult(IR.read(ir), IR::size, (source, size, passes, removed) -> {});

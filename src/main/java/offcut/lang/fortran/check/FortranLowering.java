@@ -40,7 +40,7 @@ import offcut.toolchain.message.SourceLine;
 final class FortranLowering {
   private static final Pattern DECLARED_ON_DEVICE =
       Pattern.compile(
-          "(?im)^[ \\t]*[!c*]\\$(?:omp +declare[ _]+target|acc +declare)\\b((?:.*&[ \\t\\r]*\\n)*.*)");
+          "(?dim)^[ \\t]*[!c*]\\$(?:omp +declare[ _]+target|acc +declare)\\b((?:.*&[ \\t\\r]*\\n)*.*)");
 
   private static final String SENTINEL = "!$omp";
 
@@ -300,7 +300,7 @@ final class FortranLowering {
   }
 
   private SourceLine lineOf(Statement statement) {
-    return lines.at(file.codeStart(statement));
+    return lines.at(statement.codeStart());
   }
 
   private void replace(Statement statement, List<String> statements) {

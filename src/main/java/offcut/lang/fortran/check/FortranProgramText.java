@@ -32,9 +32,7 @@ public record FortranProgramText(SourceForm form) implements ProgramText {
     LineMap lines = new LineMap(source.text(), "");
     List<Edit> edits = new ArrayList<>();
     for (Statement statement :
-        file.statements().stream()
-            .filter(it -> lines.at(file.codeStart(it)).line() == line)
-            .toList()) {
+        file.statements().stream().filter(it -> lines.at(it.codeStart()).line() == line).toList()) {
       for (Phrase clause : statement.body().children("clause")) {
         List<Phrase> items = clause.all("argument").toList();
         if (finding.defect() == Defect.UNSET_PRIVATE

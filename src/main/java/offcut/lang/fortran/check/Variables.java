@@ -83,11 +83,7 @@ final class Variables {
   }
 
   private static List<String> entitiesOf(Statement statement) {
-    List<Phrase> listed =
-        statement.is("other")
-            ? statement.body().all("argument").toList()
-            : statement.body().children(statement.is("declaration") ? "entity" : "item");
-    return Lists.transform(listed, statement::spelling);
+    return Lists.transform(statement.items(), item -> statement.spelling(item.phrase()));
   }
 
   private static Sort sortOf(String attributes, String entity) {

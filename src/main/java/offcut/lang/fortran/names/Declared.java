@@ -13,7 +13,8 @@ import offcut.lang.fortran.syntax.Statement;
 /**
  * A name of Fortran with all that its scope says of it.
  *
- * @param statements those that declare it or give it an attribute. None for an implicit variable.
+ * @param statements those that declare it or give it an attribute. A dummy argument that has none
+ *     has its header, and any other implicit variable has none.
  * @param scope the unit, type or block that has it; nothing for a main program with no first
  *     statement
  */
@@ -69,7 +70,7 @@ public record Declared(
         .anyMatch(
             statement ->
                 statement.keyword().equals(attribute)
-                    || statement.body().children("attribute").stream()
+                    || statement.attributes().stream()
                         .anyMatch(it -> statement.word(it.first()).equals(attribute)));
   }
 
@@ -81,7 +82,7 @@ public record Declared(
               .filter(item -> statement.word(item.first() + 1).equals("("))
               .flatMap(item -> item.all("arguments").findFirst());
       Optional<Phrase> shared =
-          statement.body().children("attribute").stream()
+          statement.attributes().stream()
               .filter(it -> statement.word(it.first()).equals("dimension"))
               .flatMap(it -> it.child("arguments").stream())
               .findFirst();

@@ -1,61 +1,58 @@
 package offcut.lang.fortran.names;
 
-import com.google.common.collect.LinkedListMultimap;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
+import com.google.common.collect.Range;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
-import offcut.lang.fortran.syntax.Phrase;
 import offcut.lang.fortran.syntax.Statement;
 
 /**
  * The names of a program's files. A name is looked for in the scopes around its use, from the
  * innermost out, and in each among its own declarations and then in the modules that it uses, with
- * their {@code only} lists and renames. Whether a module keeps a name private is not looked at.
+ * their {@code only} lists, renames and private names.
  */
 public final class Scopes {
-  private static final Pattern GIVES_ATTRIBUTE =
-      Pattern.compile(
-          "dimension|allocatable|pointer|target|optional|external|parameter|common|save");
+  private static final Pattern PARENT_TYPE = Pattern.compile("extends \\( (\\w+)");
 
-  /** A unit, a type or a block, or else the top of a file. */
-  private record Scope(FortranFile file, Optional<Construct> construct) {
-    List<Construct> body() {
-      return construct.map(Construct::body).orElse(file.top());
-    }
-  }
+  /** Modules that pass a name on for longer than this are taken to form a cycle. */
+  private static final int LONGEST_CHAIN = 300;
 
-  /** What a scope declares, and its {@code use} statements. */
-  private record Table(Map<String, Declared> own, List<Statement> uses) {}
+  private record Unit(FortranFile file, Construct construct) {}
 
-  private final Map<String, Scope> modules = new HashMap<>();
+  private final Map<String, Unit> modules = new HashMap<>();
   private final Map<String, Declared> externals = new HashMap<>();
-  private final Map<Object, Table> tables = new HashMap<>();
+  private final Map<Object, Scope> scopes = new HashMap<>();
+
+  /** The statements from the {@code contains} of a main program with no header to its end. */
+  private final Map<FortranFile, Range<Integer>> inHeadlessMain = new HashMap<>();
+
+  private final Map<String, Boolean> passingOnUnknown = new HashMap<>();
 
   public Scopes(List<FortranFile> files) {
     for (FortranFile file : files) {
+      int contains = -1;
       for (Construct unit : file.top()) {
-        if (unit.isModule()) {
-          modules.putIfAbsent(unit.name(), new Scope(file, Optional.of(unit)));
+        Statement head = unit.head();
+        if (unit.isModule() || (unit.isUnit() && head.keyword().equals("submodule"))) {
+          modules.putIfAbsent(unit.name(), new Unit(file, unit));
         } else if (unit.isProcedure()) {
           externals.putIfAbsent(
               unit.name(),
               new Declared(
-                  unit.name(),
-                  Declared.Sort.PROCEDURE,
-                  file,
-                  Optional.empty(),
-                  List.of(unit.head())));
+                  unit.name(), Declared.Sort.PROCEDURE, file, Optional.empty(), List.of(head)));
+        } else if (head.isContains()) {
+          contains = head.index();
+        } else if (head.is("ending") && contains >= 0) {
+          inHeadlessMain.putIfAbsent(file, Range.closed(contains, head.index()));
         }
       }
     }
@@ -65,15 +62,7 @@ public final class Scopes {
    * What a name in lower case means in a statement. Nothing for an intrinsic or an implicit name.
    */
   public Optional<Declared> find(String name, FortranFile file, Statement statement) {
-    for (Scope scope : around(file, statement)) {
-      Optional<Declared> found = find(name, scope, new HashSet<>());
-      if (found.isPresent()) {
-        boolean isExternal =
-            found.get().sort() == Declared.Sort.OTHER && externals.containsKey(name);
-        return isExternal ? external(name) : found;
-      }
-    }
-    return Optional.empty();
+    return meaningOf(name, around(file, file.constructOf(statement))).declared();
   }
 
   /** The procedure of this name that stands outside any module. */
@@ -89,13 +78,13 @@ public final class Scopes {
             .flatMap(own -> find(own, variable.file(), variable.typing().orElseThrow()));
     for (Set<Declared> seen = new HashSet<>(); type.filter(seen::add).isPresent(); ) {
       Declared own = type.get();
-      Declared found = tableOf(new Scope(own.file(), Optional.of(own.definition()))).own.get(name);
+      Declared found = scopeOf(own.file(), Optional.of(own.definition())).own.get(name);
       if (found != null) {
         return Optional.of(found);
       }
       Statement head = own.statements().get(0);
       type =
-          Text.find(Pattern.compile("extends \\( (\\w+)"), head.spelling(head.body()))
+          Text.find(PARENT_TYPE, head.spelling(head.body()))
               .flatMap(parent -> find(parent.group(1), own.file(), head));
     }
     return Optional.empty();
@@ -103,148 +92,122 @@ public final class Scopes {
 
   /** Whether a name that is not declared is a variable there. */
   public boolean allowsImplicit(FortranFile file, Statement statement) {
-    return around(file, statement).stream()
-        .flatMap(scope -> scope.body().stream())
-        .noneMatch(it -> it.head().is("implicitNone"));
+    return around(file, file.constructOf(statement)).stream().noneMatch(Scope::hasImplicitNone);
   }
 
   /** The {@code use} statements, around one, of the modules that these files lack. */
   public List<Statement> foreignUses(FortranFile file, Statement statement) {
-    return around(file, statement).stream()
-        .flatMap(scope -> tableOf(scope).uses.stream())
+    return around(file, file.constructOf(statement)).stream()
+        .flatMap(scope -> scope.uses.stream())
         .filter(use -> use.neededUnits().noneMatch(modules::containsKey))
         .toList();
   }
 
-  private static List<Scope> around(FortranFile file, Statement statement) {
-    List<Scope> scopes = new ArrayList<>();
-    Construct outermost = file.constructOf(statement);
-    for (Optional<Construct> outer = Optional.of(outermost);
+  /** The scopes that a construct sees, from its own, if it is one, outwards. */
+  List<Scope> around(FortranFile file, Construct construct) {
+    List<Scope> found = new ArrayList<>();
+    Construct outermost = construct;
+    for (Optional<Construct> outer = Optional.of(construct);
         outer.isPresent();
         outer = file.parentOf(outermost)) {
       outermost = outer.get();
-      if (outermost.isUnit() || outermost.head().keyword().matches("block|associate")) {
-        scopes.add(new Scope(file, outer));
+      if (outermost.isScope()) {
+        found.add(scopeOf(file, outer));
       }
     }
-    // Without a first statement, a main program's own procedures stand after its contains.
-    int start = outermost.head().start();
-    if (!outermost.isUnit()
-        || file.top().stream()
-            .anyMatch(it -> it.head().keyword().equals("contains") && it.head().start() < start)) {
-      scopes.add(new Scope(file, Optional.empty()));
+    Range<Integer> main = inHeadlessMain.get(file);
+    if (!outermost.isUnit() || (main != null && main.contains(outermost.head().index()))) {
+      found.add(scopeOf(file, Optional.empty()));
     }
-    return scopes;
+    for (Optional<Unit> parent = parentOf(outermost);
+        parent.isPresent() && found.size() < LONGEST_CHAIN;
+        parent = parentOf(parent.get().construct)) {
+      found.add(scopeOf(parent.get()));
+    }
+    return found;
   }
 
-  private Optional<Declared> find(String name, Scope scope, Set<List<Object>> visited) {
-    Table table = tableOf(scope);
-    if (table.own.containsKey(name) || !visited.add(List.of(table.uses, name))) {
-      return Optional.ofNullable(table.own.get(name));
-    }
-    for (Statement use : table.uses) {
-      Optional<Declared> found =
-          use.neededUnits()
-              .map(modules::get)
-              .filter(Objects::nonNull)
-              .findFirst()
-              .flatMap(
-                  module -> nameInModule(name, use).flatMap(there -> find(there, module, visited)));
-      if (found.isPresent()) {
-        return found;
+  private Optional<Unit> parentOf(Construct submodule) {
+    return submodule.isUnit()
+        ? Streams.findLast(submodule.head().neededUnits()).map(modules::get)
+        : Optional.empty();
+  }
+
+  /** An interface of an external procedure in these files means that procedure. */
+  Meaning meaningOf(String name, List<Scope> around) {
+    for (Scope scope : around) {
+      Meaning found = meaningIn(scope, name, 0);
+      if (found.isKnown()) {
+        Optional<Declared> external =
+            found
+                .declared()
+                .filter(it -> it.sort() == Declared.Sort.OTHER)
+                .flatMap(it -> external(it.name()));
+        return external.isPresent() ? new Meaning(external, found.imports()) : found;
       }
     }
-    return Optional.empty();
+    return Meaning.UNKNOWN;
   }
 
-  /** What a module calls the thing that a {@code use} statement makes known by this name. */
-  private static Optional<String> nameInModule(String name, Statement use) {
-    boolean isHidden = use.tokens().stream().anyMatch("only"::equalsIgnoreCase);
-    for (Phrase item : use.body().children("item")) {
-      String there = use.word(item.end() - 1);
-      if (use.word(item.first()).equals(name)) {
-        return Optional.of(there);
-      }
-      isHidden |= there.equals(name);
+  private Meaning meaningIn(Scope scope, String name, int depth) {
+    Declared own = scope.own.get(name);
+    if (own != null) {
+      return new Meaning(Optional.of(own), List.of());
+    } else if (scope.uses.isEmpty() || depth > LONGEST_CHAIN) {
+      return Meaning.UNKNOWN;
     }
-    return isHidden ? Optional.empty() : Optional.of(name);
+    // The first entry ends a cycle of modules.
+    Meaning known = scope.meanings.putIfAbsent(name, Meaning.UNKNOWN);
+    if (known == null) {
+      known = imported(scope, name, depth + 1);
+      scope.meanings.put(name, known);
+    }
+    return known;
   }
 
-  private Table tableOf(Scope scope) {
-    return tables.computeIfAbsent(
-        scope.construct.<Object>map(Construct::head).orElse(scope.file), any -> read(scope));
-  }
-
-  private static Table read(Scope scope) {
-    ListMultimap<String, Statement> declaring = LinkedListMultimap.create();
-    List<Statement> uses = new ArrayList<>();
-    Optional<Statement> head = scope.construct.map(Construct::head);
-    head.filter(it -> it.keyword().equals("associate"))
-        .ifPresent(
-            it ->
-                it.body()
-                    .child("arguments")
-                    .orElseThrow()
-                    .children("argument")
-                    .forEach(pair -> declaring.put(it.word(pair.first()), it)));
-    for (Construct construct : scope.body()) {
-      Statement statement = construct.head();
-      if (statement.is("use")) {
-        uses.add(statement);
-      } else if (statement.keyword().matches("interface|abstract|enum")) {
-        construct
-            .statements()
-            .filter(it -> !it.is("declaration"))
-            .forEach(
-                it -> it.declared().forEach(name -> declaring.put(it.spelling(name), statement)));
-      } else if (!statement.is("assignment")
-          && GIVES_ATTRIBUTE.matcher(statement.keyword()).matches()) {
-        namesListedIn(statement).forEach(name -> declaring.put(name, statement));
-      } else if (!construct.isModule() && !statement.is("blockStart")) {
-        statement.declared().forEach(name -> declaring.put(statement.spelling(name), statement));
+  /** What the item of a {@code use} statement means, even if its scope declares the name too. */
+  Meaning imported(Scope scope, String name, int depth) {
+    Scope.Listed listed = scope.listed.get(name);
+    if (listed != null) {
+      return exported(listed.item(), listed.nameInModule(), depth).through(listed.item());
+    }
+    for (Map.Entry<Import, Set<String>> all : scope.unlisted.entrySet()) {
+      Meaning found =
+          all.getValue().contains(name) ? Meaning.UNKNOWN : exported(all.getKey(), name, depth);
+      if (found.isKnown()) {
+        return found.through(all.getKey());
       }
     }
-    Map<String, Declared> own = new HashMap<>();
-    Multimaps.asMap(declaring)
-        .forEach(
-            (name, statements) -> {
-              Declared plain =
-                  new Declared(
-                      name, Declared.Sort.VARIABLE, scope.file, scope.construct, statements);
-              own.put(
-                  name, new Declared(name, sortOf(plain), scope.file, scope.construct, statements));
-            });
-    return new Table(own, uses);
+    return Meaning.UNKNOWN;
   }
 
-  /** The names of a statement such as {@code dimension a(n), b(2)} or {@code parameter (n = 2)}. */
-  private static List<String> namesListedIn(Statement statement) {
-    List<String> names = new ArrayList<>();
-    int depth = statement.keyword().equals("parameter") ? -1 : 0;
-    for (int i = statement.body().first() + 1; i < statement.tokens().size(); i++) {
-      depth += statement.word(i).equals("(") ? 1 : statement.word(i).equals(")") ? -1 : 0;
-      boolean startsItem =
-          statement.word(i - 1).matches("[(,]|::")
-              || i == statement.body().first() + 1
-              || (statement.word(i - 1).equals("/")
-                  && statement.keyword().equals("common")
-                  && !statement.word(i + 1).equals("/"));
-      if (depth == 0 && startsItem) {
-        statement.nameAt(i).ifPresent(names::add);
-      }
-    }
-    return names;
+  private Meaning exported(Import from, String name, int depth) {
+    Unit module = modules.get(from.module());
+    return module != null && scopeOf(module).exports(name)
+        ? meaningIn(scopeOf(module), name, depth)
+        : Meaning.UNKNOWN;
   }
 
-  private static Declared.Sort sortOf(Declared name) {
-    Statement first = name.statements().get(0);
-    if (first.is("unitStart", "typeStart")) {
-      return first.is("unitStart") ? Declared.Sort.PROCEDURE : Declared.Sort.TYPE;
-    } else if (first.is("blockStart", "binding")
-        || name.has("external")
-        || name.type().startsWith("procedure")) {
-      return Declared.Sort.OTHER;
+  /** Whether a module may give names that none of these files has. */
+  boolean mayGiveUnknownNames(String name) {
+    Unit module = modules.get(name);
+    Boolean known = passingOnUnknown.putIfAbsent(name, module == null);
+    if (known == null && module != null) {
+      Scope scope = scopeOf(module);
+      known =
+          scope.exports("")
+              && scope.unlisted.keySet().stream().anyMatch(it -> mayGiveUnknownNames(it.module()));
+      passingOnUnknown.put(name, known);
     }
-    return name.has("parameter") ? Declared.Sort.CONSTANT : Declared.Sort.VARIABLE;
+    return known == null || known;
+  }
+
+  private Scope scopeOf(Unit unit) {
+    return scopeOf(unit.file, Optional.of(unit.construct));
+  }
+
+  private Scope scopeOf(FortranFile file, Optional<Construct> construct) {
+    return scopes.computeIfAbsent(
+        construct.<Object>map(Construct::head).orElse(file), any -> new Scope(file, construct));
   }
 }

@@ -1,20 +1,18 @@
 package offcut.lang.fortran.passes;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
+import offcut.lang.fortran.names.FortranProgram;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
+import offcut.lang.fortran.syntax.Phrase;
+import offcut.lang.fortran.syntax.SourceForm;
 import offcut.lang.fortran.syntax.Statement;
 
-/** Deletes and hoists statements and blocks. */
-final class DeleteStatements {
+/** Deletes and hoists statements and blocks, and what of their text is no code. */
+public final class DeleteStatements {
   private DeleteStatements() {}
 
   /** A loop cannot go without the directive that is on it. */
@@ -22,86 +20,118 @@ final class DeleteStatements {
     return file.parentOf(construct)
         .filter(
             parent ->
-                parent.isLoopDirective()
-                    && parent.body().size() == 1
+                parent.body().size() == 1
+                    && parent.isLoopDirective()
                     && construct.head().keyword().equals("do"))
         .orElse(construct);
   }
 
   /** Declarations go with their uses instead, and {@code implicit none} only with its unit. */
-  static Stream<Edit> delete(FortranFile file) {
-    Stream<Edit> constructs =
+  static Stream<Change> delete(FortranProgram program) {
+    FortranFile file = program.file();
+    Stream<Change> constructs =
         file.constructs()
             .filter(
                 it ->
                     !it.head().is("implicitNone", "ending", "declaration", "typeStart")
                         && !it.isModule())
-            .map(it -> new Change(file).delete(withItsDirective(it, file)).edit());
-    return Stream.concat(constructs, mainWithoutHeader(file).stream());
+            .map(it -> new Change(file).delete(withItsDirective(it, file)));
+    List<Construct> main = mainWithoutHeader(file);
+    Change withoutMain = new Change(file);
+    main.forEach(withoutMain::delete);
+    return Stream.concat(
+        constructs, Stream.of(withoutMain).filter(any -> main.size() < file.top().size()));
   }
 
-  /** Such a main program is no construct: it is all that stands outside the other units. */
-  private static Optional<Edit> mainWithoutHeader(FortranFile file) {
-    List<Construct> outside = file.top().stream().filter(it -> !it.isUnit()).toList();
-    if (outside.size() == file.top().size()
-        || outside.stream().noneMatch(it -> it.head().is("ending"))) {
-      return Optional.empty();
+  /**
+   * Such a main program is no construct: it is all outside the other units, up to an {@code end}.
+   */
+  public static List<Construct> mainWithoutHeader(FortranFile file) {
+    List<Construct> main = new ArrayList<>();
+    boolean followsContains = false;
+    for (Construct construct : file.top()) {
+      followsContains |= construct.head().isContains();
+      if ((followsContains || !construct.isUnit()) && !construct.head().word(0).startsWith("#")) {
+        main.add(construct);
+      }
+      if (construct.head().is("ending")) {
+        return main;
+      }
     }
-    Change change = new Change(file);
-    outside.forEach(change::delete);
-    return Optional.of(change.edit());
+    return List.of();
   }
 
   /** Keeps only the body of a block or a directive, or one branch of that. */
-  static Stream<Edit> hoist(FortranFile file) {
-    List<Edit> edits = new ArrayList<>();
+  static Stream<Change> hoist(FortranProgram program) {
+    FortranFile file = program.file();
+    List<Change> changes = new ArrayList<>();
     for (Construct block :
-        file.constructs()
-            .filter(it -> it.head().is("blockStart", "directive") && !it.body().isEmpty())
-            .toList()) {
+        file.constructs().filter(it -> it.head().is("blockStart", "directive")).toList()) {
       List<Construct> body = block.body();
-      for (int first = 0; first < body.size(); first++) {
-        List<Construct> branch =
-            body.stream().skip(first).takeWhile(it -> !it.head().is("divider")).toList();
-        if (!branch.isEmpty() && (first == 0 || body.get(first - 1).head().is("divider"))) {
-          Set<Statement> kept =
-              branch.stream().flatMap(Construct::statements).collect(toImmutableSet());
-          Change change = new Change(file);
-          block.statements().filter(statement -> !kept.contains(statement)).forEach(change::delete);
-          edits.add(change.edit());
+      int first = 0;
+      for (int end = 0; end <= body.size(); end++) {
+        if (end == body.size() || body.get(end).head().is("divider")) {
+          if (first < end) {
+            changes.add(keeping(body.subList(first, end), block, file));
+          }
+          first = end + 1;
         }
       }
     }
     for (Statement statement : file.statements()) {
-      statement
-          .body()
-          .child("action")
-          .ifPresent(
-              action ->
-                  edits.add(
-                      new Change(file)
-                          .replace(statement, statement.body().first(), action.first(), List.of())
-                          .edit()));
+      Phrase body = statement.body();
+      body.child("action")
+          .ifPresent(it -> changes.add(new Change(file).hoist(statement, it, body)));
     }
+    return changes.stream();
+  }
+
+  private static Change keeping(List<Construct> branch, Construct block, FortranFile file) {
+    Change change =
+        new Change(file)
+            .delete(block.head(), file.statements().get(branch.get(0).head().index() - 1));
+    Statement last = branch.get(branch.size() - 1).last();
+    return last.equals(block.last())
+        ? change
+        : change.delete(file.statements().get(last.index() + 1), block.last());
+  }
+
+  static Stream<Change> joinLines(FortranProgram program) {
+    return program.file().statements().stream()
+        .filter(statement -> statement.lineBreak() > 0)
+        .map(statement -> new Change(program.file()).join(statement));
+  }
+
+  /** For a failure that does not survive the layout of the whole file. */
+  static Stream<Edit> comments(FortranProgram program) {
+    FortranFile file = program.file();
+    if (file.form() == SourceForm.FLAT || file.statements().isEmpty()) {
+      return Stream.empty();
+    }
+    List<Edit> edits = new ArrayList<>();
+    for (Statement statement : file.statements()) {
+      edits.add(new Change(file).layOut(statement).edit());
+      edits.add(Edit.delete(statement.start(), statement.codeStart()));
+    }
+    edits.add(
+        Edit.delete(
+            file.statements().get(file.statements().size() - 1).end(),
+            file.source().text().length()));
     return edits.stream();
   }
 
   /** For what no other pass understands: each token, and each pair of neighbours. */
-  static Stream<Edit> tokens(FortranFile file) {
-    return file.statements().stream()
-        .filter(statement -> !statement.is("implicitNone", "ending", "directive"))
-        .flatMap(
-            statement ->
-                IntStream.range(0, statement.tokens().size())
-                    .boxed()
-                    .flatMap(
-                        i ->
-                            Stream.of(i + 1, i + 2)
-                                .filter(end -> end <= statement.tokens().size())
-                                .map(
-                                    end ->
-                                        new Change(file)
-                                            .replace(statement, i, end, List.of())
-                                            .edit())));
+  static Stream<Change> tokens(FortranProgram program) {
+    List<Change> changes = new ArrayList<>();
+    for (Statement statement : program.file().statements()) {
+      int size =
+          statement.is("implicitNone", "ending", "directive") ? 0 : statement.tokens().size();
+      for (int first = 0; first < size; first++) {
+        for (int end = first + 1; end <= Math.min(size, first + 2); end++) {
+          changes.add(new Change(program.file()).remove(statement, first, end));
+        }
+      }
+    }
+    return changes.stream();
   }
 }

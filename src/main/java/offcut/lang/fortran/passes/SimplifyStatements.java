@@ -1,285 +1,227 @@
 package offcut.lang.fortran.passes;
 
-import com.google.common.collect.Streams;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import offcut.core.Edit;
+import offcut.lang.directive.Clauses;
+import offcut.lang.fortran.names.FortranProgram;
+import offcut.lang.fortran.syntax.ClauseList;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.Phrase;
 import offcut.lang.fortran.syntax.Statement;
 
-/** Passes within one statement, and on a name's declaration together with its uses. */
+/** Passes within one statement. */
 final class SimplifyStatements {
+  /** From a longer expression, operands are dropped one by one. */
+  private static final int MOST_HOISTED_OPERANDS = 4;
+
   private SimplifyStatements() {}
 
-  private static Stream<Edit> each(
-      FortranFile file, String rule, BiFunction<Statement, Phrase, Stream<Change>> changes) {
-    return file.statements().stream()
+  /** The changes for each phrase of these rules. */
+  static Stream<Change> each(
+      FortranProgram program,
+      BiFunction<Statement, Phrase, Stream<Change>> changes,
+      String... rules) {
+    return program.file().statements().stream()
         .flatMap(
             statement ->
-                statement.tree().all(rule).flatMap(phrase -> changes.apply(statement, phrase)))
-        .map(Change::edit);
-  }
-
-  /** An attribute, a procedure's prefix or suffix, or an initial value. */
-  static Stream<Edit> dropAttribute(FortranFile file) {
-    Stream<Edit> attributes =
-        each(
-            file,
-            "attribute",
-            (statement, it) ->
-                Stream.of(
-                    new Change(file).replace(statement, it.first() - 1, it.end(), List.of())));
-    return Stream.concat(
-        attributes,
-        Stream.of("prefix", "suffix", "initializer")
-            .flatMap(
-                rule ->
-                    each(
-                        file,
-                        rule,
-                        (statement, it) ->
-                            Stream.of(new Change(file).replace(statement, it, List.of())))));
-  }
-
-  /**
-   * {@code real(wp)} becomes {@code real} and {@code 1.0_wp} becomes {@code 1.0}, wherever that
-   * kind is.
-   */
-  static Stream<Edit> dropKind(FortranFile file) {
-    Map<String, Change> byKind = new LinkedHashMap<>();
-    Function<String, Change> changeFor =
-        kind -> byKind.computeIfAbsent(kind.replaceAll("kind|\\W", ""), any -> new Change(file));
-    for (Statement statement : file.statements()) {
-      statement
-          .tree()
-          .all("selector")
-          .forEach(it -> changeFor.apply(statement.spelling(it)).replace(statement, it, List.of()));
-      statement
-          .tree()
-          .all("literal")
-          .filter(it -> statement.spelling(it).matches("[\\d.][^_]*_\\w+"))
-          .forEach(
-              it ->
-                  changeFor
-                      .apply(statement.spelling(it).replaceFirst(".*?_", ""))
-                      .replace(
-                          statement, it, List.of(statement.spelling(it).replaceFirst("_.*", ""))));
-    }
-    return Stream.concat(
-        byKind.values().stream().map(Change::edit),
-        each(
-            file,
-            "selector",
-            (statement, it) -> Stream.of(new Change(file).replace(statement, it, List.of()))));
-  }
-
-  /** Drops an array's last dimension, or all, in its declaration and wherever it has subscripts. */
-  static Stream<Edit> dropRank(FortranFile file) {
-    List<Edit> edits = new ArrayList<>();
-    for (Name name : Name.allOf(file).toList()) {
-      Optional<Phrase> shape = name.entity().flatMap(entity -> entity.child("arguments"));
-      for (boolean all : shape.isEmpty() ? List.<Boolean>of() : List.of(true, false)) {
-        Change change = new Change(file);
-        BiConsumer<Statement, Phrase> drop =
-            (statement, list) -> {
-              int rank = list.children().size();
-              if (all || rank < 2) {
-                change.replace(statement, list, List.of());
-              } else {
-                change.removeItem(statement, list.children().get(rank - 1));
-              }
-            };
-        drop.accept(name.declaration(), shape.orElseThrow());
-        name.uses()
-            .forEach(
-                (statement, token) ->
-                    statement
-                        .tree()
-                        .all("arguments")
-                        .filter(list -> list.first() == token + 1)
-                        .forEach(list -> drop.accept(statement, list)));
-        edits.add(change.edit());
-      }
-    }
-    return edits.stream();
-  }
-
-  /** Puts a named constant's value in the place of its uses. */
-  static Stream<Edit> inlineParameter(FortranFile file) {
-    List<Edit> edits = new ArrayList<>();
-    for (Name name :
-        Name.allOf(file)
-            .filter(
-                it -> it.declaration().spelling(it.declaration().body()).contains(", parameter"))
-            .toList()) {
-      Statement declaration = name.declaration();
-      name.entity()
-          .flatMap(entity -> entity.child("initializer"))
-          .ifPresent(
-              initializer -> {
-                List<String> value = declaration.tokens(initializer.children().get(0));
-                List<String> operand =
-                    value.size() == 1
-                        ? value
-                        : Streams.concat(Stream.of("("), value.stream(), Stream.of(")")).toList();
-                Change change = new Change(file);
-                name.uses()
-                    .forEach(
-                        (statement, token) ->
-                            change.replace(
-                                statement,
-                                token,
-                                token + 1,
-                                statement.word(token).equals(name.text())
-                                    ? operand
-                                    : List.of(
-                                        statement.word(token).replaceFirst("_.*", "_")
-                                            + String.join("", value))));
-                edits.add(
-                    (declaration.body().children("entity").size() == 1
-                            ? change.delete(declaration)
-                            : change.removeItem(declaration, name.entity().orElseThrow()))
-                        .edit());
-              });
-    }
-    return edits.stream();
-  }
-
-  /** A derived type becomes {@code real}, and {@code class} becomes {@code type}. */
-  static Stream<Edit> simplifyType(FortranFile file) {
-    return each(
-        file,
-        "typeSpec",
-        (statement, type) ->
-            type.child("arguments").isEmpty()
-                ? Stream.empty()
-                : Stream.of(
-                    new Change(file).replace(statement, type, List.of("real")),
-                    new Change(file)
-                        .replace(statement, type.first(), type.first() + 1, List.of("type"))));
+                statement.tree().all(rules).flatMap(phrase -> changes.apply(statement, phrase)));
   }
 
   /** An argument, a bound, an item of a list or a loop's step. */
-  static Stream<Edit> deleteItem(FortranFile file) {
-    Stream<Edit> listed =
-        Stream.of("arguments", "arrayConstructor", "tail", "use", "attributeStatement")
-            .flatMap(
-                rule ->
-                    each(
-                        file,
-                        rule,
-                        (statement, list) ->
-                            statement.is("directive", "unitStart")
-                                ? Stream.empty()
-                                : list.children().stream()
-                                    .filter(item -> item.is("argument", "expression", "item"))
-                                    .map(item -> new Change(file).removeItem(statement, item))));
-    Stream<Edit> bounds =
-        each(
-            file,
-            "argument",
-            (statement, it) ->
-                it.children().stream()
-                    .filter(
-                        bound ->
-                            !statement.is("directive")
-                                && (statement.word(bound.end()).equals(":")
-                                    || statement.word(bound.first() - 1).equals(":")))
-                    .map(bound -> new Change(file).replace(statement, bound, List.of())));
-    return Stream.concat(listed, bounds);
+  static Stream<Change> deleteItem(FortranProgram program) {
+    FortranFile file = program.file();
+    List<Change> changes = new ArrayList<>();
+    for (Statement statement : file.statements()) {
+      if (statement.is("directive", "unitStart")) {
+        continue;
+      }
+      boolean isComponent =
+          file.parentOf(file.constructOf(statement))
+              .filter(it -> it.head().is("typeStart"))
+              .isPresent();
+      if (isComponent || statement.is("use", "attributeStatement")) {
+        statement
+            .items()
+            .forEach(item -> changes.add(new Change(file).removeItem(statement, item)));
+      }
+      for (Phrase list :
+          statement.tree().all("arguments", "arrayConstructor", "tail", "launch").toList()) {
+        list.children().stream()
+            .filter(item -> item.is("argument", "expression"))
+            .forEach(item -> changes.add(new Change(file).removeItem(statement, item)));
+      }
+      statement
+          .tree()
+          .all("argument")
+          .flatMap(argument -> argument.children().stream())
+          .filter(
+              it ->
+                  statement.word(it.end()).equals(":")
+                      || statement.word(it.first() - 1).equals(":"))
+          .forEach(bound -> changes.add(new Change(file).remove(statement, bound)));
+      List<Phrase> bounds =
+          statement.is("blockStart") ? statement.body().children("expression") : List.of();
+      if (bounds.size() == 3) {
+        changes.add(new Change(file).removeItem(statement, bounds.get(2)));
+      }
+    }
+    return changes.stream();
   }
 
   /**
-   * An expression becomes one of its operands, and a call or parentheses one of their arguments.
+   * An expression loses an operand or becomes one, a call or parentheses become one of their
+   * arguments, and a reference loses its last component or its subscripts.
    */
-  static Stream<Edit> hoistExpression(FortranFile file) {
-    Stream<Edit> operands =
-        each(
-            file,
-            "expression",
-            (statement, it) ->
-                it.children("operand").stream()
-                    .map(
-                        operand ->
-                            new Change(file).replace(statement, it, statement.tokens(operand))));
-    return Stream.concat(
-        operands,
-        each(
-            file,
-            "operand",
-            (statement, it) ->
-                it.all("argument")
-                    .limit(3)
-                    .map(
+  static Stream<Change> hoistExpression(FortranProgram program) {
+    FortranFile file = program.file();
+    return each(
+        program,
+        (statement, phrase) -> {
+          List<Change> changes = new ArrayList<>();
+          List<Phrase> operands = phrase.children("operand");
+          for (int i = 0; operands.size() > 1 && i < operands.size(); i++) {
+            if (operands.size() <= MOST_HOISTED_OPERANDS) {
+              changes.add(new Change(file).hoist(statement, operands.get(i), phrase));
+            }
+            changes.add(
+                i == 0
+                    ? new Change(file).remove(statement, phrase.first(), operands.get(1).first())
+                    : new Change(file)
+                        .remove(statement, operands.get(i - 1).end(), operands.get(i).end()));
+          }
+          if (phrase.is("operand")) {
+            Phrase value = phrase.children().get(0);
+            changes.add(new Change(file).hoist(statement, value, phrase));
+            (value.is("reference") ? value.child("arguments") : Optional.of(value))
+                .stream()
+                    .flatMap(
+                        list -> list.children().stream().filter(it -> it.is("argument")).limit(3))
+                    .forEach(
                         argument ->
-                            new Change(file).replace(statement, it, statement.tokens(argument)))));
+                            changes.add(new Change(file).hoist(statement, argument, phrase)));
+          } else if (phrase.is("reference") && phrase.children().size() > 1) {
+            Phrase before = phrase.children().get(phrase.children().size() - 2);
+            changes.add(new Change(file).remove(statement, before.end(), phrase.end()));
+          }
+          return changes.stream();
+        },
+        "expression",
+        "operand",
+        "reference");
   }
 
-  static Stream<Edit> toConstant(FortranFile file) {
-    Stream<Edit> conditions =
-        each(
-            file,
-            "condition",
-            (statement, it) ->
-                Stream.of(
-                    new Change(file).replace(statement, it.children().get(0), List.of(".true."))));
-    return Stream.concat(
-        conditions,
-        each(
-            file,
-            "expression",
-            (statement, it) ->
-                statement.is("unitStart", "use", "attributeStatement")
-                        || statement.word(it.first() - 2).matches("intent|type|class")
-                    ? Stream.empty()
-                    : Stream.of(new Change(file).replace(statement, it, List.of("1")))));
+  static Stream<Change> toConstant(FortranProgram program) {
+    return each(
+        program,
+        (statement, it) -> {
+          String before = statement.word(it.first() - 2);
+          if (statement.is("unitStart", "use", "attributeStatement", "typeStart")
+              || Set.of("intent", "type", "class").contains(before)
+              || statement.isKeywordAt(it.first())
+              || isListedVariable(statement, it)) {
+            return Stream.empty();
+          }
+          boolean isCondition =
+              statement.word(it.first() - 1).equals("(")
+                  && Set.of("if", "elseif", "while").contains(before);
+          return Stream.of(
+              new Change(program.file())
+                  .replace(statement, it, List.of(isCondition ? ".true." : "1")));
+        },
+        "expression");
   }
 
-  /** What follows {@code end}, a needless {@code ::}, a label, and empty parentheses. */
-  static Stream<Edit> dropOptionalWords(FortranFile file) {
+  /** Whether an expression is an item of a clause such as {@code map}, or one of its modifiers. */
+  private static boolean isListedVariable(Statement statement, Phrase expression) {
+    Optional<Phrase> clause = statement.body().around(expression.first(), "clause");
+    return clause.isPresent()
+        && Clauses.listsVariables(statement.word(clause.get().first()))
+        && statement.nameAt(expression.first()).isPresent()
+        && clause
+            .get()
+            .around(expression.first(), "arguments")
+            .filter(list -> list.first() == clause.get().first() + 1)
+            .isPresent();
+  }
+
+  /** {@code do concurrent (i = 1:n, j = 1:m) local(t)} becomes {@code do i = 1, n}. */
+  static Stream<Change> toCountedLoop(FortranProgram program) {
+    List<Change> changes = new ArrayList<>();
+    for (Statement loop : program.file().statements()) {
+      Optional<Phrase> word =
+          loop.body().child("name").filter(it -> loop.spelling(it).equals("concurrent"));
+      for (Phrase index :
+          word.flatMap(any -> loop.body().child("arguments"))
+              .map(Phrase::children)
+              .orElse(List.of())) {
+        List<String> tokens = new ArrayList<>(loop.tokens(index));
+        int colon = ClauseList.colonIn(loop, index) - index.first();
+        if (colon > 0) {
+          tokens.set(colon, ",");
+          changes.add(
+              new Change(program.file())
+                  .replace(loop, word.orElseThrow().first(), loop.body().end(), tokens));
+        }
+      }
+    }
+    return changes.stream();
+  }
+
+  /** What follows {@code end}, a needless {@code ::}, a label or a name, and empty parentheses. */
+  static Stream<Change> dropOptionalWords(FortranProgram program) {
+    FortranFile file = program.file();
     List<Change> changes = new ArrayList<>();
     for (Statement statement : file.statements()) {
       Phrase body = statement.body();
       Construct construct = file.constructOf(statement);
-      boolean endsOuterUnit =
-          (construct.isUnit() && file.parentOf(construct).isEmpty())
-              || construct.head().equals(statement);
       if (statement.is("ending")) {
-        changes.add(
-            new Change(file)
-                .replace(
-                    statement,
-                    body.first() + (endsOuterUnit || !statement.keyword().equals("end") ? 1 : 2),
-                    body.end(),
-                    List.of()));
+        boolean needsWord =
+            !construct.head().equals(statement)
+                && !(construct.isUnit() && file.parentOf(construct).isEmpty());
+        int kept = needsWord && statement.keyword().equals("end") ? 2 : 1;
+        Change change = new Change(file).remove(statement, body.first() + kept, body.end());
+        construct
+            .head()
+            .tree()
+            .child("constructName")
+            .ifPresent(it -> change.remove(construct.head(), it.first(), it.end() + 1));
+        changes.add(change);
       } else if (statement.is("directive") && !construct.head().equals(statement)) {
         changes.add(new Change(file).delete(statement));
-      } else if (body.children("attribute").isEmpty()
-          && body.all("initializer").findAny().isEmpty()
-          && statement.is("declaration", "typeStart", "use", "attributeStatement")) {
+      } else if (statement.is("declaration", "typeStart", "use", "attributeStatement")
+          && statement.attributes().isEmpty()
+          && body.all("initializer").findAny().isEmpty()) {
         int colons = statement.tokens().indexOf("::");
+        changes.add(new Change(file).remove(statement, Math.max(0, colons), colons + 1));
+      }
+      if (statement.is("use") && statement.hasOnlyList()) {
         changes.add(
-            new Change(file).replace(statement, Math.max(0, colons), colons + 1, List.of()));
+            new Change(file)
+                .remove(statement, body.child("moduleName").orElseThrow().end(), body.end()));
       }
       statement
           .tree()
           .all("arguments")
           .filter(list -> list.size() == 2)
-          .forEach(list -> changes.add(new Change(file).replace(statement, list, List.of())));
+          .forEach(list -> changes.add(new Change(file).remove(statement, list)));
       statement
           .tree()
           .child("label")
-          .ifPresent(label -> changes.add(new Change(file).replace(statement, label, List.of())));
+          .ifPresent(it -> changes.add(new Change(file).remove(statement, it)));
+      body.child("label").ifPresent(it -> changes.add(withEndDo(construct, it, file)));
     }
-    return changes.stream().map(Change::edit);
+    return changes.stream();
+  }
+
+  /** {@code do 10} with {@code 10 continue} becomes {@code do} with {@code end do}. */
+  private static Change withEndDo(Construct loop, Phrase label, FortranFile file) {
+    Change change = new Change(file).remove(loop.head(), label);
+    loop.end().ifPresent(end -> change.replace(end, end.tree(), List.of("enddo")));
+    return change;
   }
 }

@@ -5,7 +5,7 @@ import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import offcut.core.Edit;
+import offcut.lang.fortran.names.FortranProgram;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.Statement;
@@ -14,7 +14,8 @@ import offcut.lang.fortran.syntax.Statement;
 final class Submodules {
   private Submodules() {}
 
-  static Stream<Edit> toModule(FortranFile file) {
+  static Stream<Change> toModule(FortranProgram program) {
+    FortranFile file = program.file();
     return file.top().stream()
         .filter(
             unit ->
@@ -24,7 +25,7 @@ final class Submodules {
         .map(submodule -> toModule(submodule, file));
   }
 
-  private static Edit toModule(Construct submodule, FortranFile file) {
+  private static Change toModule(Construct submodule, FortranFile file) {
     Statement head = submodule.head();
     Statement end = submodule.end().orElseThrow();
     Change change = new Change(file);
@@ -49,7 +50,7 @@ final class Submodules {
         change.replace(start, start.body(), withoutPrefix(start));
       }
     }
-    return change.edit();
+    return change;
   }
 
   private static Optional<Construct> interfaceOf(String name, FortranFile file) {

@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingInt;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -69,7 +68,7 @@ public final class FortranPieces {
                 .toList();
         pieces.add(
             new FortranPiece(
-                file, scopes, code, spanOf(nest), Piece.Sort.NEST, locationOf(nest, nest.head())));
+                file, scopes, code, nest.span(), Piece.Sort.NEST, locationOf(nest, nest.head())));
       }
     }
     if (pieces.isEmpty()) {
@@ -84,7 +83,7 @@ public final class FortranPieces {
     }
     file.constructs()
         .filter(it -> it.isUnit() && !it.isModule() && !isPure(it))
-        .map(FortranPieces::executablePartOf)
+        .map(Construct::executablePart)
         .filter(part -> !part.isEmpty())
         .map(part -> piece(part, Piece.Sort.FUNCTION))
         .sorted(comparingInt(Piece::tokens))
@@ -106,52 +105,24 @@ public final class FortranPieces {
         .flatMap(it -> wanted.test(it) ? Stream.of(it) : outermost(it.body(), wanted));
   }
 
-  /** A conditional of the preprocessor at its start belongs to it if that holds no declaration. */
-  static List<Construct> executablePartOf(Construct unit) {
-    List<Construct> own =
-        unit.body().stream().takeWhile(it -> !it.head().keyword().equals("contains")).toList();
-    int start = 0;
-    int depth = 0;
-    boolean isInSpecification = false;
-    for (int i = 0; i < own.size(); i++) {
-      String word = own.get(i).head().word(0);
-      depth += word.matches("#\\s*if.*") ? 1 : word.matches("#\\s*endif.*") ? -1 : 0;
-      isInSpecification |= own.get(i).isSpecification() || word.matches("!\\$\\s+use\\b.*");
-      if (isInSpecification && depth == 0) {
-        start = i + 1;
-        isInSpecification = false;
-      }
-    }
-    return own.subList(start, own.size());
-  }
-
   private Piece piece(List<Construct> code, Piece.Sort sort) {
     Statement first =
-        sort == Piece.Sort.FUNCTION ? unitOf(code.get(0)).orElseThrow().head() : code.get(0).head();
+        sort == Piece.Sort.FUNCTION
+            ? file.unitAround(code.get(0)).orElseThrow().head()
+            : code.get(0).head();
     return new FortranPiece(
         file,
         scopes,
         code.stream().flatMap(Construct::statements).toList(),
-        Span.of(code.get(0).head().start(), spanOf(code.get(code.size() - 1)).end()),
+        Span.of(code.get(0).head().start(), code.get(code.size() - 1).span().end()),
         sort,
         locationOf(code.get(0), first));
-  }
-
-  private static Span spanOf(Construct construct) {
-    return Span.of(
-        construct.head().start(),
-        construct.statements().mapToInt(Statement::end).max().orElseThrow());
-  }
-
-  private Optional<Construct> unitOf(Construct construct) {
-    return file.parentOf(construct)
-        .flatMap(outer -> outer.isUnit() ? Optional.of(outer) : unitOf(outer));
   }
 
   private Location locationOf(Construct code, Statement first) {
     return new Location(
         name,
-        ReplayText.lineAt(file.source().text(), file.codeStart(first)),
-        unitOf(code).map(Construct::name).orElse(""));
+        ReplayText.lineAt(file.source().text(), first.codeStart()),
+        file.unitAround(code).map(Construct::name).orElse(""));
   }
 }

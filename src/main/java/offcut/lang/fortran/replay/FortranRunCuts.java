@@ -43,7 +43,7 @@ public record FortranRunCuts(FortranFile file) implements RunCuts.Structure {
     boolean branches = head.is("blockStart") && head.keyword().matches("if|do|select.*");
     for (Construct inner :
         construct.isProcedure()
-            ? FortranPieces.executablePartOf(construct)
+            ? construct.executablePart()
             : branches ? construct.body() : List.<Construct>of()) {
       if (inner.head().is("divider")) {
         addStretch(run, stretches);

@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import offcut.core.Text;
 import offcut.lang.fortran.names.Declared;
+import offcut.lang.fortran.names.Import;
 import offcut.lang.fortran.names.Scopes;
 import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
@@ -26,9 +26,6 @@ import offcut.lang.fortran.syntax.Statement;
  * A procedure can be taken along only if it uses no variable of its host's or of a module's.
  */
 final class Needs {
-  private static final Pattern INTRINSIC_MODULE =
-      Pattern.compile("iso_\\w+|ieee_\\w+|omp_lib|openacc");
-
   private final Scopes scopes;
   private final Map<String, List<String>> constants = new LinkedHashMap<>();
   private final Set<Declared> procedures = new LinkedHashSet<>();
@@ -76,7 +73,7 @@ final class Needs {
       addConstant(word, found.get());
     } else if (found.isEmpty() && word.matches("(real|int)\\d+|(c|ieee|omp|acc)_\\w+")) {
       scopes.foreignUses(file, statement).stream()
-          .filter(use -> use.neededUnits().allMatch(INTRINSIC_MODULE.asMatchPredicate()))
+          .filter(use -> use.neededUnits().allMatch(Import::isIntrinsic))
           .forEach(use -> uses.add(use.tokens()));
     }
   }
@@ -139,7 +136,7 @@ final class Needs {
     Construct definition = procedure.definition();
     int start = name.statements().get(0).start();
     return name.file().equals(procedure.file())
-        && start > definition.head().start()
+        && start >= definition.head().start()
         && start < definition.end().map(Statement::start).orElse(0);
   }
 

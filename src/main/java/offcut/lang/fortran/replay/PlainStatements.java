@@ -193,8 +193,7 @@ final class PlainStatements {
     String after = statement.word(reference.end());
     boolean isApplied = statement.word(reference.first() + 1).equals("(");
     Optional<Declared> found = scopes.find(name, file, statement);
-    boolean isLabel =
-        before.matches("exit|cycle|go|call") || name.matches("concurrent|local|shared");
+    boolean isLabel = before.matches("exit|cycle|go|call");
     boolean isKeyword =
         before.matches("[(,]") && after.matches("=>?") && !isImpliedCounter(statement, reference);
     if (isLabel

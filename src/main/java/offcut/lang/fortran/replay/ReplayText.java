@@ -35,7 +35,7 @@ public final class ReplayText {
     int keptUntil = -1;
     for (int i = 0; i < statements.size(); i++) {
       Statement statement = statements.get(i);
-      int start = text.lastIndexOf('\n', file.codeStart(statement) - 1) + 1;
+      int start = text.lastIndexOf('\n', statement.codeStart() - 1) + 1;
       if (i > keptUntil && opens(statement)) {
         List<Statement> group = groupAt(statements, i);
         keptUntil = isKept(group) ? i + group.size() - 1 : -1;

@@ -8,8 +8,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.lang.fortran.syntax.grammar.FortranLexer;
-import org.antlr.v4.runtime.CharStreams;
-import org.antlr.v4.runtime.Token;
 
 /**
  * The blanks between the words of a directive's name are optional, as in {@code !$omp enddo}. This
@@ -21,6 +19,7 @@ final class DirectiveBlanks {
       Set.of(
           FortranLexer.DIRECTIVE_WORD,
           FortranLexer.DIRECTIVE_OR_CLAUSE,
+          FortranLexer.TARGET,
           FortranLexer.END,
           FortranLexer.DO,
           FortranLexer.DATA,
@@ -30,7 +29,7 @@ final class DirectiveBlanks {
 
   static String restore(String statement) {
     Matcher parts = NAME.matcher(statement);
-    if (!parts.matches()) {
+    if (Lexer.isVerbatim(statement) || !parts.matches()) {
       return statement;
     }
     List<String> words =
@@ -57,7 +56,6 @@ final class DirectiveBlanks {
   }
 
   private static boolean isConstructWord(String word) {
-    Token token = new FortranLexer(CharStreams.fromString(word)).nextToken();
-    return CONSTRUCT_WORDS.contains(token.getType()) && token.getText().equals(word);
+    return CONSTRUCT_WORDS.contains(StatementParser.typeOf(word));
   }
 }

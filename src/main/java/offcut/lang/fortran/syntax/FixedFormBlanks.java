@@ -2,6 +2,7 @@ package offcut.lang.fortran.syntax;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -21,7 +22,7 @@ final class FixedFormBlanks {
 
   /** Blanks count in a directive, a Hollerith constant and a format. */
   private static final Pattern HAS_TEXT =
-      Pattern.compile("(?is)!.*|.*[(,/=]\\s*\\d+h.*|[\\d ]+format\\s*\\(.*");
+      Pattern.compile("(?is)[!#].*|.*[(,/=]\\s*\\d+h.*|[\\d ]+format\\s*\\(.*");
 
   private static final Pattern STRING_OR_BLANK = Pattern.compile("('[^']*+'|\"[^\"]*+\")|\\s");
   private static final Pattern INNERMOST_GROUP =
@@ -47,9 +48,7 @@ final class FixedFormBlanks {
   private FixedFormBlanks() {}
 
   static String restore(String statement) {
-    if (SourceForm.isVerbatim(statement)
-        || HAS_TEXT.matcher(statement).matches()
-        || isUnderstood(statement)) {
+    if (isUnderstood(statement) || HAS_TEXT.matcher(statement).matches()) {
       return statement;
     }
     String label = Text.find(LABEL, statement).orElseThrow().group();
@@ -77,7 +76,9 @@ final class FixedFormBlanks {
 
   /** The grammar reads a statement that it does not know as a word and a run of expressions. */
   private static boolean isUnderstood(String statement) {
-    Phrase tree = StatementParser.parse(statement).tree();
+    List<String> tokens = new ArrayList<>();
+    Lexer.read(statement, (start, end) -> tokens.add(statement.substring(start, end)));
+    Phrase tree = StatementParser.parse(tokens);
     return !tree.is("opaque") && tree.all("other").findAny().isEmpty();
   }
 

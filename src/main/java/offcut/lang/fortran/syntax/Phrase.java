@@ -1,5 +1,9 @@
 package offcut.lang.fortran.syntax;
 
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -12,7 +16,7 @@ import java.util.stream.Stream;
  */
 public record Phrase(String rule, int first, int end, List<Phrase> children) {
   public boolean is(String... rules) {
-    return List.of(rules).contains(rule);
+    return Arrays.asList(rules).contains(rule);
   }
 
   public int size() {
@@ -28,13 +32,42 @@ public record Phrase(String rule, int first, int end, List<Phrase> children) {
   }
 
   public Optional<Phrase> child(String wanted) {
-    return children(wanted).stream().findFirst();
+    for (Phrase child : children) {
+      if (child.rule.equals(wanted)) {
+        return Optional.of(child);
+      }
+    }
+    return Optional.empty();
   }
 
   /** This node and those below it that are of these rules, outermost first. */
   public Stream<Phrase> all(String... rules) {
-    return Stream.concat(
-        is(rules) ? Stream.of(this) : Stream.empty(),
-        children.stream().flatMap(child -> child.all(rules)));
+    List<Phrase> found = new ArrayList<>();
+    collect(Arrays.asList(rules), found);
+    return found.stream();
+  }
+
+  private void collect(List<String> rules, List<Phrase> found) {
+    if (rules.contains(rule)) {
+      found.add(this);
+    }
+    for (Phrase child : children) {
+      child.collect(rules, found);
+    }
+  }
+
+  /** The innermost node of a rule that has a token. It takes logarithmic time in a long list. */
+  public Optional<Phrase> around(int token, String wanted) {
+    int index = indexAt(children, token);
+    Optional<Phrase> inner =
+        index < 0 ? Optional.empty() : children.get(index).around(token, wanted);
+    return inner.isEmpty() && rule.equals(wanted) && contains(token) ? Optional.of(this) : inner;
+  }
+
+  /** The place of the phrase that has a token, among some that are in order. Negative for none. */
+  static int indexAt(List<Phrase> phrases, int token) {
+    int found = Collections.binarySearch(Lists.transform(phrases, Phrase::first), token);
+    int index = found >= 0 ? found : -found - 2;
+    return index >= 0 && phrases.get(index).contains(token) ? index : -1;
   }
 }

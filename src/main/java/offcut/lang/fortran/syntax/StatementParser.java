@@ -1,88 +1,126 @@
 package offcut.lang.fortran.syntax;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import offcut.lang.fortran.syntax.grammar.FortranLexer;
 import offcut.lang.fortran.syntax.grammar.FortranParser;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 
 /**
  * Runs the grammar on one statement. It never fails: what the grammar rejects is an opaque node.
+ *
+ * <p>A tree depends only on the types of its tokens. A large file has few distinct sequences of
+ * those, and an edited file almost no new ones, so the tree of each is remembered.
  */
 final class StatementParser {
-  /** Prediction takes long on a longer statement, and no pass gains much by its tree. */
-  private static final int MOST_TOKENS = 2000;
+  /** Full prediction takes quadratic time, so a longer statement gets only the simple kind. */
+  private static final int MOST_TOKENS_IN_FULL = 500;
 
-  private static final int MOST_GROUPS = 200;
+  private static final int MOST_TOKENS = 100_000;
+  private static final int DEEPEST = 100;
+  private static final int MOST_REMEMBERED_TOKENS = 2_000_000;
 
-  record Parsed(List<String> tokens, Phrase tree) {}
-
-  /** An edited file has few statements that the one before it did not have. */
-  private static final LoadingCache<String, Parsed> KNOWN =
+  /** By the types of the tokens, each as a character. */
+  private static final LoadingCache<String, Phrase> TREES =
       CacheBuilder.newBuilder()
-          .maximumSize(100_000)
-          .build(CacheLoader.from(StatementParser::parseAnew));
+          .maximumWeight(MOST_REMEMBERED_TOKENS)
+          .weigher((String types, Phrase tree) -> types.length())
+          .build(CacheLoader.from(StatementParser::parseTypes));
+
+  private static final Map<String, Integer> TYPES = new ConcurrentHashMap<>();
 
   private StatementParser() {}
 
-  static Parsed parse(String statement) {
-    return KNOWN.getUnchecked(statement);
+  static Phrase parse(List<String> tokens) {
+    if (tokens.isEmpty()) {
+      return opaque(0);
+    }
+    StringBuilder types = new StringBuilder(tokens.size());
+    int depth = 0;
+    for (String token : tokens) {
+      depth += token.equals("(") || token.equals("[") ? 1 : 0;
+      depth -= token.equals(")") || token.equals("]") ? 1 : 0;
+      if (depth > DEEPEST || tokens.size() > MOST_TOKENS) {
+        return opaque(tokens.size());
+      }
+      types.append((char) typeOf(token));
+    }
+    return TREES.getUnchecked(types.toString());
   }
 
-  private static Parsed parseAnew(String statement) {
-    // The characters of a format, and of a line for the preprocessor, are no tokens of Fortran's.
-    Matcher format = Pattern.compile("(?is)(\\d+)\\s+(format\\s*\\(.*\\))").matcher(statement);
-    if (SourceForm.isVerbatim(statement) || format.matches()) {
-      List<String> words =
-          format.matches() ? List.of(format.group(1), format.group(2)) : List.of(statement);
-      return opaque(words);
+  static int typeOf(String token) {
+    char last = token.charAt(token.length() - 1);
+    if (token.length() > 1 && (last == '"' || last == '\'') && !Lexer.isVerbatim(token)) {
+      return FortranParser.STRING;
+    } else if (Lexer.isDigit(token.charAt(0))) {
+      return CharMatcher.inRange('0', '9').matchesAllOf(token)
+          ? FortranParser.INTEGER
+          : FortranParser.NUMBER;
+    } else if (token.length() > 1 && token.charAt(0) == '.' && Lexer.isDigit(token.charAt(1))) {
+      return FortranParser.NUMBER;
     }
-    CommonTokenStream stream =
-        new CommonTokenStream(
-            new FortranLexer(CharStreams.fromString(DirectiveBlanks.restore(statement))));
-    stream.fill();
-    List<String> tokens =
-        stream.getTokens().stream()
-            .filter(token -> token.getType() != Token.EOF)
-            .map(Token::getText)
-            .toList();
-    if (tokens.size() > MOST_TOKENS || Collections.frequency(tokens, "(") > MOST_GROUPS) {
-      return opaque(tokens);
-    }
-    FortranParser parser = new FortranParser(stream);
+    Integer known = TYPES.get(token);
+    return known != null ? known : TYPES.computeIfAbsent(token, StatementParser::typeByGrammar);
+  }
+
+  private static int typeByGrammar(String token) {
+    Token read = new FortranLexer(CharStreams.fromString(token)).nextToken();
+    return read.getText().equals(token) ? read.getType() : FortranLexer.UNKNOWN;
+  }
+
+  private static Phrase parseTypes(String types) {
+    return parse(types, PredictionMode.SLL)
+        .or(
+            () ->
+                types.length() > MOST_TOKENS_IN_FULL
+                    ? Optional.empty()
+                    : parse(types, PredictionMode.LL))
+        .orElseGet(() -> opaque(types.length()));
+  }
+
+  private static Optional<Phrase> parse(String types, PredictionMode mode) {
+    List<CommonToken> tokens = types.chars().mapToObj(CommonToken::new).toList();
+    FortranParser parser =
+        new FortranParser(new CommonTokenStream(new ListTokenSource(tokens, "")));
     parser.removeErrorListeners();
     parser.setErrorHandler(new BailErrorStrategy());
+    parser.getInterpreter().setPredictionMode(mode);
     try {
-      return new Parsed(tokens, phraseOf(parser.statement(), tokens.size()));
+      return Optional.of(phraseOf(parser.statement(), types.length()));
     } catch (ParseCancellationException notCovered) {
-      return opaque(tokens);
+      return Optional.empty();
     }
   }
 
-  private static Parsed opaque(List<String> tokens) {
-    return new Parsed(tokens, new Phrase("opaque", 0, tokens.size(), List.of()));
+  private static Phrase opaque(int tokens) {
+    return new Phrase("opaque", 0, tokens, List.of());
   }
 
   private static Phrase phraseOf(ParserRuleContext node, int count) {
     int first = node.getStart().getTokenIndex();
-    List<Phrase> children =
-        node.getRuleContexts(ParserRuleContext.class).stream()
-            .map(child -> phraseOf(child, count))
-            .toList();
+    List<Phrase> children = new ArrayList<>();
+    for (ParserRuleContext child : node.getRuleContexts(ParserRuleContext.class)) {
+      children.add(phraseOf(child, count));
+    }
     return new Phrase(
         FortranParser.ruleNames[node.getRuleIndex()],
         first,
         Math.max(first, Math.min(count, node.getStop().getTokenIndex() + 1)),
-        children);
+        List.copyOf(children));
   }
 }

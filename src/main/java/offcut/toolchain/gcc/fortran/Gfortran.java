@@ -24,6 +24,12 @@ public final class Gfortran extends Gcc {
   @Override
   public FastTests fastTests() {
     return new GccFastTests() {
+      /** gfortran stops after its parser anyway, and a later error must not go unseen. */
+      @Override
+      public List<String> quickFlags(boolean stopAtFirstError) {
+        return super.quickFlags(false);
+      }
+
       @Override
       public List<String> strictFlags(Command command) {
         return command.has(Role.STANDARD) ? List.of("-Werror") : List.of("-std=f2018", "-Werror");
