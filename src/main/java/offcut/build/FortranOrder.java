@@ -20,10 +20,6 @@ import offcut.toolchain.command.SourceNames;
 /** Puts the source of a Fortran module before those that use it. */
 final class FortranOrder {
 
-  private static final Pattern NEEDS =
-      Pattern.compile(
-          "(?dim)^\\s*(?:use\\b\\s*(?:,\\s*non_intrinsic\\s*)?(?:::)?|submodule\\s*\\((?:.*:)?)\\s*(\\w+)");
-
   private final Map<String, Path> byModule = new HashMap<>();
   private final Set<Path> visited = new HashSet<>();
   private final List<Path> ordered = new ArrayList<>();
@@ -46,7 +42,7 @@ final class FortranOrder {
 
   private void add(Path source) {
     if (visited.add(source)) {
-      namesIn(source, NEEDS).stream()
+      namesIn(source, NearbySources.FORTRAN_USE).stream()
           .filter(byModule::containsKey)
           .map(byModule::get)
           .forEach(this::add);

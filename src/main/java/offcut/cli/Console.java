@@ -2,6 +2,7 @@ package offcut.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.util.function.Supplier;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
 import offcut.core.ShellWords;
+import offcut.report.Attachment;
 import offcut.session.Session;
 import offcut.store.OutputFolder;
 import offcut.store.format.ReportJson;
@@ -30,6 +32,7 @@ import offcut.triage.Triage;
 final class Console {
   private static final int PROGRAM_AT_FAULT = 4;
   private static final int LONGEST_SHOWN = 4000;
+  private static final int MOST_NAMED = 10;
 
   /** How long a signal waits for the run to format its result and to write its report. */
   private static final Duration LONGEST_STOP = Duration.ofMillis(1700);
@@ -131,7 +134,7 @@ final class Console {
     }
   }
 
-  private static void show(Session.Result result, Path folder) {
+  private static void show(Session.Result result, Path folder) throws IOException {
     if (result.files().values().stream().mapToInt(String::length).sum() <= LONGEST_SHOWN) {
       for (Map.Entry<String, String> file : result.files().entrySet()) {
         System.out.print(result.files().size() > 1 ? "// " + file.getKey() + "\n" : "");
@@ -142,6 +145,11 @@ final class Console {
         .verdict()
         .filter(verdict -> !verdict.checks().isEmpty())
         .ifPresent(verdict -> System.out.writeBytes((verdict.text() + "\n").getBytes(UTF_8)));
+    result
+        .figures()
+        .location()
+        .ifPresent(place -> System.out.println("Place:     " + place.toPlace().describe()));
+    result.workaround().ifPresent(sentence -> System.out.println("Meanwhile: " + sentence));
     result.files().keySet().forEach(name -> showFile("Result:    ", folder.resolve(name)));
     showFile("Reproduce: ", folder.resolve(OutputFolder.SCRIPT));
     showFile("Figures:   ", folder.resolve(OutputFolder.FIGURES));
@@ -154,6 +162,16 @@ final class Console {
     result.searchLink().ifPresent(link -> System.out.println("Known bug? " + link));
     for (Map.Entry<Path, String> crash : result.otherCrashes().entrySet()) {
       System.out.println("Also met:  " + crash.getValue() + "\n           " + crash.getKey());
+    }
+    List<String> inputs = Attachment.inputsIn(folder);
+    if (!inputs.isEmpty()) {
+      String more =
+          inputs.size() > MOST_NAMED ? " and " + (inputs.size() - MOST_NAMED) + " more" : "";
+      System.out.println(
+          "The attachment holds these files of yours, so read them before you post it: "
+              + inputs.stream().limit(MOST_NAMED).collect(joining(", "))
+              + more
+              + ".");
     }
   }
 

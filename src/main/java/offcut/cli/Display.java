@@ -25,6 +25,12 @@ final class Display implements Progress, AutoCloseable {
   private String stage = "starting";
   private int tokens = -1;
   private int tests;
+  private String pass = "";
+
+  /** The tokens of the user's own code at the start, and now. */
+  private int ownAtStart = -1;
+
+  private int own = -1;
 
   @SuppressWarnings("FutureReturnValueIgnored") // Shutting the timer down cancels the task.
   Display() {
@@ -51,6 +57,7 @@ final class Display implements Progress, AutoCloseable {
   @Override
   public synchronized void stage(String name) {
     stage = name;
+    pass = "";
   }
 
   @Override
@@ -61,6 +68,17 @@ final class Display implements Progress, AutoCloseable {
   @Override
   public synchronized void tested() {
     tests++;
+  }
+
+  @Override
+  public synchronized void tried(String name) {
+    pass = name;
+  }
+
+  @Override
+  public synchronized void ownSize(int ownTokens) {
+    ownAtStart = ownAtStart < 0 ? ownTokens : ownAtStart;
+    own = ownTokens;
   }
 
   /** Sets the message for a signal, which alone ends the JVM while the display is open. */
@@ -82,13 +100,28 @@ final class Display implements Progress, AutoCloseable {
     }
     Duration time = clock.elapsed();
     String line =
-        String.format(Locale.ROOT, "%d:%02d  %-12s", time.toMinutes(), time.toSecondsPart(), stage);
-    if (tokens >= 0) {
-      double rate = tests * 1000.0 / time.toMillis();
-      line +=
-          String.format(Locale.ROOT, "  %,d tokens  %,d tests  %.1f tests/s", tokens, tests, rate);
+        String.format(
+            Locale.ROOT,
+            "%d:%02d  %s%s",
+            time.toMinutes(),
+            time.toSecondsPart(),
+            stage,
+            pass.isEmpty() ? "" : ": " + pass);
+    if (own >= 0) {
+      line += String.format(Locale.ROOT, "  your code %,d to %,d tokens", ownAtStart, own);
     }
-    System.err.print(live ? ERASE_LINE + line : line + "\n");
+    if (tokens >= 0) {
+      String all = tokens == own ? "" : String.format(Locale.ROOT, "  %,d in all", tokens);
+      line +=
+          String.format(
+              Locale.ROOT,
+              "%s  %,d tests  %.1f tests/s",
+              all,
+              tests,
+              tests * 1000.0 / time.toMillis());
+    }
+    // A line that wraps could not be erased, so the terminal is told to cut it off.
+    System.err.print(live ? ERASE_LINE + "\033[?7l" + line + "\033[?7h" : line + "\n");
     System.err.flush();
   }
 

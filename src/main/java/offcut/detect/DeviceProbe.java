@@ -1,10 +1,14 @@
 package offcut.detect;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import offcut.core.ShellWords;
 import offcut.core.Source;
+import offcut.core.Text;
 import offcut.exec.Observation;
 import offcut.exec.Runner;
 import offcut.exec.Step;
@@ -95,6 +99,25 @@ public final class DeviceProbe {
     Source probe = Source.of(probeFor(alone).replace("NO_DEVICE", NO_DEVICE));
     Observation observed = runner.run(test.request(probe, List.of(compile, run)));
     return observed.outcomes().size() > 1 && observed.last().output().contains(NO_DEVICE);
+  }
+
+  /**
+   * The model and the driver of each GPU where the program runs. Empty if no vendor's tool tells.
+   */
+  public static String nameOfDevice(InterestingnessTest test, Runner runner)
+      throws InterruptedException {
+    Step question =
+        test.run()
+            .orElseThrow()
+            .running(ShellWords.inShell(Text.resource(DeviceProbe.class, "name-gpu.sh")))
+            .within(Step.Limits.of(LIMIT));
+    String answer = runner.run(test.request(Source.of(""), List.of(question))).last().printed();
+    return Text.decode(answer)
+        .lines()
+        .map(String::strip)
+        .distinct()
+        .limit(4)
+        .collect(joining("\n"));
   }
 
   public static boolean isForDevice(Command command, Source source) {

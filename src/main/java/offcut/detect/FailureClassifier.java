@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import offcut.check.FaultVerdict;
 import offcut.check.FaultVerdict.Fault;
 import offcut.check.Judge;
+import offcut.check.NotTheCompilers;
 import offcut.core.Bundle;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
@@ -65,6 +66,7 @@ public final class FailureClassifier {
   private boolean hasLookedForInputs;
   private String whyNoFailure = "";
   private FaultClues clues = FaultClues.NONE;
+  private String output = "";
 
   /** What {@link DeviceProbe} has found, once the original has compiled. */
   private Optional<Boolean> lacksDevice = Optional.empty();
@@ -85,7 +87,7 @@ public final class FailureClassifier {
     this.options = options;
     this.progress = progress;
     runner = compiler.runner().buildingOnce();
-    draft = draft(compiler, options);
+    draft = draft(compiler.command(), options);
     this.compiler = compiler;
   }
 
@@ -93,11 +95,11 @@ public final class FailureClassifier {
     FirstFailure first =
         FirstFailure.find(this::runOnce, !draft.runsProgram(), options)
             .orElseThrow(() -> nothingToReduce(whyNoFailure));
-    return new FirstFailure(first.test(), first.isFlaky(), clues, verdict);
+    return new FirstFailure(first.test(), first.isFlaky(), clues, verdict, output);
   }
 
-  private static InterestingnessTest draft(Compiler compiler, TestOptions options) {
-    Command command = compiler.command();
+  /** The steps of a test, before any run has shown how it fails. */
+  public static InterestingnessTest draft(Command command, TestOptions options) {
     RunOptions running = options.running();
     Map<String, String> copies = new TreeMap<>(options.dependencies());
     Optional<Step> run = Optional.empty();
@@ -151,6 +153,7 @@ public final class FailureClassifier {
     requireUsable(observed);
     probeDevice();
     clues = FaultClues.in(observed.output());
+    output = observed.last().output();
     String command = draft.run().isPresent() ? "The command of --run" : "The command";
     Optional<Duration> hang = options.running().hang();
     if (hang.isPresent() && !observed.wasStopped()) {
@@ -171,10 +174,25 @@ public final class FailureClassifier {
     }
     requireUnderstood(failure, observed, command);
     Duration timeout = options.timeoutAfter(observed.time());
-    verdict = Judge.ofTool(observed);
+    verdict = run.ranProgram() ? Judge.ofTool(observed) : judgeTool(observed);
     return run.ranProgram()
         ? ofProgram(run, failure)
         : Optional.of(draft.expecting(withoutRandomWords(failure), timeout));
+  }
+
+  /** A user who names an error with --match means to reduce it, whoever is at fault. */
+  private FaultVerdict judgeTool(Observation observed) throws InterruptedException {
+    Optional<FaultVerdict> mistake =
+        options.match().isPresent() || observed.wasStopped()
+            ? Optional.empty()
+            : new OrdinaryError(compiler, draft, original).in(observed);
+    if (mistake.isPresent() && stopsAt.contains(Fault.PROGRAM)) {
+      throw new NotTheCompilers(
+          mistake.get(),
+          draft.expecting(
+              new Failure(draft.failure().kind(), Diagnosis.of(observed)), draft.timeout()));
+    }
+    return mistake.orElseGet(() -> Judge.ofTool(observed));
   }
 
   /** Looks once for files that the program opens by itself, and says whether it has found any. */

@@ -11,9 +11,14 @@ import offcut.toolchain.message.FaultClues;
  * The test that the first failing run of the original has led to.
  *
  * @param isFlaky whether an earlier run did not fail
+ * @param output what its last step has printed
  */
 public record FirstFailure(
-    InterestingnessTest test, boolean isFlaky, FaultClues clues, FaultVerdict verdict) {
+    InterestingnessTest test,
+    boolean isFlaky,
+    FaultClues clues,
+    FaultVerdict verdict,
+    String output) {
   private static final int MOST_RUNS = 20;
 
   /** One run of the original. */
@@ -40,7 +45,8 @@ public record FirstFailure(
                 test.get(),
                 runs > 1,
                 FaultClues.NONE,
-                FaultVerdict.unknown("offcut does not know what a test script looks for")));
+                FaultVerdict.unknown("offcut does not know what a test script looks for"),
+                ""));
       }
       if (runs >= repeat.orElse(MOST_RUNS)
           || (repeat.isEmpty() && clock.elapsed().compareTo(patience) > 0)) {

@@ -14,18 +14,24 @@ import offcut.toolchain.blame.Blame;
 /**
  * What an experiment works on and with.
  *
+ * @param outside the files that the case needs, and that the attachment lacks
  * @param earlier the results of the experiments before it
  */
 public record Investigation(
     ReducedCase reduced,
     Optional<Original> original,
     Blame blame,
+    List<String> outside,
     VariantRunner variants,
     ParallelExecutor executor,
     Budget budget,
     List<Experiment.Result> earlier) {
-  /** The user's unreduced input, under the user's whole command, and the place at fault in it. */
-  public record Original(Source source, InterestingnessTest test, Optional<Place> place) {}
+  /**
+   * The user's unreduced input, under the user's whole command, with the place at fault in it and
+   * the ways round that.
+   */
+  public record Original(
+      Source source, InterestingnessTest test, Optional<Place> place, WorkaroundList workarounds) {}
 
   public Compiler compiler() throws InterruptedException {
     return variants.compiler(reduced.command(), reduced.test());
@@ -33,11 +39,16 @@ public record Investigation(
 
   /** The rows of the table of variants that were run. */
   public List<ReportJson.Cell> cells() {
+    return earlier(ReportJson.Cell.class);
+  }
+
+  /** The items of this type in the lists that earlier experiments have made. */
+  public <T> List<T> earlier(Class<T> type) {
     return earlier.stream()
         .flatMap(result -> result.json().values().stream())
         .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.empty())
-        .filter(ReportJson.Cell.class::isInstance)
-        .map(ReportJson.Cell.class::cast)
+        .filter(type::isInstance)
+        .map(type::cast)
         .toList();
   }
 

@@ -5,10 +5,13 @@ import static offcut.store.OutputFolder.IR;
 import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import offcut.core.Markdown;
 import offcut.core.Oracle;
 import offcut.core.Progress;
@@ -27,6 +30,7 @@ import offcut.search.Search;
 import offcut.search.Tester;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.job.Workbench;
+import offcut.toolchain.llvm.TestStyle;
 import offcut.toolchain.message.Excerpts;
 import offcut.toolchain.upstream.IrSearch;
 
@@ -65,7 +69,8 @@ public final class IrReduction implements Experiment {
       return search instanceof IrSearch.None none ? none(none.reason()) : Result.NOTHING;
     }
     Step replay = bench.step(found.on(IR));
-    String smallest = reduce(found.ir(), replay, fails, investigation);
+    String smallest =
+        inTestStyle(reduce(found.ir(), replay, fails, investigation), replay, fails, bench);
     String plain = smallest.replaceAll("(?m)^(; ModuleID|source_filename) .*\\n", "").strip();
     String text = Text.encode("; RUN: " + ShellWords.join(found.on("%s"))) + "\n\n" + plain + "\n";
     String output =
@@ -103,6 +108,31 @@ public final class IrReduction implements Experiment {
     return best.source().text();
   }
 
+  /** Each change of style is kept only if the IR still fails. */
+  private static String inTestStyle(
+      String reduced, Step replay, Predicate<Observation> fails, Workbench bench)
+      throws InterruptedException {
+    List<UnaryOperator<String>> changes = new ArrayList<>(TestStyle.withoutAttributes());
+    Optional<String> opt = bench.tool("opt");
+    String ir = reduced;
+    if (opt.isPresent()) {
+      Step naming =
+          bench.step(
+              Stream.concat(opt.stream(), TestStyle.naming(IR, "named.ll").stream()).toList());
+      Optional<String> named = bench.run(Map.of(IR, ir), naming, Optional.of("named.ll")).file();
+      changes.add(0, named::orElse);
+    }
+    changes.add(TestStyle::withRealAddresses);
+    for (UnaryOperator<String> change : changes) {
+      String other = change.apply(ir);
+      ir =
+          !other.equals(ir) && fails.test(bench.run(Map.of(IR, other), replay, Optional.empty()))
+              ? other
+              : ir;
+    }
+    return ir.replaceAll("\\n{3,}", "\n\n");
+  }
+
   static List<String> markdown(String ir, String output) {
     String lead = Markdown.code(IR) + " fails in the same way.";
     String code = Markdown.listing("llvm", Text.decode(ir), MOST_SHOWN);
@@ -110,8 +140,8 @@ public final class IrReduction implements Experiment {
     return output.isEmpty() ? List.of("## IR", lead, code) : List.of("## IR", lead, code, stack);
   }
 
+  /** A report is silent on IR that it lacks, and the user hears why. */
   private static Result none(String reason) {
-    List<String> notes = List.of("No IR. " + reason.replace("`", ""));
-    return new Result(List.of("## IR", "None. " + reason), Map.of(), Map.of(), notes);
+    return new Result(List.of(), Map.of(), Map.of(), List.of("No IR. " + reason.replace("`", "")));
   }
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.core.Markdown;
@@ -30,7 +31,18 @@ public final class NearbyChanges implements Experiment {
   private static final int MOST_TOKENS = 20_000;
   private static final Duration BUDGET = Duration.ofSeconds(8);
 
-  private record Candidate(Nearby change, Source source) {}
+  private static final Pattern OF_SELF_CHECK =
+      Pattern.compile(", expected |\\b(return|stop|got|expected)\\b");
+
+  /**
+   * A constant condition, a division by zero, and arithmetic on constants alone teach a reader
+   * nothing.
+   */
+  private static final Pattern IDLE =
+      Pattern.compile(
+          "\\b(if|while)\\s*\\([!(\\s]*(\\d+|\\.true\\.)[)\\s]*\\)|;\\s*\\d+\\s*;|[/%]=?\\s*0\\b|(?<![\\w.])\\d+\\s*([-+*/%<>]|[=!<>]=)\\s*\\d+\\b|^\\s*\\w+;|\\w \\w+\\[0]");
+
+  record Candidate(Nearby change, Source source) {}
 
   @Override
   public Map<String, ?> emptyJson() {
@@ -100,7 +112,8 @@ public final class NearbyChanges implements Experiment {
     return Markdown.row("" + change.line(), Markdown.cell(change.before().strip()), after);
   }
 
-  private static Optional<Candidate> ofOneLine(Source source, Edit edit) {
+  /** Nothing for an edit of several lines, or for one that a reader learns nothing from. */
+  static Optional<Candidate> ofOneLine(Source source, Edit edit) {
     if (edit.isEmpty()) {
       return Optional.empty();
     }
@@ -114,8 +127,8 @@ public final class NearbyChanges implements Experiment {
     if (!edit.splices().stream().allMatch(line::contains)
         || after.contains("\n")
         || after.equals(before)
-        || before.contains(", expected ")
-        || (before.contains("return") && text.contains(", expected "))
+        || (text.contains(", expected ") && OF_SELF_CHECK.matcher(before).find())
+        || IDLE.matcher(after).results().count() > IDLE.matcher(before).results().count()
         || !CharMatcher.ascii().matchesAllOf(before + after)) {
       return Optional.empty();
     }

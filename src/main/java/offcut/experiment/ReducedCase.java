@@ -22,6 +22,7 @@ import offcut.toolchain.command.Command;
  * @param rate the share of runs in which it fails
  * @param compilers those that the user has named for comparison
  * @param slipped the variants under which the original passes and it does not
+ * @param environment the variables for offload runtimes that it needs
  */
 public record ReducedCase(
     Source source,
@@ -33,7 +34,8 @@ public record ReducedCase(
     double rate,
     List<String> compilers,
     List<Variant> slipped,
-    FaultVerdict verdict) {
+    FaultVerdict verdict,
+    Map<String, String> environment) {
 
   /** The text of each of its files, by name. */
   public Map<String, String> files() {

@@ -21,14 +21,15 @@ import offcut.toolchain.message.Excerpts;
  * @param expected what the reference build of a program prints
  * @param version from the compiler's {@code --version}
  * @param ranOnHost whether the program is built for a GPU, and gets none
+ * @param device the name and the driver of the GPU that it runs on, or nothing
  */
 public record Transcript(
-    String output, Optional<String> expected, String version, boolean ranOnHost) {
+    String output, Optional<String> expected, String version, boolean ranOnHost, String device) {
 
   private static final int MOST_RUNS = 30;
 
   public Transcript(String output, Optional<String> expected, String version) {
-    this(output, expected, version, false);
+    this(output, expected, version, false, "");
   }
 
   /** Runs a result that has this name, and that fails in this share of runs. */
@@ -47,17 +48,34 @@ public record Transcript(
       String printed = runner.run(test.request(source, good)).last().output();
       expected = Optional.of(Excerpts.shorten(Text.decode(printed).lines()));
     }
-    String version = "";
-    if (test.command().isPresent()) {
-      Step question = Compiler.versionOf(test.command().get().program());
-      Observation answer = runner.run(test.request(Source.of(""), List.of(question)));
-      version = versionIn(Text.decode(answer.output()));
-    }
-    String output = observed.last().output().replace(test.fileName(), name);
-    String shown =
-        test.runsProgram() ? Excerpts.shorten(Text.decode(output).lines()) : Excerpts.trim(output);
     return new Transcript(
-        shown, expected, version, DeviceProbe.findsNoDevice(test, source, runner));
+        excerptOf(observed.last().output().replace(test.fileName(), name), test),
+        expected,
+        versionOf(test, runner),
+        DeviceProbe.findsNoDevice(test, source, runner),
+        test.usesDevice() ? DeviceProbe.nameOfDevice(test, runner) : "");
+  }
+
+  /** For the user's input, whose run is not repeated. */
+  public static Transcript ofFirstRun(InterestingnessTest test, String output, Runner runner)
+      throws InterruptedException {
+    return new Transcript(excerptOf(output, test), Optional.empty(), versionOf(test, runner));
+  }
+
+  private static String excerptOf(String output, InterestingnessTest test) {
+    return test.runsProgram()
+        ? Excerpts.shorten(Text.decode(output).lines())
+        : Excerpts.trim(output);
+  }
+
+  private static String versionOf(InterestingnessTest test, Runner runner)
+      throws InterruptedException {
+    if (test.command().isEmpty()) {
+      return "";
+    }
+    Step question = Compiler.versionOf(test.command().get().program());
+    return versionIn(
+        Text.decode(runner.run(test.request(Source.of(""), List.of(question))).output()));
   }
 
   /** The lines of {@code --version} that tell the build, without any folder of the user's. */

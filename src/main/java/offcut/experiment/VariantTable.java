@@ -89,6 +89,11 @@ public final class VariantTable implements Experiment {
       return new LeftOut(axis, variant.value(), lacking.reason());
     }
     InterestingnessTest test = ((VariantRunner.Setup.Ready) setup).test();
+    if (test.steps().size() > reduced.test().steps().size()) {
+      // The tool that runs the back end has no part in a failure before it.
+      InterestingnessTest compile = test.withSteps(test.steps().subList(0, 1), test.run());
+      test = variants.run(compile, reduced.source()).passes() ? test : compile;
+    }
     VariantRunner.Trial trial = variants.run(test, reduced.source());
     boolean isOtherFailure = !trial.passes() && !trial.fails();
     Optional<String> obstacle =
@@ -120,7 +125,15 @@ public final class VariantTable implements Experiment {
 
   static List<String> markdown(List<Cell> cells, List<LeftOut> leftOut, ReducedCase reduced) {
     List<String> parts = new ArrayList<>();
-    if (!cells.isEmpty()) {
+    if (cells.stream().allMatch(row -> outcome(row, reduced).equals("fails"))) {
+      // A table in which no row differs would say no more than this.
+      String all =
+          cells.stream().limit(MOST_ROWS).map(row -> cell(row.value())).collect(joining(", "));
+      parts.addAll(
+          cells.isEmpty()
+              ? List.of()
+              : List.of("It fails in the same way with each of " + all + "."));
+    } else {
       parts.add("## Where it fails");
       Stream<String> rows =
           cells.stream().map(row -> Markdown.row(cell(row.value()), outcome(row, reduced)));

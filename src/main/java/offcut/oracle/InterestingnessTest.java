@@ -97,7 +97,12 @@ public record InterestingnessTest(
   public InterestingnessTest alsoCopying(Map<String, String> more) {
     Map<String, String> all = new TreeMap<>(copies);
     all.putAll(more);
-    return new InterestingnessTest(command, files, all, steps, run, failure, reference, timeout);
+    return copying(all);
+  }
+
+  public InterestingnessTest copying(Map<String, String> others) {
+    return new InterestingnessTest(
+        command, files, new TreeMap<>(others), steps, run, failure, reference, timeout);
   }
 
   public InterestingnessTest expecting(Failure other, Duration limit) {

@@ -1,8 +1,12 @@
 package offcut.reduce;
 
+import com.google.common.collect.Collections2;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -30,6 +34,8 @@ import offcut.toolchain.family.Portability;
 /** Drops the flags that the failure does not need, and makes the command portable. */
 public final class CommandReducer {
   static final String STAGE = "command";
+
+  private static final int MOST_INPUT_FILES = 20;
 
   private final Tester tester;
   private final List<Variant> kept;
@@ -100,6 +106,23 @@ public final class CommandReducer {
     dropFromEachStep(portability.kept());
     // The flags that turn the toolkit off can go again if it fails with this machine's toolkit too.
     take(without(test, probes::contains));
+    dropInputFiles();
+  }
+
+  /** The attachment takes each input file that is left, and one may be private. */
+  private void dropInputFiles() throws InterruptedException {
+    Set<String> names = test.copies().keySet();
+    Iterable<Set<String>> choices =
+        Iterables.concat(
+            List.of(names),
+            Iterables.limit(Collections2.transform(names, Set::of), MOST_INPUT_FILES));
+    for (Set<String> gone : choices) {
+      InterestingnessTest fewer =
+          test.copying(Maps.filterKeys(test.copies(), name -> !gone.contains(name)));
+      if (!fewer.equals(test) && tester.test(oracle(fewer), STAGE, source).reproduces()) {
+        test = fewer;
+      }
+    }
   }
 
   /** Delta-debugs the passes that the command names, if it names any. */

@@ -1,9 +1,7 @@
 package offcut.report;
 
 import com.google.common.io.MoreFiles;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,8 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import offcut.core.Markdown;
 import offcut.core.OffcutException;
 import offcut.exec.Folders;
@@ -36,32 +32,26 @@ import offcut.toolchain.blame.Blame;
 public record BugReport(
     ReducedCase reduced,
     List<Experiment.Result> results,
-    Map<String, String> environment,
     Optional<String> searchLink,
     List<String> keywords,
     List<String> outside) {
   private static final String SKIPPED = "no_time_for";
 
-  public BugReport(
-      ReducedCase reduced, List<Experiment.Result> results, Map<String, String> environment) {
-    this(reduced, results, environment, Optional.empty(), List.of(), OutsideFiles.namedBy(reduced));
+  public BugReport(ReducedCase reduced, List<Experiment.Result> results) {
+    this(reduced, results, Optional.empty(), List.of(), OutsideFiles.namedBy(reduced));
   }
 
-  /**
-   * Runs all experiments, if the report may be for a tracker. The environment holds the variables
-   * that steer offload runtimes.
-   */
+  /** Runs all experiments, if the report may be for a tracker. */
   public static BugReport investigate(
       ReducedCase reduced,
       Optional<Investigation.Original> original,
       Budget budget,
-      Map<String, String> environment,
       VariantRunner variants,
       int jobs)
       throws InterruptedException {
     InterestingnessTest test = reduced.test();
     if (test.command().isEmpty() || !reduced.verdict().fault().mayBeCompilers()) {
-      return new BugReport(reduced, List.of(), environment);
+      return new BugReport(reduced, List.of());
     }
     List<String> outside = OutsideFiles.find(reduced, variants.runner(), budget, jobs);
     ParallelExecutor executor = new ParallelExecutor(jobs);
@@ -71,7 +61,14 @@ public record BugReport(
       results.add(
           experiment.run(
               new Investigation(
-                  reduced, original, blame, variants, executor, budget, List.copyOf(results))));
+                  reduced,
+                  original,
+                  blame,
+                  outside,
+                  variants,
+                  executor,
+                  budget,
+                  List.copyOf(results))));
     }
     List<String> skipped = budget.skipped();
     results.add(
@@ -88,8 +85,7 @@ public record BugReport(
     return new BugReport(
         reduced,
         results,
-        environment,
-        tracker.map(url -> url + Headline.query(test, reduced.transcript(), keywords)),
+        tracker.map(url -> url + Headline.query(reduced, keywords)),
         keywords,
         outside);
   }
@@ -126,13 +122,11 @@ public record BugReport(
   public void writeTo(OutputFolder folder) throws IOException {
     removeFrom(folder, reduced.name());
     AtomicFiles.write(
-        folder.file(OutputFolder.REPORT),
-        ReportPage.of(reduced, results, environment, keywords, outside));
+        folder.file(OutputFolder.REPORT), ReportPage.of(reduced, results, keywords, outside));
     if (!reduced.verdict().fault().mayBeCompilers()) {
       return;
     }
-    List<String> attached = new ArrayList<>(reduced.files().keySet());
-    attached.addAll(List.of(OutputFolder.SCRIPT, OutputFolder.REPORT, OutputFolder.FIGURES));
+    List<String> attached = new ArrayList<>();
     for (Experiment.Result result : results) {
       Map<String, String> files = result.files();
       for (Map.Entry<String, String> file : files.entrySet()) {
@@ -145,18 +139,6 @@ public record BugReport(
       }
       attached.addAll(files.keySet());
     }
-    attached.add(OutputFolder.DEPENDENCIES);
-    attached.removeIf(name -> !Files.exists(folder.file(name)));
-
-    ByteArrayOutputStream archive = new ByteArrayOutputStream();
-    try (ZipOutputStream zip = new ZipOutputStream(archive)) {
-      for (String name : attached) {
-        for (Path file : Folders.filesUnder(folder.file(name))) {
-          zip.putNextEntry(new ZipEntry(folder.path().relativize(file).toString()));
-          Files.copy(file, zip);
-        }
-      }
-    }
-    AtomicFiles.write(folder.file(OutputFolder.ATTACHMENT), archive.toByteArray());
+    Attachment.write(folder, reduced, attached);
   }
 }

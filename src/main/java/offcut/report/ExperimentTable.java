@@ -7,6 +7,7 @@ import offcut.experiment.Experiment;
 import offcut.experiment.IrReduction;
 import offcut.experiment.NearbyChanges;
 import offcut.experiment.VariantTable;
+import offcut.experiment.advice.ExplorerLink;
 import offcut.experiment.advice.RegressionTest;
 import offcut.experiment.advice.VersionRange;
 import offcut.experiment.advice.Workarounds;
@@ -19,9 +20,10 @@ public final class ExperimentTable {
           new BlameSection(),
           new DebuggerBacktrace(),
           new VariantTable(),
+          new NearbyChanges(),
           new Workarounds(),
           new VersionRange(),
-          new NearbyChanges(),
+          new ExplorerLink(),
           new IrReduction(),
           new RegressionTest());
 

@@ -10,9 +10,11 @@ import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Markdown;
+import offcut.core.Text;
 import offcut.experiment.ReducedCase;
 import offcut.experiment.Transcript;
 import offcut.oracle.InterestingnessTest;
@@ -29,6 +31,8 @@ final class Headline {
   /** What masks put in a signature, and punctuation: no other report has the same. */
   private static final String UNSEARCHABLE = OwnWords.PLACEHOLDER + "|[^\\w. ]";
 
+  private static final Pattern RESERVED =
+      Pattern.compile("(?<!\\w)(?!__omp_offloading)(?:__[a-z]|_[a-z]|(?:omp|acc|GOMP|GOACC)_)\\w+");
   private static final int MOST_FEATURES = 3;
   private static final Pattern DIRECTIVE =
       Pattern.compile("(?i)(?:pragma\\s+|\\$)(?:omp|acc)\\s+(?!end)(.*)");
@@ -88,19 +92,50 @@ final class Headline {
   }
 
   /** Encoded for a URL. offcut's own words for a failure would find no other report of it. */
-  static String query(InterestingnessTest test, Transcript transcript, List<String> keywords) {
+  static String query(ReducedCase reduced, List<String> keywords) {
+    InterestingnessTest test = reduced.test();
     Signature signature = test.failure().signature();
-    String text = signature.text();
-    String message = Diagnostics.spellingOf(text, transcript.output()).orElse(text);
-    String terms =
-        signature.quotesOutput()
-            ? keyWords(test, message).replaceAll(UNSEARCHABLE, " ").replaceAll(" +", " ")
-                + (isCommon(signature) ? " " + String.join(" ", keywords) : "")
-            : test.command().flatMap(Targets::model).orElse("")
-                + keywords.stream().map(" "::concat).collect(joining())
-                + (test.failure().isHang() ? " hang" : keywords.isEmpty() ? " wrong code" : "");
+    String model = test.command().flatMap(Targets::model).orElse("");
+    String terms = model + keywords.stream().map(" "::concat).collect(joining());
+    if (signature.quotesOutput()) {
+      String words =
+          keyWords(test, searchable(reduced))
+              .replaceAll(UNSEARCHABLE, " ")
+              .replaceAll(" +", " ")
+              .strip();
+      boolean isVague = signature instanceof Signature.Message && Text.words(words).size() < 3;
+      terms =
+          words
+              + (isCommon(signature)
+                  ? " " + String.join(" ", keywords)
+                  : isVague ? " " + terms : "");
+    } else {
+      terms += test.failure().isHang() ? " hang" : keywords.isEmpty() ? " wrong code" : "";
+    }
     return URLEncoder.encode(
         Ascii.truncate(terms.isBlank() ? "crash" : terms.strip(), LONGEST, ""), UTF_8);
+  }
+
+  /**
+   * The message as it was printed. Of the words that a signature masks, it has those that the
+   * compiler has made up and that are the same in another user's report, such as a helper's name.
+   */
+  private static String searchable(ReducedCase reduced) {
+    Signature signature = reduced.test().failure().signature();
+    String output = reduced.transcript().output();
+    String own = OwnWords.of(signature, output);
+    String text =
+        signature instanceof Signature.UserPattern
+            ? own
+            : Diagnostics.spellingOf(signature.text(), output).orElse(signature.text());
+    return text
+        + RESERVED
+            .matcher(own)
+            .results()
+            .map(MatchResult::group)
+            .filter(word -> !text.contains(word))
+            .map(" "::concat)
+            .collect(joining());
   }
 
   /** Whether many bugs fail with these very words. */

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.exec.Folders;
 import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.message.PathNames;
@@ -17,6 +19,17 @@ import offcut.toolchain.message.PathNames;
 /** Takes the user's folder names out of text that is to be posted in public. */
 public final class PrivatePaths {
   private static final String USUAL_ROOTS = "/(?:home|Users)/[\\w.-]+|/root|(?:/var)?/tmp";
+
+  /**
+   * A site may keep its users' work in any other folder at the top, such as /lustre or /scratch.
+   */
+  private static final List<String> OTHER_ROOTS =
+      Folders.namesIn(Path.of("/")).stream()
+          .filter(name -> !name.matches("proc|sys|sbin") && Files.isDirectory(Path.of("/", name)))
+          .map(name -> "/" + name)
+          .toList();
+
+  private static final Pattern PLAIN_PATH = Pattern.compile("[\\w./+-]*");
 
   /** What ends a path, unless there is a folder whose name holds it. */
   private static final CharMatcher DELIMITER =
@@ -34,7 +47,10 @@ public final class PrivatePaths {
         .toList();
   }
 
-  /** Leaves only the last name of each path in a home or temporary folder, or in one of these. */
+  /**
+   * Leaves only the last name of each path that is no part of the system, and a dot for one of
+   * these folders.
+   */
   public static String hide(String text, List<Path> folders) {
     Stream<String> fromEnvironment =
         Stream.of("HOME", "TMPDIR").flatMap(name -> Stream.ofNullable(System.getenv(name)));
@@ -44,11 +60,23 @@ public final class PrivatePaths {
             .sorted(comparingInt(String::length).reversed())
             .map(root -> Pattern.quote(root) + "|")
             .collect(joining("", "", USUAL_ROOTS));
-    String regex = "(?<![\\w./-])(?:-[a-zA-Z]+)?(" + roots + ")(?![\\w.-])";
+    String regex =
+        "(?<![\\w./-])(?:-[a-zA-Z]+)?("
+            + roots
+            + OTHER_ROOTS.stream().map(top -> "|" + Pattern.quote(top) + "(?=/)").collect(joining())
+            + ")(?![\\w.-])";
     Matcher root = Pattern.compile(regex).matcher(text);
     StringBuilder hidden = new StringBuilder();
     int done = 0;
     while (root.find(done)) {
+      Matcher path = PLAIN_PATH.matcher(text).region(root.start(1), text.length());
+      if (path.lookingAt()
+          && SourceNames.isOfTheSystem(Path.of(path.group()).normalize())
+          && OTHER_ROOTS.contains(root.group(1))) {
+        hidden.append(text, done, path.end());
+        done = path.end();
+        continue;
+      }
       hidden.append(text, done, root.start(1));
       done = Math.max(root.end(), lastNameAt(text, root.start(1)));
       done += text.startsWith("/", done) ? 1 : 0;

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -16,13 +18,15 @@ import offcut.experiment.ReducedCase;
 import offcut.experiment.Transcript;
 import offcut.oracle.InterestingnessTest;
 import offcut.store.ReproScript;
+import offcut.toolchain.command.SourceNames;
 
 /** The text of {@code report.md}. */
-final class ReportPage {
+public final class ReportPage {
   // With these, and the limits of a transcript and of each experiment, a page fits a GitHub issue.
   private static final int MOST_SOURCE = 16_000;
   private static final int MOST_COMMANDS = 4_000;
   private static final int MOST_FILES = 40;
+  private static final int MOST_LINES = 120;
   private static final int LONGEST_SIGNATURE = 150;
 
   private ReportPage() {}
@@ -30,7 +34,6 @@ final class ReportPage {
   static String of(
       ReducedCase reduced,
       List<Experiment.Result> results,
-      Map<String, String> environment,
       List<String> keywords,
       List<String> outside) {
     FaultVerdict verdict = reduced.verdict();
@@ -47,7 +50,10 @@ final class ReportPage {
     if (!opening.isEmpty()) {
       parts.add(
           Stream.concat(
-                  Stream.of("**What fails:** " + Markdown.text(failureIn(reduced)) + "."),
+                  Stream.of(
+                      "**What fails:** "
+                          + Markdown.text(failureIn(reduced.test(), reduced.transcript()))
+                          + "."),
                   opening.stream())
               .map("- "::concat)
               .collect(joining("\n")));
@@ -56,7 +62,14 @@ final class ReportPage {
     if (!outside.isEmpty()) {
       parts.add(
           "**This report does not stand alone.** Its command needs what is not in the attachment: "
-              + outside.stream().limit(MOST_FILES / 4).map(Markdown::cell).collect(joining(", "))
+              + outside.stream()
+                  .limit(MOST_FILES / 4)
+                  .map(
+                      path ->
+                          Markdown.cell(
+                              SourceNames.withoutFolder(path)
+                                  + (Files.isDirectory(Path.of(path)) ? "/" : "")))
+                  .collect(joining(", "))
               + ".");
     }
     if (reduced.transcript().ranOnHost()) {
@@ -69,11 +82,22 @@ final class ReportPage {
     Map<String, String> files = reduced.files();
     String fence = reduced.language().fence(reduced.constraints());
     for (Map.Entry<String, String> file : Iterables.limit(files.entrySet(), MOST_FILES)) {
-      parts.add(Markdown.code(file.getKey()) + ":");
       int share = MOST_SOURCE / Math.min(MOST_FILES, files.size());
-      parts.add(Markdown.listing(fence, Text.decode(file.getValue()), share));
+      String text = Text.decode(file.getValue());
+      long lines = text.lines().count();
+      // The start of a long file is as a rule its licence, which tells a maintainer nothing.
+      if (text.isBlank() || lines > MOST_LINES || Markdown.block(fence, text).length() > share) {
+        parts.add(
+            Markdown.code(file.getKey())
+                + (text.isBlank()
+                    ? " is empty."
+                    : " has " + lines + " lines, and is in `attachment.zip`."));
+      } else {
+        parts.add(Markdown.code(file.getKey()) + ":");
+        parts.add(Markdown.block(fence, text));
+      }
     }
-    addRuns(reduced, environment, parts);
+    addRuns(reduced, parts);
     parts.addAll(VerdictPage.checks(verdict));
     results.forEach(result -> parts.addAll(result.markdown()));
 
@@ -82,15 +106,14 @@ final class ReportPage {
   }
 
   /** The failing command and the reference, each with its output, and the compiler's version. */
-  private static void addRuns(
-      ReducedCase reduced, Map<String, String> environment, List<String> parts) {
+  private static void addRuns(ReducedCase reduced, List<String> parts) {
     InterestingnessTest test = reduced.test();
     Transcript transcript = reduced.transcript();
     parts.add("## Command");
     List<String> failing = ReproScript.failingLines(test, reduced.name());
-    parts.add(shell(Iterables.concat(ReproScript.exports(environment), failing)));
+    parts.add(shell(Iterables.concat(ReproScript.exports(reduced.environment()), failing)));
     if (test.failure().isHang() || test.runsProgram()) {
-      parts.add("Failure: " + Markdown.text(failureIn(reduced)) + ".");
+      parts.add("Failure: " + Markdown.text(failureIn(reduced.test(), reduced.transcript())) + ".");
     }
     addOutput(transcript.output(), parts);
     if (transcript.expected().isPresent()) {
@@ -100,16 +123,40 @@ final class ReportPage {
       parts.add(shell(ReproScript.referenceLines(test, reduced.name())));
       addOutput(expected, parts);
     }
+    addVersion(transcript, parts);
+  }
+
+  private static void addVersion(Transcript transcript, List<String> parts) {
     if (!transcript.version().isEmpty()) {
       parts.add("## Version");
-      parts.add(Markdown.listing("text", transcript.version(), MOST_COMMANDS / 4));
+      parts.add(
+          Markdown.listing(
+              "text",
+              (transcript.version() + "\n" + transcript.device()).strip(),
+              MOST_COMMANDS / 4));
     }
   }
 
-  private static String failureIn(ReducedCase reduced) {
-    String words = OwnWords.of(reduced.test().failure().signature(), reduced.transcript().output());
+  /** The page of a run that has no result yet. It has nothing of the user's source or command. */
+  public static String whileRunning(
+      InterestingnessTest test, Transcript transcript, List<String> opening) {
+    List<String> parts = Lists.newArrayList("# " + Headline.title(test, transcript, List.of()));
+    parts.add(
+        Stream.concat(
+                Stream.of("**What fails:** " + Markdown.text(failureIn(test, transcript)) + "."),
+                opening.stream())
+            .map("- "::concat)
+            .collect(joining("\n")));
+    parts.add("The reduction has not ended, so there is no case to report yet.");
+    addOutput(transcript.output(), parts);
+    addVersion(transcript, parts);
+    return PrivatePaths.hide(String.join("\n\n", parts) + "\n", PrivatePaths.foldersOf(test));
+  }
+
+  private static String failureIn(InterestingnessTest test, Transcript transcript) {
+    String words = OwnWords.of(test.failure().signature(), transcript.output());
     return Ascii.truncate(
-        PrivatePaths.hide(words, PrivatePaths.foldersOf(reduced.test())), LONGEST_SIGNATURE, "...");
+        PrivatePaths.hide(words, PrivatePaths.foldersOf(test)), LONGEST_SIGNATURE, "...");
   }
 
   private static void addOutput(String output, List<String> parts) {

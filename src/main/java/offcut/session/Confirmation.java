@@ -52,6 +52,8 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Invocation;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Steps;
+import offcut.toolchain.message.Signature;
+import offcut.toolchain.message.ToolMessages;
 import offcut.trace.Tracer;
 
 /**
@@ -69,6 +71,7 @@ record Confirmation(
     Set<FaultVerdict.Fault> stopsAt,
     Progress progress,
     Consumer<InterestingnessTest> onFailure,
+    Answers answers,
     Tracer tracer,
     PassOptions passes) {
   private static final long MOST_HASHED = 1 << 20;
@@ -148,8 +151,17 @@ record Confirmation(
     InterestingnessTest test = first.test();
     String file = test.fileName();
     if (acceptsEmptyFile(first, TestOracle.screened(test, compiler))) {
-      throw nothingToReduce(
-          "The command fails in the same way on an empty file, so " + file + " is not the cause.");
+      if (!isFaultOfToolchain(first)) {
+        throw nothingToReduce(
+            "The command fails in the same way on an empty file, so "
+                + file
+                + " is not the cause.");
+      }
+      best.replace(Source.of(""), PROBE);
+      return known(
+          first,
+          test.compiling(compiler.command()),
+          new Constraints(compiler.command().isCpp(), true, false));
     }
     if (test.failure().diagnosis().isMissingHeader()) {
       String cause = file + " needs a file that cannot be found (" + test.signature() + ")";
@@ -181,6 +193,18 @@ record Confirmation(
     return known(first, reducer.isolate(failure, search), constraints);
   }
 
+  /**
+   * Whether a failure on empty files is worth a report. Most come of a wrong flag or a missing
+   * library, but neither of those excuses a crash, or assembly that its own assembler rejects.
+   */
+  private static boolean isFaultOfToolchain(FirstFailure first) {
+    Signature signature = first.test().failure().signature();
+    return first.test().run().isEmpty()
+        && (signature instanceof Signature.Crash
+            || signature instanceof Signature.InternalCompilerError
+            || ToolMessages.isOfHostsAssembler(first.output()));
+  }
+
   /** The probes run one at a time, since a careless script may race with itself. */
   private KnownFailure ofScript(ScriptInput script, TestOptions options)
       throws IOException, InterruptedException {
@@ -207,6 +231,7 @@ record Confirmation(
     }
     onFailure.accept(first.test());
     flakiness.probe(first, new TestOracle(first.test(), runner.buildingOnce()), best.source());
+    answers.confirm(best.source(), first, flakiness.rate(), best.size().tokens());
     progress.stage("isolating");
     return tester.test(forEmptyFile, PROBE, Source.of("")).reproduces();
   }

@@ -1,28 +1,34 @@
 package offcut.session;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import offcut.check.FaultVerdict;
 import offcut.core.Progress;
 import offcut.core.Source;
+import offcut.detect.FailureClassifier;
 import offcut.exec.IoSupplier;
 import offcut.exec.Runner;
 import offcut.experiment.Experiment;
 import offcut.experiment.ReducedCase;
 import offcut.experiment.Transcript;
+import offcut.input.CommandInput;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.ReferenceBuild;
 import offcut.reduce.KnownFailure;
 import offcut.report.BugReport;
 import offcut.search.BestResult;
 import offcut.search.Search;
 import offcut.search.Tester;
+import offcut.toolchain.UsersTree;
 import offcut.toolchain.command.Command;
 
 /**
@@ -30,7 +36,12 @@ import offcut.toolchain.command.Command;
  * It runs no experiment, and gives up on whatever does not fit in the time that it has.
  */
 record EarlyStop(
-    SessionStore store, Tester tester, BestResult best, Runner runner, Progress progress) {
+    SessionStore store,
+    Answers answers,
+    Tester tester,
+    BestResult best,
+    Runner runner,
+    Progress progress) {
   /** With the writing of the files, a stop takes less than two seconds. */
   private static final Duration GRACE = Duration.ofMillis(1200);
 
@@ -50,6 +61,7 @@ record EarlyStop(
   /** For a run that has a result. The phases can undo an edit that only a shortcut accepted. */
   Shown ofResult(Reducer reducer, PhaseTable phases) throws IOException, InterruptedException {
     Stopwatch clock = Stopwatch.createStarted();
+    answers.close();
     KnownFailure known = store.known();
     int tokens = best.size().tokens();
     if (tokens > store.tokensBefore() && known.original().command().isPresent()) {
@@ -60,9 +72,15 @@ record EarlyStop(
               tokens,
               store.tokensBefore()));
       Source original = store.manifest().language().read(store.history.entries().get(0).text());
-      store.showInstead(original, known.original());
-      return report(original, known.original(), known.constraints(), known.rate(), clock);
+      store.showInstead(original);
+      return report(
+          original,
+          standAlone(known.original(), original),
+          known.constraints(),
+          known.rate(),
+          clock);
     }
+    InterestingnessTest alone = standAlone(known.shortest(), best.source());
     Optional<Boolean> tested =
         within(
             clock,
@@ -78,7 +96,7 @@ record EarlyStop(
       progress.note(
           "There was no time to test the result with your own command, only with a faster form of it. Run repro.sh before you post it.");
     }
-    return report(best.source(), known.shortest(), known.constraints(), known.rate(), clock);
+    return report(best.source(), alone, known.constraints(), known.rate(), clock);
   }
 
   /** For a run that has not got as far as a self-contained source, and perhaps has no test yet. */
@@ -88,13 +106,42 @@ record EarlyStop(
         test.isPresent()
             ? "Nothing has been cut yet, so the result is your input."
             : "The first test has not ended, so the result is your input, and its failure is not confirmed.");
-    store.showInput(original, tester.size(original).tokens(), test);
+    Stopwatch clock = Stopwatch.createStarted();
+    answers.close();
+    store.showInput(original, tester.size(original).tokens());
     if (test.isEmpty()) {
+      if (store.manifest().input() instanceof CommandInput input) {
+        standAlone(
+            FailureClassifier.draft(
+                input.commands().get(0), store.manifest().settings().testOptions()),
+            original);
+      }
       return new Shown(original, test, STOPPED, Optional.empty());
     }
     Constraints constraints =
         new Constraints(test.get().command().map(Command::isCpp).orElse(true), true, false);
-    return report(original, test.get(), constraints, 1, Stopwatch.createStarted());
+    return report(original, standAlone(test.get(), original), constraints, 1, clock);
+  }
+
+  /**
+   * Writes a script that runs without the user's tree, on copies of what the source needs of it.
+   */
+  private InterestingnessTest standAlone(InterestingnessTest test, Source source)
+      throws IOException {
+    List<Command> commands =
+        Stream.concat(
+                test.command().stream(), test.reference().map(ReferenceBuild::command).stream())
+            .toList();
+    UsersTree tree = new UsersTree(commands, commands.isEmpty() ? "" : source.text());
+    InterestingnessTest alone =
+        commands.isEmpty() || !tree.isSmall()
+            ? test
+            : test.compiling(tree.move(commands.get(0)))
+                .withReference(
+                    test.reference().map(good -> good.compiling(tree.move(good.command()))))
+                .alsoCopying(tree.copies());
+    store.showTest(alone);
+    return alone;
   }
 
   private Shown report(
@@ -114,9 +161,11 @@ record EarlyStop(
       return new Shown(source, Optional.of(test), verdict, Optional.empty());
     }
     String name = run.resultName();
-    Transcript transcript =
-        within(clock, () -> Transcript.of(test, source, name, rate, runner))
-            .orElse(new Transcript("", Optional.empty(), ""));
+    // The output of the user's input is known from its first run, and a new run may take too long.
+    Optional<Transcript> own =
+        source.text().equals(best.source().text()) && run.failure().isPresent()
+            ? within(clock, () -> Transcript.of(test, source, name, rate, runner))
+            : Optional.empty();
     ReducedCase reduced =
         new ReducedCase(
             source,
@@ -124,20 +173,22 @@ record EarlyStop(
             run.language(),
             constraints,
             test,
-            transcript,
+            own.orElse(answers.transcript()),
             rate,
             List.of(),
             List.of(),
-            verdict);
+            verdict,
+            store.neededVariables());
     String warning =
-        "offcut was stopped before its end, so this case is not minimal, and no experiment was run.";
-    Experiment.Result section =
-        new Experiment.Result(List.of(warning), Map.of(), Map.of(), List.of());
+        "offcut was stopped before its end, so this case is not minimal, and no experiment was run."
+            + (own.isEmpty() && !reduced.transcript().output().isEmpty()
+                ? " The output above is that of the unreduced input."
+                : "");
+    List<Experiment.Result> sections =
+        Lists.newArrayList(new Experiment.Result(List.of(warning), Map.of()));
+    test.command().ifPresent(any -> sections.add(answers.section()));
     return new Shown(
-        source,
-        Optional.of(test),
-        verdict,
-        Optional.of(new BugReport(reduced, List.of(section), store.neededVariables())));
+        source, Optional.of(test), verdict, Optional.of(new BugReport(reduced, sections)));
   }
 
   private <T> Optional<T> within(Stopwatch clock, IoSupplier<T> work)

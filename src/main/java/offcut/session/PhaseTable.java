@@ -3,7 +3,6 @@ package offcut.session;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +21,6 @@ import offcut.experiment.Investigation;
 import offcut.experiment.ReducedCase;
 import offcut.experiment.Transcript;
 import offcut.experiment.VariantRunner;
-import offcut.input.CommandInput;
 import offcut.lang.LanguageTable;
 import offcut.lang.api.Confirmed;
 import offcut.lang.api.Language;
@@ -35,6 +33,7 @@ import offcut.reduce.CommandReducer;
 import offcut.reduce.EnvironmentReducer;
 import offcut.reduce.FileDropper;
 import offcut.reduce.KnownFailure;
+import offcut.reduce.LaunchDeclarer;
 import offcut.reduce.MacroInliner;
 import offcut.reduce.PathShortener;
 import offcut.reduce.ResultVerifier;
@@ -46,11 +45,8 @@ import offcut.search.BestResult;
 import offcut.search.Search;
 import offcut.search.Tester;
 import offcut.session.Phase.Next;
-import offcut.store.History;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Variant;
-import offcut.toolchain.command.Command;
-import offcut.toolchain.command.Steps;
 import offcut.toolchain.family.Portability;
 import offcut.toolchain.message.FaultClues;
 import org.jspecify.annotations.Nullable;
@@ -71,9 +67,11 @@ final class PhaseTable {
           new Phase("renaming", this::renameClashes),
           new Phase("hiding-paths", this::shortenPaths),
           new Phase("adding-check", this::addSelfCheck),
+          new Phase("declaring", this::declareLaunch),
           new Phase("reporting", this::investigate));
 
   private final SessionStore store;
+  private final Answers answers;
   private final Settings settings;
   private final Language language;
   private final Tester tester;
@@ -92,6 +90,7 @@ final class PhaseTable {
 
   PhaseTable(
       SessionStore store,
+      Answers answers,
       Tester tester,
       BestResult best,
       Reducer reducer,
@@ -99,6 +98,7 @@ final class PhaseTable {
       Runner runner,
       Progress progress) {
     this.store = store;
+    this.answers = answers;
     this.tester = tester;
     this.best = best;
     this.reducer = reducer;
@@ -114,6 +114,7 @@ final class PhaseTable {
 
   private Next reduceSource(KnownFailure known) throws InterruptedException {
     BugReport.removeFrom(store.folder, store.manifest().resultName());
+    answers.publish();
     InterestingnessTest test = known.isolated();
     Oracle alsoRequired = variants.passing(known.kept(), known.shortest());
     if (!known.shortest().equals(test)) {
@@ -227,6 +228,14 @@ final class PhaseTable {
     return Next.goOn(known);
   }
 
+  private Next declareLaunch(KnownFailure known) throws InterruptedException {
+    if (settings.reporting().wanted()) {
+      Search search = new Search(tester, new TestOracle(known.shortest(), runner), best);
+      new LaunchDeclarer(search, variants, settings.reporting().compilers()).run(known.shortest());
+    }
+    return Next.goOn(known);
+  }
+
   Next investigate(KnownFailure earlier) throws InterruptedException {
     InterestingnessTest test = earlier.shortest();
     EnvironmentReducer environment = new EnvironmentReducer(tester, runner, test, best.source());
@@ -240,6 +249,7 @@ final class PhaseTable {
     }
     if (settings.reporting().wanted()) {
       progress.stage("reporting");
+      answers.endSearch();
       Budget budget = new Budget(settings.testOptions().firstRunOf(known.original().timeout()));
       List<Variant> slipped = slippage.find(known, best.source());
       if (!slipped.isEmpty()) {
@@ -257,16 +267,11 @@ final class PhaseTable {
               flakiness.rate(),
               settings.reporting().compilers(),
               slipped,
-              known.verdict());
+              known.verdict(),
+              store.neededVariables());
       report =
           Optional.of(
-              BugReport.investigate(
-                  reduced,
-                  original(known),
-                  budget,
-                  store.neededVariables(),
-                  variants,
-                  tester.jobs()));
+              BugReport.investigate(reduced, original(known), budget, variants, tester.jobs()));
       report.get().results().forEach(result -> result.notes().forEach(progress::note));
     }
     return Next.goOn(known);
@@ -288,23 +293,11 @@ final class PhaseTable {
         verdict.renaming(file -> names.contains(file) ? shown.get(names.indexOf(file)) : file));
   }
 
-  /** The user's input under the user's command, which for a part of a link is the whole link. */
-  private Optional<Investigation.Original> original(KnownFailure known)
-      throws InterruptedException {
-    InterestingnessTest test = known.original();
-    if (store.manifest().input() instanceof CommandInput input && input.whole().isPresent()) {
-      Command whole = input.whole().get();
-      boolean isMerged = !test.command().orElseThrow().hasSeveralSteps();
-      Command form = Steps.merged(whole).stream().filter(any -> isMerged).findFirst().orElse(whole);
-      test =
-          test.compiling(form.withSourceFolders()).expecting(test.failure(), Duration.ofHours(1));
-    }
-    List<History.Entry> entries = store.history.entries();
-    return entries.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            new Investigation.Original(
-                language.read(entries.get(0).text()), test, known.location()));
+  private Optional<Investigation.Original> original(KnownFailure known) {
+    return store.history.entries().stream()
+        .findFirst()
+        .filter(any -> known.original().command().isPresent())
+        .map(first -> answers.original(language.read(first.text()), known.original()));
   }
 
   /** For a run that was stopped: leaves a best source that fails, and says if it is the same. */

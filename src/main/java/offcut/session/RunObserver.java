@@ -34,6 +34,7 @@ final class RunObserver implements BestResult.Listener {
   void tested(Tester.Event test, @Nullable Trace trace) {
     store.statistics.tested(test.pass());
     progress.tested();
+    progress.tried(test.pass());
     if (trace != null) {
       String verdict = describe(test.verdict());
       trace.add(test.pass(), test.tokens(), verdict, test.started(), test.ended(), test.worker());
@@ -42,13 +43,21 @@ final class RunObserver implements BestResult.Listener {
 
   @Override
   public void changed(Source best, Size size, List<String> passes, int tokensRemoved) {
-    progress.size(size.tokens());
+    showSize(best, size);
     Manifest run = store.manifest();
     if (run.settings().extras().printsDiffs() && run.failure().isPresent()) {
       progress.note(difference(last, best));
     }
     last = best;
     store.changed(best, size, passes, tokensRemoved);
+  }
+
+  void showSize(Source best, Size size) {
+    progress.size(size.tokens());
+    progress.ownSize(
+        best.hasLibrary()
+            ? store.manifest().language().size(best.withoutLibrary()).tokens()
+            : size.tokens());
   }
 
   private static String describe(Verdict verdict) {

@@ -29,8 +29,10 @@ import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
 import offcut.reduce.KnownFailure;
 import offcut.report.BugReport;
+import offcut.report.VerdictPage;
 import offcut.search.BestResult;
 import offcut.search.Tester;
+import offcut.store.AtomicFiles;
 import offcut.store.InputLimits;
 import offcut.store.OutputFolder;
 import offcut.store.Trace;
@@ -54,6 +56,7 @@ public record Session(
   public record Result(
       Map<String, String> files,
       ReportJson figures,
+      Optional<String> workaround,
       Optional<String> searchLink,
       Map<Path, String> otherCrashes,
       boolean ranOutOfTime) {
@@ -167,6 +170,13 @@ public record Session(
   }
 
   private Result runPhases(Runner runner, int jobs) throws IOException, InterruptedException {
+    try (Answers answers = new Answers(store, runner, progress, jobs)) {
+      return runPhases(runner, jobs, answers);
+    }
+  }
+
+  private Result runPhases(Runner runner, int jobs, Answers answers)
+      throws IOException, InterruptedException {
     Settings settings = store.manifest().settings();
     Language language = store.manifest().language();
     RunObserver observer = new RunObserver(store, source, progress);
@@ -177,11 +187,11 @@ public record Session(
                 text -> store.manifest().language().size(text),
                 test -> observer.tested(test, trace))) {
       BestResult best = new BestResult(source, language::size, observer);
-      Reducer reducer = language.newReducer(settings.passes(), runner, progress);
+      Reducer reducer = language.newReducer(settings.passes(), runner, answers.listening());
       FlakinessPolicy flakiness =
           new FlakinessPolicy(tester, settings.running().repeat(), progress);
       progress.stage("confirming");
-      progress.size(best.size().tokens());
+      observer.showSize(source, best.size());
       reducer.prefetch(source);
       List<InterestingnessTest> found = new ArrayList<>();
       Confirmation confirmation =
@@ -194,47 +204,53 @@ public record Session(
               invocation.stopsAt(),
               progress,
               found::add,
-              new Tracer(runner, tester, progress, store::locate),
+              answers,
+              new Tracer(runner, tester, progress, answers::locate),
               settings.passes());
       boolean confirmed;
       try {
         confirmed = deadline.run(timeLeft(), () -> confirm(confirmation)).isPresent();
       } catch (NotTheCompilers fault) {
-        return unreduced(fault, best.size().tokens());
+        return unreduced(fault, best.size().tokens(), answers);
       }
       tester.cancelUnfinished();
       if (!store.manifest().language().equals(language)) {
         // The replay of one source of a program in several languages has only that one's.
         language = store.manifest().language();
         best = new BestResult(best.source(), language::size, observer);
-        reducer = language.newReducer(settings.passes(), runner, progress);
+        reducer = language.newReducer(settings.passes(), runner, answers.listening());
       }
-      EarlyStop stop = new EarlyStop(store, tester, best, runner, progress);
+      EarlyStop stop = new EarlyStop(store, answers, tester, best, runner, progress);
       if (store.manifest().failure().isEmpty()) {
-        return result(stop.ofInput(source, found.stream().findFirst()), true);
+        return result(stop.ofInput(source, found.stream().findFirst()), true, answers);
       }
 
-      PhaseTable phases = new PhaseTable(store, tester, best, reducer, flakiness, runner, progress);
+      PhaseTable phases =
+          new PhaseTable(store, answers, tester, best, reducer, flakiness, runner, progress);
       boolean finished =
           confirmed && deadline.run(timeLeft(), () -> runRemaining(phases)).isPresent();
       tester.cancelUnfinished();
       if (!finished && mode != Mode.REPORT) {
-        return result(stop.ofResult(reducer, phases), true);
+        return result(stop.ofResult(reducer, phases), true, answers);
       }
-      Result result =
-          result(
-              new EarlyStop.Shown(
-                  best.source(),
-                  Optional.of(store.known().shortest()),
-                  store.known().verdict(),
-                  phases.report()),
-              !finished);
-      if (finished
-          && store.manifest().phase().equals(phases.all.get(phases.all.size() - 1).name())) {
-        store.save(Phase.DONE, store.known());
-      }
-      return result;
+      return finish(best.source(), phases, finished, answers);
     }
+  }
+
+  /** The run is marked as done only once its reports are written. */
+  private Result finish(Source best, PhaseTable phases, boolean finished, Answers answers)
+      throws IOException {
+    KnownFailure known = store.known();
+    Result result =
+        result(
+            new EarlyStop.Shown(
+                best, Optional.of(known.shortest()), known.verdict(), phases.report()),
+            !finished,
+            answers);
+    if (finished && store.manifest().phase().equals(phases.all.get(phases.all.size() - 1).name())) {
+      store.save(Phase.DONE, known);
+    }
+    return result;
   }
 
   private Optional<Duration> timeLeft() {
@@ -266,6 +282,7 @@ public record Session(
       store.begin(source, tokens, confirmation.best(), known);
     } else {
       store.restore(source);
+      confirmation.answers().resume(store.known());
       store.save(manifest.phase(), confirmation.ofResult(store.known(), resultFile()));
     }
     // Whatever else the files hold by now is the user's work.
@@ -284,23 +301,44 @@ public record Session(
     ReportJson figures =
         Json.MAPPER.readValue(store.folder.file(OutputFolder.FIGURES).toFile(), ReportJson.class);
     return new Result(
-        store.texts(source), figures, Optional.empty(), OtherCrashes.in(store.folder), false);
+        store.texts(source),
+        figures,
+        Optional.empty(),
+        Optional.empty(),
+        OtherCrashes.in(store.folder),
+        false);
   }
 
   /** Reports a failure that is not to be reduced. The folder gets no copy of the user's source. */
-  private Result unreduced(NotTheCompilers fault, int tokens) throws IOException {
+  private Result unreduced(NotTheCompilers fault, int tokens, Answers answers) {
     progress.note("Failure: " + fault.test().signature());
-    ReportJson figures = store.writeVerdict(tokens, fault.test(), fault.verdict());
-    return new Result(Map.of(), figures, Optional.empty(), Map.of(), false);
+    answers.close();
+    if (store.manifest().settings().reporting().wanted()) {
+      AtomicFiles.write(
+          store.folder.file(OutputFolder.REPORT), VerdictPage.of(fault.verdict(), fault.test()));
+    }
+    ReportJson figures =
+        answers.writeFigures(tokens, Optional.of(fault.test()), fault.verdict(), Optional.empty());
+    return new Result(Map.of(), figures, Optional.empty(), Optional.empty(), Map.of(), false);
   }
 
   /** Writes the reports on what the output folder shows. */
-  private Result result(EarlyStop.Shown shown, boolean wasStopped) throws IOException {
+  private Result result(EarlyStop.Shown shown, boolean wasStopped, Answers answers)
+      throws IOException {
+    answers.close();
     int tokens = store.manifest().language().size(shown.source().text()).tokens();
-    ReportJson figures = store.writeReports(tokens, shown.test(), shown.verdict(), shown.report());
-    Optional<String> link = shown.report().flatMap(BugReport::searchLink);
+    ReportJson figures =
+        answers.writeFigures(tokens, shown.test(), shown.verdict(), shown.report());
+    if (shown.report().isPresent()) {
+      shown.report().get().writeTo(store.folder);
+    }
     return new Result(
-        store.texts(shown.source()), figures, link, OtherCrashes.in(store.folder), wasStopped);
+        store.texts(shown.source()),
+        figures,
+        answers.bestWorkaround(),
+        shown.report().flatMap(BugReport::searchLink),
+        OtherCrashes.in(store.folder),
+        wasStopped);
   }
 
   /** A new run that turns out to have nothing to do leaves no folder behind. */

@@ -5,6 +5,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -13,12 +15,11 @@ import offcut.check.FaultVerdict;
 import offcut.core.OffcutException;
 import offcut.core.Size;
 import offcut.core.Source;
+import offcut.exec.Folders;
 import offcut.input.InPlaceWriter;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.Place;
 import offcut.reduce.KnownFailure;
-import offcut.report.BugReport;
-import offcut.report.VerdictPage;
 import offcut.search.BestResult;
 import offcut.store.AtomicFiles;
 import offcut.store.History;
@@ -28,6 +29,7 @@ import offcut.store.ResultFiles;
 import offcut.store.format.LocationJson;
 import offcut.store.format.ManifestJson.Tally;
 import offcut.store.format.ReportJson;
+import offcut.toolchain.UsersTree;
 
 /** Keeps an output folder up to date with a run, so that the run can be killed at any instant. */
 final class SessionStore implements AutoCloseable {
@@ -39,12 +41,9 @@ final class SessionStore implements AutoCloseable {
   final PassStatistics statistics;
   private final Stopwatch clock = Stopwatch.createStarted();
   private final Stopwatch sinceSaved = Stopwatch.createStarted();
-  private Manifest manifest;
+  private volatile Manifest manifest;
   private int tokensBefore;
   private boolean isFrozen;
-
-  /** What is known of the place before there is a result. */
-  private volatile Optional<Place> place = Optional.empty();
 
   /** The user's files, once they are reduced in place. */
   private Optional<InPlaceWriter> inPlace = Optional.empty();
@@ -78,10 +77,6 @@ final class SessionStore implements AutoCloseable {
     return (manifest.failure().isPresent() ? files() : filesOfInput()).texts(source);
   }
 
-  void locate(Place better) {
-    place = Optional.of(better);
-  }
-
   int tokensBefore() {
     return tokensBefore;
   }
@@ -93,27 +88,40 @@ final class SessionStore implements AutoCloseable {
   }
 
   /** Shows the user's input as the result, for a run that stops before it has one. */
-  synchronized void showInput(Source input, int tokens, Optional<InterestingnessTest> test)
-      throws IOException {
+  synchronized void showInput(Source input, int tokens) {
     tokensBefore = tokens;
     filesOfInput().write(input);
-    if (test.isPresent()) {
-      folder.copyIn(test.get().copies());
-      writeScript(test.get());
-    }
   }
 
-  /** Shows another source as the result, and keeps the best one for {@code resume}. */
-  synchronized void showInstead(Source other, InterestingnessTest test) {
-    files().showInstead(other);
+  /** Writes the script of a stopped run, and copies in what that needs. */
+  synchronized void showTest(InterestingnessTest test) throws IOException {
+    folder.copyIn(
+        Maps.filterKeys(
+            test.copies(),
+            name -> !Files.exists(folder.file(OutputFolder.DEPENDENCIES).resolve(name))));
     writeScript(test);
   }
 
-  /** Undoes {@link #showInstead}. */
+  /** Shows another source as the result, and keeps the best one for {@code resume}. */
+  synchronized void showInstead(Source other) {
+    files().showInstead(other);
+  }
+
+  /** Undoes what a stop has shown. */
   synchronized void restore(Source best) {
+    writeScript(known().shortest());
     if (files().isHidden()) {
-      writeScript(known().shortest());
       files().write(best);
+    }
+    removeUsersTree();
+  }
+
+  private void removeUsersTree() {
+    Path tree = folder.file(OutputFolder.DEPENDENCIES).resolve(UsersTree.FOLDER);
+    try {
+      Folders.delete(tree);
+    } catch (IOException failure) {
+      throw OffcutException.fault("Cannot remove " + tree, failure);
     }
   }
 
@@ -138,6 +146,7 @@ final class SessionStore implements AutoCloseable {
   void begin(Source original, int tokens, BestResult isolated, KnownFailure known)
       throws IOException {
     tokensBefore = tokens;
+    removeUsersTree();
     folder.copyIn(known.isolated().copies());
     if (history.entries().isEmpty()) {
       history.add(original, tokens);
@@ -233,46 +242,29 @@ final class SessionStore implements AutoCloseable {
     }
   }
 
-  /** Writes {@code report.json}, and the report if there is one. */
-  ReportJson writeReports(
+  /** Writes {@code report.json}. Any thread may, as soon as it has an answer. */
+  synchronized ReportJson writeFigures(
       int tokens,
       Optional<InterestingnessTest> test,
       FaultVerdict verdict,
-      Optional<BugReport> report)
-      throws IOException {
+      Optional<Place> place,
+      Map<String, Object> experiments) {
     List<ReportJson.PassFigures> passes = statistics.figures();
     ReportJson figures =
         new ReportJson(
             ReportJson.VERSION,
             test.map(InterestingnessTest::signature).orElse(""),
             Optional.of(verdict.toJson()),
-            manifest
-                .failure()
-                .flatMap(KnownFailure::location)
-                .or(() -> place)
-                .map(LocationJson::of),
+            place.map(LocationJson::of),
             test.map(known -> known.arguments(manifest.resultName())).orElse(List.of()),
             passes.stream().mapToInt(ReportJson.PassFigures::tests).sum(),
             seconds(),
-            tokensBefore,
+            tokensBefore == 0 ? tokens : tokensBefore,
             tokens,
-            BugReport.jsonOf(report),
+            experiments,
             passes);
     AtomicFiles.writeJson(folder.file(OutputFolder.FIGURES), figures);
-    if (report.isPresent()) {
-      report.get().writeTo(folder);
-    }
     return figures;
-  }
-
-  /** Writes the reports of a run that ends at its verdict. */
-  ReportJson writeVerdict(int tokens, InterestingnessTest test, FaultVerdict verdict)
-      throws IOException {
-    tokensBefore = tokens;
-    if (manifest.settings().reporting().wanted()) {
-      AtomicFiles.write(folder.file(OutputFolder.REPORT), VerdictPage.of(verdict, test));
-    }
-    return writeReports(tokens, Optional.of(test), verdict, Optional.empty());
   }
 
   private double seconds() {

@@ -21,6 +21,9 @@ public final class OutputFolder implements AutoCloseable {
   /** Holds the files of a build that the user's tree lacks. */
   public static final String BUILT = "built";
 
+  /** Holds a patch for each workaround that changes the source. */
+  public static final String WORKAROUNDS = "workarounds";
+
   public static final String MANIFEST = ManifestFile.NAME;
   public static final String SCRIPT = "repro.sh";
   public static final String FIGURES = "report.json";

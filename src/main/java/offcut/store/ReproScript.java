@@ -1,5 +1,6 @@
 package offcut.store;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,21 +36,41 @@ public final class ReproScript {
         compares
             ? "# Runs both builds of the reduced source, and exits with 1 if their output differs."
             : "# Runs the command on the reduced source, and exits with its status.";
-    List<String> lines = new ArrayList<>(List.of("#!/bin/sh", purpose, START));
+    return "#!/bin/sh\n" + purpose + "\n" + steps(test, result, environment, toTop, "exit") + "\n";
+  }
+
+  /** The same lines for another script. They exit with 125 if a step before the last one fails. */
+  public static String forBisection(
+      InterestingnessTest test, String result, Map<String, String> environment) {
+    return steps(test, result, environment, "", "exit 125");
+  }
+
+  private static String steps(
+      InterestingnessTest test,
+      String result,
+      Map<String, String> environment,
+      String toTop,
+      String giveUp) {
+    List<String> lines = Lists.newArrayList(START);
     if (!test.copies().isEmpty()) {
       lines.add("cp -R -- \"$here\"/" + toTop + OutputFolder.DEPENDENCIES + "/. . || exit");
     }
     lines.addAll(copies(test, result));
     lines.addAll(exports(environment));
     List<String> failing = failingLines(test, result);
-    if (compares) {
-      lines.add(String.join(" || exit\n", referenceLines(test, result)) + " >expected.txt || exit");
-      lines.add(String.join(" || exit\n", failing) + " >actual.txt || [ $? = 1 ] || exit 2");
+    // The compiler may fail in any step of a build, and a program only in its run.
+    String then = " || " + (test.run().isPresent() ? giveUp : "exit") + "\n";
+    if (test.failure().kind().comparesOutput()) {
+      lines.add(String.join(then, referenceLines(test, result)) + " >expected.txt || " + giveUp);
+      lines.add(
+          String.join(then, failing)
+              + " >actual.txt || [ $? = 1 ] || "
+              + (giveUp.equals("exit") ? "exit 2" : giveUp));
       lines.add("cat actual.txt\ndiff expected.txt actual.txt >&2");
     } else {
-      lines.add(String.join(" || exit\n", failing));
+      lines.add(String.join(then, failing));
     }
-    return String.join("\n", lines) + "\n";
+    return String.join("\n", lines);
   }
 
   /** A script knows the files by their own names. An empty one is not in the output folder. */

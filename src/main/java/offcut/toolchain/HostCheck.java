@@ -51,6 +51,28 @@ public record HostCheck(List<String> arguments, boolean startsQuickly) {
         .findFirst();
   }
 
+  /** The same, also for Fortran. Its other compiler cannot read the user's compiled modules. */
+  public static Optional<HostCheck> inAnyLanguage(Compiler users) {
+    Command command = users.command();
+    if (!command.hasFortranSource() || command.hasCSource()) {
+      return besides(users);
+    }
+    List<String> flags = Lists.newArrayList("-fsyntax-only");
+    command.lead().flags().stream()
+        .filter(flag -> flag.is(Role.PREPROCESSOR, Role.SOURCE_FORM))
+        .forEach(flag -> flags.addAll(flag.words()));
+    String project = users.family().upstream().project();
+    return FamilyTable.ALL.stream()
+        .filter(family -> !family.upstream().project().equals(project))
+        .flatMap(family -> family.driver().fortranCheckers().stream())
+        .flatMap(name -> Executables.findAnyVersion(name).stream())
+        .findFirst()
+        .map(
+            program ->
+                new HostCheck(
+                    Stream.concat(Stream.of(program.toString()), flags.stream()).toList(), false));
+  }
+
   private static HostCheck by(Path program, Driver.Checker checker, Compiler users) {
     Command command = users.command();
     List<String> arguments = Lists.newArrayList(program.toString(), "-fsyntax-only");

@@ -26,6 +26,14 @@ public final class NearbySources {
   public static final Pattern FORTRAN_MODULE =
       Pattern.compile("(?dim)^\\s*(?:module\\s+|submodule\\s*\\(.*\\)\\s*)(\\w+)\\s*(?:[!;].*)?$");
 
+  /**
+   * Uses a Fortran module, or starts a submodule. Its group is the name of the module or the
+   * parent.
+   */
+  public static final Pattern FORTRAN_USE =
+      Pattern.compile(
+          "(?dim)^\\s*(?:use\\b\\s*(?:,\\s*non_intrinsic\\s*)?(?:::)?|submodule\\s*\\((?:.*:)?)\\s*(\\w+)");
+
   private static final int MOST_FILES = 20_000;
 
   private NearbySources() {}

@@ -91,22 +91,25 @@ class BlameIT {
             .out()
             .contains("PASS: "));
 
-    offcut.script("tools/cmake", "exit 0");
-    Files.createDirectories(offcut.folder().resolve("build/bin"));
-    Files.createSymbolicLink(
-        offcut.folder().resolve("build/bin/clang++"), Executables.find("clang++-22").orElseThrow());
-    assertEquals(
-        0,
-        offcut
-            .execute(
-                "env OFFCUT="
-                    + Offcut.LAUNCHER
-                    + " PATH="
-                    + offcut.folder().resolve("tools")
-                    + ":"
-                    + System.getenv("PATH")
-                    + " out/bisect.sh")
-            .status());
+    assertBisectionFindsTheFix();
+  }
+
+  /** In a history whose compiler is clang 19 up to the third commit, and 22 from the fourth on. */
+  private void assertBisectionFindsTheFix() throws Exception {
+    offcut.write(
+        "llvm/CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.20)\nproject(llvm NONE)\nadd_custom_target(clang ALL COMMAND mkdir -p bin COMMAND cp ${CMAKE_SOURCE_DIR}/driver bin/clang++)\n");
+    offcut.shell(
+        """
+        python3 -m zipfile -e out/attachment.zip unpacked && cd llvm && git init -q && cmake -B ../build . || exit
+        for step in 1:19 2:19 3:19 4:22 5:22 6:none 7:22; do
+          printf '#!/bin/sh\\nexec clang++-%s "$@" # %s\\n' "${step#*:}" $step >driver && chmod +x driver && git add -A &&
+            git -c user.name=test -c user.email=test@example.org commit -qm "step $step" || exit
+        done
+        git bisect start HEAD HEAD~6 && FIND_FIX=1 BUILD=../build git bisect run sh ../unpacked/bisect.sh &&
+          git log -1 --format=%s refs/bisect/bad >../found
+        """);
+    assertEquals("step 4:22\n", offcut.read("found"));
   }
 
   @Test

@@ -133,7 +133,7 @@ class TriageIT {
     offcut.write("s/ice.c", Offcut.ARRAY_REDUCTION);
     Offcut.Run run =
         offcut.run(
-            "triage -o out --list --hang 1 --only delete-unused --run ./a.out --reference",
+            "triage -o out --list --hang 0.4 --only delete-unused --run ./a.out --reference",
             "gcc-12 -O0 {}",
             "s",
             "--",

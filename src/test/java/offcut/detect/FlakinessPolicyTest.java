@@ -63,7 +63,7 @@ class FlakinessPolicyTest {
   @Test
   void aSteadyFailureCostsAFewRunsAndThenOneForEachTest() throws InterruptedException {
     policy.probe(
-        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script")),
+        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script"), ""),
         failing(run -> true),
         SMALL);
     assertTrue(policy.isSteady());
@@ -75,11 +75,11 @@ class FlakinessPolicyTest {
   @Test
   void anOriginalThatIsSlowToCompileIsNotProbed() throws InterruptedException {
     policy.probe(
-        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script")),
+        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script"), ""),
         failing(run -> false),
         Source.of("# include <x>"));
     policy.probe(
-        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script")),
+        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script"), ""),
         failing(run -> false),
         Source.of(";".repeat(20_001)));
     assertEquals(0, tester.tests());
@@ -88,7 +88,7 @@ class FlakinessPolicyTest {
   @Test
   void aMissInTheProbeLeadsToAMeasuredRate() throws InterruptedException {
     policy.probe(
-        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script")),
+        new FirstFailure(SCRIPT, false, FaultClues.NONE, FaultVerdict.unknown("a script"), ""),
         failing(run -> run > 0 && run % 4 == 0),
         SMALL);
     assertEquals(0.25, policy.rate());
@@ -102,7 +102,7 @@ class FlakinessPolicyTest {
   @Test
   void anOriginalThatHasPassedOnceIsNeverSteady() throws InterruptedException {
     policy.probe(
-        new FirstFailure(SCRIPT, true, FaultClues.NONE, FaultVerdict.unknown("a script")),
+        new FirstFailure(SCRIPT, true, FaultClues.NONE, FaultVerdict.unknown("a script"), ""),
         failing(run -> true),
         SMALL);
     assertEquals(0.95, policy.rate());
@@ -111,7 +111,7 @@ class FlakinessPolicyTest {
   @Test
   void aFailureThatNeverRecursIsNotReduced() {
     FirstFailure once =
-        new FirstFailure(SCRIPT, true, FaultClues.NONE, FaultVerdict.unknown("a script"));
+        new FirstFailure(SCRIPT, true, FaultClues.NONE, FaultVerdict.unknown("a script"), "");
     OffcutException failure =
         assertThrows(OffcutException.class, () -> policy.probe(once, failing(run -> false), SMALL));
     assertTrue(failure.hasNothingToReduce());

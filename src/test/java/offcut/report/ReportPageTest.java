@@ -53,6 +53,35 @@ class ReportPageTest {
     return new Transcript(output, Optional.empty(), "");
   }
 
+  private static String query(InterestingnessTest test, String output) {
+    return Headline.query(
+        new ReducedCase(
+            Source.of(""),
+            "reduced.c",
+            LanguageTable.forFile("a.c"),
+            new Constraints(false, true, false),
+            test,
+            printing(output),
+            1,
+            List.of(),
+            List.of(),
+            FaultVerdict.unknown("nothing was checked"),
+            Map.of()),
+        List.of());
+  }
+
+  @Test
+  void aVagueMessageIsSearchedForWithWhatTheCompilerHasMadeUp() {
+    String output = "ptxas a.o, line 9; error   : Unknown symbol '__nvptx_stacks$1'";
+    InterestingnessTest test = test("gcc -fopenmp a.c", Diagnosis.of(output, 1).signature());
+    assertTrue(
+        query(test, output).startsWith("Unknown+symbol+__nvptx_stacks"), query(test, output));
+    output = "ptxas a.o, line 9; error   : Unknown symbol 'mine$1'";
+    assertTrue(
+        query(test("gcc -fopenmp a.c", Diagnosis.of(output, 1).signature()), output)
+            .endsWith("+OpenMP"));
+  }
+
   @Test
   void aPageFitsAnIssueWhateverItHolds() {
     InterestingnessTest test =
@@ -72,10 +101,10 @@ class ReportPageTest {
             1,
             List.of(),
             List.of(),
-            FaultVerdict.unknown("nothing was checked"));
+            FaultVerdict.unknown("nothing was checked"),
+            Map.of());
 
-    String page =
-        ReportPage.of(reduced, LongestSections.of(reduced, ticks), Map.of(), List.of(), List.of());
+    String page = ReportPage.of(reduced, LongestSections.of(reduced, ticks), List.of(), List.of());
 
     assertTrue(page.length() <= 65_536, () -> page.length() + " characters");
     assertTrue(page.contains("The whole is in `attachment.zip`"));
@@ -88,7 +117,7 @@ class ReportPageTest {
 
     assertEquals(
         "[OpenMP] the size of ... is too large", Headline.title(test, printing(""), List.of()));
-    assertEquals("the+size+of+is+too+large", Headline.query(test, printing(""), List.of()));
+    assertEquals("the+size+of+is+too+large", query(test, ""));
   }
 
   @ParameterizedTest
@@ -115,7 +144,7 @@ class ReportPageTest {
     String output = "unresolved symbol lost";
     InterestingnessTest test = test("gcc a.c", Diagnosis.of(output, 1).signature());
 
-    assertEquals("unresolved+symbol+lost", Headline.query(test, printing(output), List.of()));
+    assertEquals("unresolved+symbol+lost", query(test, output));
   }
 
   @Test
@@ -152,7 +181,7 @@ class ReportPageTest {
     assertEquals(
         "[OpenMP] The program's output differs from the reference's",
         Headline.title(test, printing(""), List.of()));
-    assertEquals("OpenMP+wrong+code", Headline.query(test, printing(""), List.of()));
+    assertEquals("OpenMP+wrong+code", query(test, ""));
   }
 
   @Test

@@ -48,7 +48,9 @@ class BlamersTest {
 
     @Override
     public Observation run(List<List<String>> lines, Optional<String> wanted) {
-      return Runs.observed(Runs.fails(1, prints.apply(String.join(" ", lines.get(0)))));
+      String text = prints.apply(String.join(" ", lines.get(0)));
+      return new Observation(
+          List.of(Runs.fails(text.isEmpty() ? 0 : 1, text)), wanted.map(any -> text));
     }
 
     @Override
@@ -127,6 +129,27 @@ class BlamersTest {
     assertEquals(
         Optional.of(Blame.of(false, Blame.Stage.OPTIMISER, "Pass13")),
         new LlvmBlamer().bisect(trials));
+  }
+
+  @Test
+  void nvccsRefusalOfSeveralArchitecturesIsNoFailureOfItsBackEnd() throws Exception {
+    Command several =
+        command(
+            "nvcc -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90 -c a.cu");
+    String crash = "nvcc error   : 'cicc' died due to signal 11";
+    String refusal =
+        "nvcc fatal   : Option '--ptx (-ptx)' is not allowed when compiling for multiple GPU architectures";
+    Function<String, String> prints =
+        line -> line.contains("gencode") ? refusal : line.contains("sm_90") ? crash : "";
+    assertEquals(
+        "cicc",
+        new Nvcc().blamer().ofCompile(new Fake(several, crash, prints, flags -> false)).pass());
+    assertEquals(
+        "",
+        new Nvcc()
+            .blamer()
+            .ofCompile(new Fake(several, "a.cu:1:1: error: of the host", prints, flags -> false))
+            .pass());
   }
 
   @Test

@@ -15,6 +15,7 @@ import offcut.store.format.ReportJson;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.CompilerVersions;
 import offcut.toolchain.Variant;
+import offcut.toolchain.blame.Blame;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.job.Workbench;
 import offcut.toolchain.upstream.RegressionFiles;
@@ -45,6 +46,7 @@ public final class RegressionTest implements Experiment {
             reduced.language().lineComment(),
             test.run(),
             test.failure().isHang(),
+            investigation.blame().stage() == Blame.Stage.ASSEMBLER,
             reduced.transcript().expected().orElse(""),
             test.failure().kind().comparesOutput(),
             investigation.file(OutputFolder.IR),

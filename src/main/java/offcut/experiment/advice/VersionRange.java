@@ -10,10 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import offcut.core.Markdown;
-import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.core.Text;
-import offcut.exec.Executables;
 import offcut.experiment.Experiment;
 import offcut.experiment.Investigation;
 import offcut.store.format.ReportJson;
@@ -98,11 +96,10 @@ public final class VersionRange implements Experiment {
               .map(fixed -> Markdown.cell(fixed) + " has fixed it.")
               .orElse("No later version here has fixed it."));
     }
-    Optional<String> script = script(own);
-    script.ifPresent(
-        any ->
-            sentences.add(
-                "`" + SCRIPT + "` is for `git bisect run` in the compiler's source tree."));
+    Optional<String> script = BisectScript.of(investigation.reduced(), own, investigation.blame());
+    if (script.isPresent() && !sentences.isEmpty()) {
+      sentences.add("`" + SCRIPT + "` is for `git bisect run` in the compiler's source tree.");
+    }
     return new Result(
         sentences.isEmpty() ? List.of() : List.of("## Since when", String.join(" ", sentences)),
         Map.of(FIELD, range),
@@ -129,12 +126,5 @@ public final class VersionRange implements Experiment {
         first > 0 ? Optional.of(cells.get(first - 1).value()) : Optional.empty(),
         Optional.of(cells.get(first).value()),
         fixed);
-  }
-
-  private static Optional<String> script(Compiler compiler) {
-    String name = ShellWords.quote(Executables.stemOf(compiler.command().program()));
-    Optional<String> recipe = compiler.family().upstream().buildRecipe(name);
-    return recipe.map(
-        lines -> Text.resource(VersionRange.class, SCRIPT).replace("RECIPE", Text.encode(lines)));
   }
 }

@@ -60,6 +60,13 @@ public interface Language {
     return List.of();
   }
 
+  /**
+   * Simpler forms of the directives at a line of the user's file, those that mean the same first.
+   */
+  default List<SourceChange> simplerDirectives(Source file, int line, Constraints constraints) {
+    return List.of();
+  }
+
   /** What starts a comment that runs to the end of its line. */
   default String lineComment() {
     return "//";

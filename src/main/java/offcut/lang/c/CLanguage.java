@@ -102,6 +102,11 @@ public final class CLanguage implements Language {
   }
 
   @Override
+  public List<SourceChange> simplerDirectives(Source file, int line, Constraints constraints) {
+    return SourceWorkarounds.ofDirectives(new Program(file, constraints), line);
+  }
+
+  @Override
   public Predicate<Source> validityCheck(Source base, Constraints constraints) {
     ValidityCheck known = ValidityCheck.of(new Program(base, constraints));
     return candidate -> ValidityCheck.of(new Program(candidate, constraints)).addsNothingTo(known);

@@ -57,4 +57,15 @@ public final class Clauses {
   public static boolean listsVariables(String clause) {
     return !OF_A_VALUE.contains(clause);
   }
+
+  /** Whether a program computes the same without it. */
+  public static boolean onlyTunes(String clause) {
+    return clause.matches(
+        "(dist_)?schedule|num_\\w+|thread_limit|vector_length|simdlen|proc_bind|nowait|tile|grainsize|collapse");
+  }
+
+  /** Whether a program may still be right without it, as it is not without a reduction. */
+  public static boolean mayGo(String clause) {
+    return !clause.endsWith("reduction") && !clause.endsWith("private");
+  }
 }

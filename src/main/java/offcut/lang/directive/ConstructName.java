@@ -1,5 +1,7 @@
 package offcut.lang.directive;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.Range;
 import com.google.common.collect.Sets;
@@ -10,6 +12,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import offcut.core.Text;
 
 /**
@@ -127,6 +131,34 @@ public record ConstructName(List<String> words) {
       forms.add(keeping(place -> place != dropped));
     }
     return forms;
+  }
+
+  /**
+   * The shorter forms that run the same iterations on the same device, with less parallelism. A
+   * level goes whole: {@code teams} without its {@code distribute} would run each iteration many
+   * times.
+   */
+  public List<Shortening> equivalents() {
+    List<String> own = words.stream().map(ConstructName::asInC).toList();
+    Set<List<String>> levels =
+        Stream.of(List.of("simd"), List.of("teams", "distribute"), List.of("parallel", "for"))
+            .filter(own::containsAll)
+            .collect(toImmutableSet());
+    return Sets.powerSet(levels).stream()
+        .filter(gone -> !gone.isEmpty())
+        .map(
+            gone ->
+                keeping(place -> gone.stream().noneMatch(level -> level.contains(own.get(place)))))
+        .filter(form -> after(form).isOfLoop())
+        .toList();
+  }
+
+  public ConstructName after(Shortening form) {
+    return new ConstructName(
+        IntStream.range(0, words.size())
+            .filter(i -> !form.words.contains(i))
+            .mapToObj(words::get)
+            .toList());
   }
 
   private Shortening keeping(IntPredicate keeps) {

@@ -11,11 +11,9 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
-import offcut.core.Markdown;
 import offcut.core.Progress;
 import offcut.core.Size;
 import offcut.core.Source;
-import offcut.core.Span;
 import offcut.core.Text;
 import offcut.exec.Runner;
 import offcut.lang.api.Constraints;
@@ -33,20 +31,18 @@ import offcut.lang.fortran.check.FortranProgramText;
 import offcut.lang.fortran.isolate.FortranInliner;
 import offcut.lang.fortran.names.FortranProgram;
 import offcut.lang.fortran.names.Scopes;
-import offcut.lang.fortran.passes.Change;
+import offcut.lang.fortran.passes.DirectivePasses;
 import offcut.lang.fortran.passes.FortranPassTable;
 import offcut.lang.fortran.replay.FortranPieces;
 import offcut.lang.fortran.replay.ReplayText;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.Lexer;
-import offcut.lang.fortran.syntax.Phrase;
 import offcut.lang.fortran.syntax.SourceForm;
 import offcut.lang.fortran.syntax.Statement;
 import offcut.lang.replay.Piece;
 import offcut.toolchain.UsersFiles;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
-import offcut.toolchain.family.CompilerFamily;
 import offcut.toolchain.family.UsualFlags;
 
 /** Fortran in one of its two source forms, with OpenMP and OpenACC. */
@@ -119,28 +115,8 @@ public record FortranLanguage(SourceForm form) implements Language {
   }
 
   @Override
-  public List<SourceChange> workarounds(
-      Source original, Source result, Constraints constraints, CompilerFamily family) {
-    FortranFile file = new FortranFile(original, form);
-    Set<String> kept = likeness(result.text()).features();
-    List<SourceChange> changes = new ArrayList<>();
-    for (Statement directive : file.statements()) {
-      for (Phrase clause :
-          directive.body().children("clause").stream()
-              .filter(it -> kept.contains(directive.word(it.first())))
-              .toList()) {
-        Edit edit =
-            new Change(file).replace(directive, clause.first(), clause.end(), List.of()).edit();
-        // A statement's bytes start with the comments before it, which stay.
-        int start = directive.codeStart();
-        changes.add(
-            new SourceChange(
-                Edit.replace(Span.of(start, directive.end()), edit.splices().get(0).text()),
-                "Remove the clause " + Markdown.cell(String.join("", directive.tokens(clause))),
-                true));
-      }
-    }
-    return changes.stream().limit(4).toList();
+  public List<SourceChange> simplerDirectives(Source file, int line, Constraints constraints) {
+    return DirectivePasses.workarounds(new FortranFile(file.verbatim(), form), line);
   }
 
   @Override

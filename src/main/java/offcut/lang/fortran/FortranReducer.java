@@ -79,6 +79,7 @@ final class FortranReducer implements Reducer {
       places = Optional.of(new UsersPlaces(command, search.best().text(), form));
       clues = failure.clues().lines();
       location = places.get().of(clues);
+      location.ifPresent(progress::located);
     }
     FortranInliner inliner = new FortranInliner(failure.compiler(), form);
     String merged = Bundle.SEPARATOR.matcher(search.best().text()).replaceAll("\n");
@@ -153,6 +154,7 @@ final class FortranReducer implements Reducer {
         places
             .flatMap(it -> it.of(clues).or(() -> it.of(ofStart, start.orElseThrow())))
             .or(() -> before);
+    location.ifPresent(progress::located);
   }
 
   @Override

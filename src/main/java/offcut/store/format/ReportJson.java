@@ -68,8 +68,10 @@ public record ReportJson(
    *
    * @param command for a change of flags or compiler, the whole command; else empty
    * @param caveat what it costs, if that is more than speed
+   * @param patch for a change of the source, its file in the output folder
    */
-  public record Workaround(String description, List<String> command, String caveat) {}
+  public record Workaround(
+      String description, List<String> command, String caveat, Optional<String> patch) {}
 
   /** The installed versions on either side of those that fail. */
   public record Versions(

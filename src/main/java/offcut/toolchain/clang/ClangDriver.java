@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import offcut.check.Checker;
 import offcut.core.Bundle;
+import offcut.core.Text;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.family.Driver;
 import offcut.toolchain.family.Portability;
@@ -85,5 +88,18 @@ public class ClangDriver implements Driver {
   @Override
   public Optional<Checker> checker() {
     return Optional.of(new Checker("clang", "-ferror-limit=0", false));
+  }
+
+  /**
+   * The host's stub of a kernel calls the runtime, whose second parameter gives the grid's type.
+   */
+  @Override
+  public Optional<String> declarationFor(String error) {
+    return Text.find(Pattern.compile("find declaration for (\\w+LaunchKernel)"), error)
+        .map(
+            found ->
+                "extern \"C\" int "
+                    + found.group(1)
+                    + "(const void *, long, long, void **, unsigned long, void *);\n");
   }
 }

@@ -7,8 +7,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Text;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Targets;
 import offcut.toolchain.family.Variants;
 import offcut.toolchain.job.DriverJobs;
+import offcut.toolchain.message.Diagnostics;
 
 /** The other ways in which clang can build a source. */
 public class ClangVariants implements Variants {
@@ -26,12 +28,26 @@ public class ClangVariants implements Variants {
             "-fno-strict-aliasing",
             "-fno-builtin",
             "-fno-inline",
-            "-g0",
-            "-latomic",
-            "-lm")
-        .filter(flags -> command.takesDriverFlags() && (command.links() || !flags.startsWith("-l")))
+            "-g0")
+        .filter(any -> command.takesDriverFlags())
         .map(Text::words)
         .toList();
+  }
+
+  /** With no processor named, a GPU's back end takes one that lacks most instructions. */
+  @Override
+  public List<List<String>> suggestedBy(String signature, Command command) {
+    Optional<String> backEnd =
+        Targets.backEnd(command).filter(any -> Targets.architecture(command).isEmpty());
+    if (backEnd.isEmpty() || signature.startsWith(Diagnostics.UNDEFINED_SYMBOL)) {
+      return Variants.super.suggestedBy(signature, command);
+    }
+    boolean isAmd = backEnd.get().equals("AMDGPU");
+    String flag =
+        Targets.model(command).isPresent()
+            ? "--offload-arch="
+            : isAmd || !command.takesDriverFlags() ? "-mcpu=" : "-march=";
+    return List.of(List.of(flag + (isAmd ? "gfx90a" : "sm_80")));
   }
 
   @Override

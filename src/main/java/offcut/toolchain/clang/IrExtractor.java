@@ -96,6 +96,13 @@ record IrExtractor(Workbench bench, String llc, String opt) {
   private static Optional<IrSearch.Found> found(
       Optional<String> ir, String tool, List<String> flags) {
     List<String> line = Lists.asList(tool, flags.toArray(String[]::new));
-    return ir.map(text -> new IrSearch.Found(text, line, List.of("-o", "/dev/null")));
+    return ir.map(
+        text ->
+            new IrSearch.Found(
+                text,
+                line,
+                tool.matches(".*llc[-\\d]*")
+                    ? List.of("-filetype=null")
+                    : List.of("-o", "/dev/null")));
   }
 }

@@ -35,7 +35,7 @@ import offcut.toolchain.upstream.TestCase;
  */
 record LitTest(String name, String text, Optional<String> feature) {
   private static final Pattern IR_RUN =
-      Pattern.compile("; RUN: \\S*?(llc|opt)(?:-\\d+)? (.*)%s -o /dev/null\\n+");
+      Pattern.compile("; RUN: \\S*?(llc|opt)(?:-\\d+)? (.*)%s (?:-o /dev/null|-filetype=null)\\n+");
   private static final Pattern DEFINED = Pattern.compile("(?m)^define .*?@([\\w.$]+)\\(");
   private static final int MOST_CHECKS = 10;
 
@@ -103,7 +103,18 @@ record LitTest(String name, String text, Optional<String> feature) {
                         .map(word)
                         .collect(joining(" "))
                         .replaceFirst("^\\S*\\b(llc|opt)-\\d+", "$1"));
-    run.ifPresent(any -> lines.add("RUN: " + compile));
+    // A shell's line names the program inside one word, so it gets a folder that has it by that
+    // name.
+    if (run.filter(line -> line.contains(command.outputName())).isPresent()) {
+      lines.add("RUN: rm -rf %t.dir && mkdir %t.dir && cd %t.dir");
+      lines.add(
+          "RUN: "
+              + compile
+              + " && cp %t "
+              + ShellWords.quote(command.outputName()).replace("%", "%%"));
+    } else {
+      run.ifPresent(any -> lines.add("RUN: " + compile));
+    }
     lines.add(
         "RUN: "
             + limit

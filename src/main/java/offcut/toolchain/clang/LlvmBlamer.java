@@ -2,6 +2,7 @@ package offcut.toolchain.clang;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import offcut.core.ShellWords;
 import offcut.core.Text;
 import offcut.exec.Observation;
 import offcut.toolchain.blame.Blame;
@@ -37,10 +39,17 @@ public final class LlvmBlamer implements Blamer {
 
   private static final String PASS_LISTING = "-debug-pass=Executions";
   private static final Pattern BISECTED =
-      Pattern.compile("BISECT: running pass \\((\\d+)\\) (.*) on ");
+      Pattern.compile("BISECT: running pass \\((\\d+)\\) (.*?) on (.*)");
+
+  /** The back end has the old pass manager, which says what kind of unit a pass runs on. */
+  private static final Pattern OF_BACK_END =
+      Pattern.compile("(function|module|SCC) \\(.*|loop|region");
+
+  private static final String LISTING = "offcut-passes";
+  private static final String LINK = "-Wl,";
   private static final Pattern GPU =
       Pattern.compile(
-          "(nvptx|amdgcn|spir)\\w*-.*|-mcpu=(sm_|gfx).*|-f(openmp|cuda|sycl)-is-(target-)?device");
+          "(nvptx|amdgcn|spir)\\w*-.*|nvptx(64)?|amdgcn|-mcpu=(sm_|gfx).*|-f(openmp|cuda|sycl)-is-(target-)?device");
   private static final List<String> BITCODE_FLAGS =
       List.of("-mlink-builtin-bitcode", "-mlink-bitcode-file");
 
@@ -159,17 +168,18 @@ public final class LlvmBlamer implements Blamer {
     boolean offloads =
         trials.jobs(List.of()).stream().anyMatch(LlvmBlamer::isForGpu)
             && Targets.model(trials.command()).isPresent();
-    for (String side :
-        offloads || trials.runsOnDevice()
-            ? List.of("-Xarch_device", "-Xarch_host", "")
-            : List.of("")) {
-      IntFunction<List<String>> limit =
-          count ->
-              !side.isEmpty()
-                  ? List.of(side, "-mllvm=-opt-bisect-limit=" + count)
-                  : trials.command().program().matches("(.*/)?(llc|opt)(-\\d+)?")
-                      ? List.of("-opt-bisect-limit=" + count)
-                      : List.of("-mllvm", "-opt-bisect-limit=" + count);
+    List<String> sides =
+        Lists.newArrayList(
+            offloads || trials.runsOnDevice()
+                ? List.of("-Xarch_device", "-Xarch_host", "")
+                : List.of(""));
+    // What a compile leaves for the link's optimiser depends on its own passes too, so that is
+    // first.
+    if (trials.command().links() && trials.command().has(Pattern.compile("-flto.*"))) {
+      sides.add(0, LINK);
+    }
+    for (String side : sides) {
+      IntFunction<List<String>> limit = count -> limiting(side, count, trials.command());
       if (trials.passesWith(limit.apply(0))) {
         return firstFailingLimit(
             trials,
@@ -180,14 +190,37 @@ public final class LlvmBlamer implements Blamer {
     return Optional.empty();
   }
 
+  private static List<String> limiting(String side, int count, Command command) {
+    String flag = "-opt-bisect-limit=" + count;
+    if (!side.isEmpty()) {
+      return side.equals(LINK)
+          ? List.of(LINK + "-plugin-opt=" + flag)
+          : List.of(side, "-mllvm=" + flag);
+    }
+    return command.program().matches("(.*/)?(llc|opt)(-\\d+)?")
+        ? List.of(flag)
+        : List.of("-mllvm", flag);
+  }
+
+  /** The passes that run under a limit. They go to a file, since a test's output is cut short. */
+  private static List<MatchResult> passesUnder(List<String> limit, Trials trials)
+      throws InterruptedException {
+    List<String> line =
+        ShellWords.inShell(
+            "exec \"$@\" 2>" + LISTING,
+            trials.command().plus(limit).arguments().toArray(String[]::new));
+    return BISECTED
+        .matcher(trials.run(List.of(line), Optional.of(LISTING)).file().orElse(""))
+        .results()
+        .toList();
+  }
+
   private static Optional<Blame> firstFailingLimit(
       Trials trials, IntFunction<List<String>> limit, boolean onDevice)
       throws InterruptedException {
     int passes = 0;
     int fails =
-        BISECTED
-            .matcher(trials.compile(limit.apply(NO_LIMIT)).output())
-            .results()
+        passesUnder(limit.apply(NO_LIMIT), trials).stream()
             .mapToInt(found -> Integer.parseInt(found.group(1)))
             .max()
             .orElse(0);
@@ -201,23 +234,21 @@ public final class LlvmBlamer implements Blamer {
     }
     String number = Integer.toString(fails);
     // Where several jobs have the limit, each has a pass of that number.
-    List<String> names =
-        BISECTED
-            .matcher(trials.compile(limit.apply(fails)).output())
-            .results()
+    List<MatchResult> last =
+        passesUnder(limit.apply(fails), trials).stream()
             .filter(found -> found.group(1).equals(number))
-            .map(found -> found.group(2))
-            .distinct()
             .toList();
+    List<String> names = last.stream().map(found -> found.group(2)).distinct().toList();
     if (names.isEmpty()) {
       return Optional.empty();
     }
-    // The passes of the back end have names of several words, and work on no IR that could be
-    // shown.
-    boolean isOfBackEnd = names.stream().allMatch(name -> name.matches("[^<]* .*"));
+    // The passes of the back end and of a link work on no IR that a compile could show.
+    boolean isOfBackEnd =
+        last.stream().allMatch(found -> OF_BACK_END.matcher(found.group(3)).matches());
+    boolean isOfLink = limit.apply(0).get(0).startsWith(LINK);
     Map<String, String> dumps = new TreeMap<>();
     for (int count :
-        isOfBackEnd || !trials.command().takesDriverFlags()
+        isOfBackEnd || isOfLink || !trials.command().takesDriverFlags()
             ? List.<Integer>of()
             : List.of(passes, fails)) {
       Command emitting =

@@ -104,6 +104,18 @@ public interface Driver {
     return Optional.empty();
   }
 
+  /** The names of its programs that can do so for Fortran. */
+  default List<String> fortranCheckers() {
+    return List.of();
+  }
+
+  /**
+   * What a source without the toolkit's headers must declare, if this error says that it lacks it.
+   */
+  default Optional<String> declarationFor(String error) {
+    return Optional.empty();
+  }
+
   /**
    * Some passes, each known by a number.
    *

@@ -11,6 +11,7 @@ import offcut.core.Text;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.Role;
+import offcut.toolchain.message.Diagnostics;
 
 /** The flags that clang and GCC share, and that most other compilers take too. */
 public final class UsualFlags {
@@ -80,6 +81,21 @@ public final class UsualFlags {
         .without(Role.OUTPUT, Role.ACTION)
         .plus(Role.SYNTAX_ONLY)
         .plus("-Wno-unused-command-line-argument");
+  }
+
+  /** The flags for the libraries that come with a compiler, and that may have a missing symbol. */
+  public static List<String> librariesFor(String signature) {
+    if (!signature.startsWith(Diagnostics.UNDEFINED_SYMBOL)) {
+      return List.of();
+    }
+    String symbol = signature.substring(Diagnostics.UNDEFINED_SYMBOL.length());
+    if (symbol.matches("__(atomic|sync)_.*")) {
+      return List.of("-latomic");
+    } else if (symbol.startsWith("_gfortran")) {
+      return List.of("-lgfortran");
+    }
+    // A name with a scope or parameters is C++, and any plain one may be of the math library.
+    return List.of(symbol.matches("\\w+") && !symbol.startsWith("_Z") ? "-lm" : "-lstdc++");
   }
 
   /** The compile of a Fortran source, which only resolves its {@code #} lines into a file. */

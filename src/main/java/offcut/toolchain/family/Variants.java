@@ -38,6 +38,14 @@ public interface Variants {
     return List.of();
   }
 
+  /** Sets of flags that a failure's message points to, the likeliest first. */
+  default List<List<String>> suggestedBy(String signature, Command command) {
+    return UsualFlags.librariesFor(signature).stream()
+        .filter(any -> command.links())
+        .map(List::of)
+        .toList();
+  }
+
   /** The attribute that keeps the optimiser out of one function of C or C++. */
   default String unoptimisedAttribute() {
     return "__attribute__((noinline))";

@@ -10,6 +10,7 @@ import offcut.toolchain.clang.LlvmProject;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Dialect;
 import offcut.toolchain.family.CompilerFamily;
+import offcut.toolchain.family.Driver;
 import offcut.toolchain.family.FastTests;
 import offcut.toolchain.family.Messages;
 import offcut.toolchain.message.Diagnostics;
@@ -72,5 +73,15 @@ public final class Flang implements CompilerFamily {
   @Override
   public Dialect dialect() {
     return DIALECT;
+  }
+
+  @Override
+  public Driver driver() {
+    return new Driver() {
+      @Override
+      public List<String> fortranCheckers() {
+        return List.of("flang", "flang-new");
+      }
+    };
   }
 }

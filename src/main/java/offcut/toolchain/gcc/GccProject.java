@@ -2,15 +2,20 @@ package offcut.toolchain.gcc;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import offcut.core.Text;
+import offcut.exec.Executables;
 import offcut.exec.Step;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Invocation;
 import offcut.toolchain.command.Role;
+import offcut.toolchain.command.Targets;
 import offcut.toolchain.upstream.RegressionFiles;
 import offcut.toolchain.upstream.TestCase;
 import offcut.toolchain.upstream.Upstream;
@@ -27,11 +32,42 @@ final class GccProject implements Upstream {
     return "GCC";
   }
 
+  /** The compiler for a device is a second build of the same tree, installed beside the host's. */
   @Override
-  public Optional<String> buildRecipe(String quotedName) {
+  public Optional<String> buildRecipe(boolean failsOnDevice) {
+    String install =
+        "make -C \"DIR\" -j\"$(nproc)\" && make -C \"DIR\" install prefix=\"$build/installed\" || exit 125\n";
+    String device =
+        "[ -d \"${DEVICE_BUILD-}\" ] || { echo 'Set DEVICE_BUILD to a build that is configured with --enable-as-accelerator-for.' >&2; exit 128; }\n"
+            + install.replace("DIR", "$DEVICE_BUILD");
     return Optional.of(
-        "make -C \"$build\" -j\"$(nproc)\" && make -C \"$build\" install prefix=\"$build/installed\" || exit 125\ncompiler=$build/installed/bin/"
-            + quotedName);
+        (failsOnDevice ? device : "")
+            + install.replace("DIR", "$build")
+            + "bin=$build/installed/bin");
+  }
+
+  @Override
+  public String programFor(Invocation step, boolean hasFortran) {
+    boolean isForFortran =
+        hasFortran && !step.isByCppDriver() && !Executables.stemOf(step.program()).endsWith("cc");
+    return isForFortran ? "gfortran" : step.isByCppDriver() ? "g++" : "gcc";
+  }
+
+  /** The site's GCC has no compiler for a device. It has the first releases of each series. */
+  @Override
+  public Optional<Explorer> explorer(Command command, String version) {
+    return Text.find(Pattern.compile("\\) (\\d{1,3})\\.(\\d)\\."), version)
+        .filter(any -> !command.links() || !Targets.asksForOffload(command))
+        .map(
+            found ->
+                Integer.parseInt(found.group(1)) > 16
+                    ? "snapshot"
+                    : found.group(1)
+                        + Ints.constrainToRange(
+                            Integer.parseInt(found.group(2)),
+                            1,
+                            Integer.parseInt(found.group(1)) < 15 ? 3 : 2))
+        .map(release -> Explorer.of(command, "cg" + release, "g" + release, "gfortran" + release));
   }
 
   @Override
@@ -55,7 +91,9 @@ final class GccProject implements Upstream {
                 "dg-do "
                     + (reduced.run().filter(Step::isProgram).isPresent()
                         ? "run"
-                        : command.links() ? "link" : "compile")));
+                        : command.links()
+                            ? "link"
+                            : reduced.failsInAssembler() ? "assemble" : "compile")));
     if (command.links()
         && options.contains("-foffload")
         && !options.contains("-foffload=disable")) {

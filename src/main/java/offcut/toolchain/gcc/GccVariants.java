@@ -1,8 +1,10 @@
 package offcut.toolchain.gcc;
 
+import java.util.ArrayList;
 import java.util.List;
 import offcut.core.Text;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.family.UsualFlags;
 import offcut.toolchain.family.Variants;
 
@@ -21,10 +23,24 @@ final class GccVariants implements Variants {
   @Override
   public List<List<String>> workarounds(Command command) {
     return Text.words(
-            "-foffload-options=-latomic -foffload-options=-lm -foffload-options=-lgfortran -latomic -lm -fno-math-errno -ffp-contract=off -fno-strict-aliasing -fno-inline -g0 -foffload-options=-O1")
+            "-fno-math-errno -ffp-contract=off -fno-strict-aliasing -fno-inline -g0 -foffload-options=-O1")
         .stream()
-        .filter(flag -> command.links() || !flag.matches("-l.*|-foffload.*"))
+        .filter(flag -> command.links() || !flag.matches("-foffload.*"))
         .map(List::of)
         .toList();
+  }
+
+  /** The device's link gets none of the host's libraries. */
+  @Override
+  public List<List<String>> suggestedBy(String signature, Command command) {
+    List<List<String>> sets = new ArrayList<>();
+    for (List<String> ofHost : Variants.super.suggestedBy(signature, command)) {
+      String ofDevice = "-foffload-options=" + ofHost.get(0);
+      sets.addAll(
+          command.has(Role.OPENMP, Role.OPENACC)
+              ? List.of(List.of(ofDevice), ofHost, List.of(ofDevice, ofHost.get(0)))
+              : List.of(ofHost));
+    }
+    return sets;
   }
 }

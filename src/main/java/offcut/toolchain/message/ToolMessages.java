@@ -35,4 +35,9 @@ public final class ToolMessages {
   public static boolean isOfRuntime(String output) {
     return OF_RUNTIME.matcher(output).find();
   }
+
+  /** Whether the GNU assembler has rejected a line that a compiler has written. */
+  public static boolean isOfHostsAssembler(String output) {
+    return Pattern.compile("\\.s:\\d+: Error: ").matcher(output).find();
+  }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import offcut.core.Defect;
+import offcut.core.Text;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Dialect;
@@ -72,7 +73,28 @@ public final class Nvcc implements CompilerFamily {
 
   @Override
   public Upstream upstream() {
-    return Upstream.discussedAt("https://forums.developer.nvidia.com/search?q=");
+    return new Upstream() {
+      @Override
+      public Optional<String> trackerSearch() {
+        return Optional.of("https://forums.developer.nvidia.com/search?q=");
+      }
+
+      /**
+       * The site compiles only the device's code, and has some releases only as their first update.
+       */
+      @Override
+      public Optional<Explorer> explorer(Command command, String version) {
+        return Text.find(Pattern.compile("release (12\\.[0-689]|13\\.[0-3]),"), version)
+            .filter(any -> !command.links())
+            .map(found -> found.group(1).replace(".", ""))
+            .map(
+                release ->
+                    new Explorer(
+                        "cuda",
+                        "nvcc" + release + (release.matches("12[2-8]") ? "u1" : ""),
+                        List.of()));
+      }
+    };
   }
 
   @Override

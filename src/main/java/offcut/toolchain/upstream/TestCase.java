@@ -23,6 +23,7 @@ public record TestCase(
     String lineComment,
     Optional<Step> run,
     boolean hangs,
+    boolean failsInAssembler,
     String expected,
     boolean comparesOutput,
     Optional<String> ir,

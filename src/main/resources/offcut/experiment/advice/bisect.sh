@@ -5,11 +5,26 @@
 #   BUILD=/a/configured/build git bisect run sh /path/to/bisect.sh
 #
 # To find the commit that fixed it, start with the fixed one as BAD, and set FIND_FIX=1.
-here=$(CDPATH= cd -- "$(dirname -- "$0")" && pwd) || exit 128
+# A commit that does not build, or that fails in another way, is skipped.
 build=$(CDPATH= cd -- "${BUILD:-build}" && pwd) || exit 128
-command -v "${OFFCUT:=offcut}" >/dev/null || { echo "Put offcut on PATH, or set OFFCUT." >&2; exit 128; }
-RECIPE
-"$OFFCUT" check "$here" --compiler "$compiler"
+@RECIPE@
+for program in @PROGRAMS@; do
+  [ -x "$bin/$program" ] || { echo "The build has made no $bin/$program." >&2; exit 128; }
+done
+log=$(mktemp) || exit 128
+trap 'rm -f "$log"' EXIT
+(
+PATH=$bin:$PATH
+@STEPS@
+) >"$log" 2>&1
 status=$?
-[ -n "${FIND_FIX-}" ] && [ $status -le 1 ] && status=$((1 - status))
-exit $status
+cat "$log"
+if [ $status = 0 ]; then
+  fails=0
+elif [ $status != 125 ] && @SHOWS_FAILURE@; then
+  fails=1
+else
+  exit 125
+fi
+[ -n "${FIND_FIX-}" ] && fails=$((1 - fails))
+exit $fails

@@ -7,7 +7,7 @@ import shlex
 import lit.formats
 
 config.name = "offcut"
-config.test_format = lit.formats.ShTest(execute_external=True)
+config.test_format = lit.formats.ShTest()
 config.suffixes = [SUFFIX]
 config.available_features.update(FEATURES)
 compiler = lit_config.params.get("compiler")

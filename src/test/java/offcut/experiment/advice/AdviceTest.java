@@ -1,9 +1,12 @@
 package offcut.experiment.advice;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.net.URLDecoder;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +21,7 @@ import offcut.experiment.Investigation;
 import offcut.experiment.ReducedCase;
 import offcut.experiment.Transcript;
 import offcut.experiment.VariantRunner;
+import offcut.experiment.WorkaroundList;
 import offcut.lang.LanguageTable;
 import offcut.lang.api.Language;
 import offcut.oracle.Runs;
@@ -47,7 +51,8 @@ class AdviceTest {
             });
     KnownFailure known = Fakes.known(line);
     Language language = LanguageTable.forFile("a.c");
-    Transcript transcript = new Transcript("", Optional.empty(), "");
+    Transcript transcript =
+        new Transcript("", Optional.empty(), "gcc-12 (Debian 12.2.0-14) 12.2.0");
     return new Investigation(
         new ReducedCase(
             SOURCE,
@@ -59,9 +64,16 @@ class AdviceTest {
             1,
             List.of(),
             List.of(),
-            FaultVerdict.unknown("nothing was checked")),
-        Optional.of(new Investigation.Original(SOURCE, known.original(), Optional.empty())),
-        Blame.of(false, Blame.Stage.OPTIMISER, ""),
+            FaultVerdict.unknown("nothing was checked"),
+            Map.of()),
+        Optional.of(
+            new Investigation.Original(
+                SOURCE,
+                known.original(),
+                Optional.empty(),
+                new WorkaroundList((found, patch) -> {}))),
+        Blame.of(false, line.contains("-Wa,") ? Blame.Stage.ASSEMBLER : Blame.Stage.OPTIMISER, ""),
+        List.of(),
         new VariantRunner(runner, language, 1),
         new ParallelExecutor(1),
         new Budget(Duration.ZERO),
@@ -110,7 +122,42 @@ class AdviceTest {
     assertEquals(
         new ReportJson.Versions(Optional.of("gcc-9"), Optional.of("gcc-10"), Optional.of("gcc-13")),
         result.json().get("versions"));
-    assertTrue(result.files().get("bisect.sh").contains("compiler=$build/installed/bin/gcc\n"));
+  }
+
+  @Test
+  void theScriptForBisectionNamesWhatABuildOfGccMakes() throws Exception {
+    Investigation crash = investigation("cc -c a.c", line -> true);
+    String ofHost = BisectScript.of(crash.reduced(), crash.compiler(), crash.blame()).orElseThrow();
+    assertTrue(ofHost.contains("\ngcc -c reduced.c\n") && !ofHost.contains("DEVICE_BUILD"), ofHost);
+    Blame onDevice = Blame.of(true, Blame.Stage.BACK_END, "");
+    assertTrue(
+        BisectScript.of(crash.reduced(), crash.compiler(), onDevice)
+            .orElseThrow()
+            .contains("make -C \"$DEVICE_BUILD\" install"));
+  }
+
+  @Test
+  void aFailureOfTheAssemblerIsTestedThatFar() throws Exception {
+    String test =
+        new RegressionTest()
+            .run(investigation("gcc-12 -Wa,-g -c a.c", line -> true))
+            .files()
+            .get("regression/reduced.c");
+    assertTrue(test.startsWith("// { dg-do assemble }"), test);
+  }
+
+  @Test
+  void theLinkToCompilerExplorerHoldsTheSourceAndTheFlags() throws Exception {
+    String link =
+        (String)
+            new ExplorerLink()
+                .run(investigation("gcc-12 -O2 -c a.c -o a.o", line -> true))
+                .json()
+                .get("compiler_explorer");
+    String state = URLDecoder.decode(link.replace("https://godbolt.org/clientstate/", ""), UTF_8);
+    assertEquals(
+        "{\"sessions\":[{\"id\":1,\"language\":\"c\",\"source\":\"int a;\\n\",\"compilers\":[{\"id\":\"cg122\",\"options\":\"-O2\"}]}]}",
+        new String(Base64.getDecoder().decode(state), UTF_8));
   }
 
   @Test

@@ -3,10 +3,12 @@ package offcut.lang.c.passes;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Comparator.comparingDouble;
 
+import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -15,16 +17,20 @@ import offcut.lang.api.SourceChange;
 import offcut.lang.c.edit.Removal;
 import offcut.lang.c.names.FunctionDecl;
 import offcut.lang.c.names.Program;
+import offcut.lang.c.passes.delete.ReduceDirectives;
 import offcut.lang.c.syntax.Kind;
+import offcut.lang.c.syntax.Node;
+import offcut.lang.directive.Clauses;
+import offcut.lang.directive.ConstructName;
+import offcut.lang.marker.LineMap;
 
 /**
  * Changes of the original that may get round its failure, chosen by what its reduced form still
  * has.
  */
 public final class SourceWorkarounds {
-  private static final Pattern ONLY_TUNES =
-      Pattern.compile(
-          "schedule|dist_schedule|collapse|num_\\w+|thread_limit|vector_length|simdlen|proc_bind|nowait|tile|grainsize");
+  /** A directive that is further before a place is not taken to apply to it. */
+  private static final int MOST_LINES_BEFORE = 30;
 
   private SourceWorkarounds() {}
 
@@ -61,16 +67,8 @@ public final class SourceWorkarounds {
         original
             .ownCode()
             .nodes(Kind.CLAUSE)
-            .filter(
-                clause ->
-                    clauses.contains(clause.word(0))
-                        && !clause.word(0).matches(".*(reduction|private)"))
-            .map(
-                clause ->
-                    new SourceChange(
-                        Removal.of(clause),
-                        "Remove the clause " + Markdown.cell(clause.text()),
-                        !ONLY_TUNES.matcher(clause.word(0)).matches()));
+            .filter(clause -> clauses.contains(clause.word(0)) && Clauses.mayGo(clause.word(0)))
+            .map(SourceWorkarounds::without);
     // The result keeps the name of the function at fault, or many of those in it.
     Stream<SourceChange> unoptimised =
         original
@@ -85,6 +83,40 @@ public final class SourceWorkarounds {
             .limit(2)
             .map(function -> withAttribute(function, noOptimising));
     return Streams.concat(attributes.limit(2), withoutClause.limit(2), unoptimised).toList();
+  }
+
+  /**
+   * For the nearest directive at or before a line, its simpler constructs, and then each clause
+   * gone.
+   */
+  public static List<SourceChange> ofDirectives(Program file, int line) {
+    LineMap lines = new LineMap(file.source().text(), "");
+    Optional<Node> nearest =
+        Streams.findLast(
+            file.nodes(Kind.CONSTRUCT)
+                .filter(
+                    it ->
+                        Range.closed(line - MOST_LINES_BEFORE, line)
+                            .contains(lines.at(it.start()).line())));
+    List<SourceChange> changes = new ArrayList<>();
+    for (Node construct : nearest.stream().toList()) {
+      ConstructName name =
+          new ConstructName(
+              IntStream.range(0, construct.size()).mapToObj(construct::word).toList());
+      name.equivalents()
+          .forEach(
+              it ->
+                  changes.add(
+                      SourceChange.shortening(ReduceDirectives.shorten(construct, it), name, it)));
+      construct.parent().children(Kind.CLAUSE).stream()
+          .filter(it -> Clauses.mayGo(it.word(0)))
+          .forEach(it -> changes.add(without(it)));
+    }
+    return changes;
+  }
+
+  private static SourceChange without(Node clause) {
+    return SourceChange.droppingClause(Removal.of(clause), clause.word(0), clause.text());
   }
 
   private static double shareOfNames(FunctionDecl function, Set<String> words) {

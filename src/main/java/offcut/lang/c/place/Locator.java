@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import offcut.core.Location;
 import offcut.core.Progress;
 import offcut.core.Source;
@@ -31,6 +32,8 @@ public final class Locator {
   /** Any result has these, whatever its fault. */
   private static final Set<String> SAYS_NOTHING =
       Tokens.words("{ } ( ) ; , \n # pragma omp acc target");
+
+  private static final int MOST_MENTIONS = 20;
 
   private final Progress progress;
   private Optional<Location> location = Optional.empty();
@@ -60,9 +63,7 @@ public final class Locator {
   }
 
   private void move(Location better) {
-    if (!location.equals(Optional.of(better))) {
-      progress.note((location.isEmpty() ? "Place: " : "More exactly: ") + better.describe());
-    }
+    progress.located(better);
     location = Optional.of(better);
   }
 
@@ -83,6 +84,7 @@ public final class Locator {
   /** Looks at what the result has kept of the text that is followed, and lets go of that text. */
   public void finish(Source result) {
     Multiset<Location> kept = LinkedHashMultiset.create();
+    boolean keepsItsName = false;
     Tokens tokens =
         new Tokens(base.isEmpty() || result.text().length() > LONGEST_RESULT ? "" : result.text());
     for (int i = 0; i < tokens.count(); i++) {
@@ -93,12 +95,13 @@ public final class Locator {
           tokens.isIdentifier(i) && base.indexOf(word) == base.lastIndexOf(word)
               ? base.indexOf(word)
               : -1;
+      keepsItsName |= isExact && tokens.isIdentifier(i) && isOwnOfPlace(word);
       int offset = result.originalOffset(tokens.start(i)).orElse(only);
       if (!SAYS_NOTHING.contains(word) && base.startsWith(word, offset)) {
         lineAt.apply(offset).flatMap(this::locationOf).ifPresent(kept::add);
       }
     }
-    boolean isConfirmed = isExact && location.filter(kept::contains).isPresent();
+    boolean isConfirmed = keepsItsName || (isExact && location.filter(kept::contains).isPresent());
     kept.elementSet().stream()
         .filter(it -> !isConfirmed && (!isExact || !it.function().isEmpty()))
         .max(
@@ -106,6 +109,21 @@ public final class Locator {
                 .thenComparingInt(kept::count))
         .ifPresent(this::move);
     follow("", Map.of());
+  }
+
+  /** Whether a name stands first on the line of the place, and in no other function. */
+  private boolean isOwnOfPlace(String name) {
+    List<Optional<Location>> places =
+        Pattern.compile("\\b" + Pattern.quote(name) + "\\b")
+            .matcher(base)
+            .results()
+            .limit(MOST_MENTIONS)
+            .map(found -> lineAt.apply(found.start()).flatMap(this::locationOf))
+            .toList();
+    return location.isPresent()
+        && places.indexOf(location) == 0
+        && places.stream()
+            .allMatch(it -> it.map(Location::function).equals(location.map(Location::function)));
   }
 
   private Optional<Location> locationOf(SourceLine line) {

@@ -1,7 +1,9 @@
 package offcut.lang.fortran.passes;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import offcut.core.Edit;
 import offcut.core.Splice;
 import offcut.lang.fortran.syntax.Construct;
@@ -49,9 +52,12 @@ public final class Change {
     final SetMultimap<Integer, Integer> goneItems = HashMultimap.create();
 
     boolean isJoined;
+    boolean dropsComments;
   }
 
   private static final int CLAUSES = -1;
+  private static final Pattern COMMENT =
+      Pattern.compile("(?dm)^(?:[^'\"!\\n]++|!\\$|'[^'\\n]*+'|\"[^\"\\n]*+\")*+(!.*)");
 
   private final FortranFile file;
 
@@ -181,7 +187,7 @@ public final class Change {
 
   /** Lays a statement out anew, without its comments. */
   Change layOut(Statement statement) {
-    rewriteOf(statement);
+    rewriteOf(statement).dropsComments = true;
     return this;
   }
 
@@ -215,13 +221,13 @@ public final class Change {
         String own = deletes(statement) ? "" : linesOf(statement, rewrite);
         splices.add(
             new Splice(
-                statement.start(), statement.end(), lineBreakBefore(statement) + own + added));
+                statement.codeStart(), statement.end(), lineBreakBefore(statement) + own + added));
       }
     }
     for (Range<Integer> range : gone.asRanges()) {
       Statement first = file.statements().get(range.lowerEndpoint());
       Statement last = file.statements().get(range.upperEndpoint() - 1);
-      splices.add(new Splice(first.start(), last.end(), lineBreakBefore(first)));
+      splices.add(new Splice(first.codeStart(), last.end(), lineBreakBefore(first)));
     }
     return new Edit(splices);
   }
@@ -256,12 +262,29 @@ public final class Change {
               ? rewrite.inserted.getOrDefault(i, List.of())
               : statement.tokens().subList(i, i + 1));
     }
-    return new Layout(file.form()).of(tokens, file.depthOf(statement), lineBreak);
+    // In the user's own text, a statement keeps its indentation and the comments on its lines.
+    String old = file.source().text().substring(statement.codeStart(), statement.end());
+    int blanks =
+        CharMatcher.isNot(' ').indexIn(old) - (file.form().isFixed() ? SourceForm.MARGIN : 0);
+    String comments =
+        rewrite.dropsComments
+            ? ""
+            : COMMENT
+                .matcher(old)
+                .results()
+                .map(it -> it.group(1).strip() + "\n")
+                .collect(joining());
+    return comments
+        + new Layout(file.form())
+            .of(
+                tokens,
+                rewrite.dropsComments ? file.depthOf(statement) : Math.max(0, blanks) / 2,
+                lineBreak);
   }
 
   /** A statement after a semicolon ends the line of the one before it. */
   private String lineBreakBefore(Statement statement) {
-    int start = statement.start();
+    int start = statement.codeStart();
     return start > 0 && file.source().text().charAt(start - 1) != '\n' ? "\n" : "";
   }
 }

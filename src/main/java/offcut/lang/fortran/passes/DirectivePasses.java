@@ -1,9 +1,14 @@
 package offcut.lang.fortran.passes;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import offcut.core.Edit;
+import offcut.lang.api.SourceChange;
+import offcut.lang.directive.Clauses;
 import offcut.lang.directive.ConstructName;
 import offcut.lang.fortran.names.FortranProgram;
 import offcut.lang.fortran.syntax.ClauseList;
@@ -11,9 +16,10 @@ import offcut.lang.fortran.syntax.Construct;
 import offcut.lang.fortran.syntax.FortranFile;
 import offcut.lang.fortran.syntax.Phrase;
 import offcut.lang.fortran.syntax.Statement;
+import offcut.lang.marker.LineMap;
 
 /** Simplifies OpenMP and OpenACC directives, and keeps a directive's {@code end} line in step. */
-final class DirectivePasses {
+public final class DirectivePasses {
   private DirectivePasses() {}
 
   private static Stream<Construct> directives(FortranFile file) {
@@ -117,5 +123,39 @@ final class DirectivePasses {
     }
     List<String> ending = Stream.concat(Stream.of(line.word(0), "end"), kept.stream()).toList();
     return change.append(directive.last(), ending);
+  }
+
+  /**
+   * For each directive at or around a line, innermost first: simpler constructs, then each clause
+   * gone.
+   */
+  public static List<SourceChange> workarounds(FortranFile file, int number) {
+    LineMap lines = new LineMap(file.source().text(), "");
+    Optional<Statement> place =
+        file.statements().stream()
+            .filter(it -> lines.at(it.end() - 1).line() >= number)
+            .findFirst();
+    List<SourceChange> changes = new ArrayList<>();
+    for (Construct directive :
+        Lists.reverse(
+            directives(file).filter(it -> place.filter(it::contains).isPresent()).toList())) {
+      Statement line = directive.head();
+      ConstructName name = new ConstructName(line.construct());
+      name.equivalents()
+          .forEach(
+              it ->
+                  changes.add(
+                      SourceChange.shortening(
+                          shorten(directive, it, false, file).edit(), name, it)));
+      for (Phrase clause : line.body().children("clause")) {
+        String word = line.word(clause.first());
+        if (Clauses.mayGo(word)) {
+          Edit edit = new Change(file).removeItem(line, clause).edit();
+          changes.add(
+              SourceChange.droppingClause(edit, word, String.join("", line.tokens(clause))));
+        }
+      }
+    }
+    return changes;
   }
 }

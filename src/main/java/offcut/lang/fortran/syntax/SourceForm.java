@@ -21,7 +21,7 @@ public enum SourceForm {
   static final int FIXED_WIDTH = 72;
 
   /** The columns of fixed form that hold a label and the mark of a continuation. */
-  static final int MARGIN = 6;
+  public static final int MARGIN = 6;
 
   public boolean isFixed() {
     return this == FIXED || this == LONG_FIXED;

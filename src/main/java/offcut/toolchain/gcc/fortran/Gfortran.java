@@ -46,6 +46,10 @@ public final class Gfortran extends Gcc {
   @Override
   public Driver driver() {
     return new GccDriver() {
+      @Override
+      public List<String> fortranCheckers() {
+        return List.of("gfortran");
+      }
 
       /** Under -fpreprocessed, gfortran takes the first line of any candidate for a line marker. */
       @Override

@@ -68,7 +68,7 @@ public final class ReduceDirectives {
     return edits.stream();
   }
 
-  private static Edit shorten(Node construct, ConstructName.Shortening form) {
+  public static Edit shorten(Node construct, ConstructName.Shortening form) {
     Stream<Node> clauses = construct.parent().children(Kind.CLAUSE).stream();
     return Edit.all(
             form.words().stream().map(place -> Edit.delete(CodeEdits.token(construct, place))))

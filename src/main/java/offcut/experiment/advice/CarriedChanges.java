@@ -1,0 +1,152 @@
+package offcut.experiment.advice;
+
+import static java.util.Comparator.comparingDouble;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import offcut.core.Edit;
+import offcut.core.Markdown;
+import offcut.core.Span;
+import offcut.core.Text;
+import offcut.lang.api.SourceChange;
+import offcut.lang.marker.LineMap;
+import offcut.store.format.ReportJson.Nearby;
+
+/**
+ * Carries a nearby change of the result back to the user's own file. The result's line is seldom
+ * the user's word for word, so the language makes all its nearby edits of the user's file, and
+ * those are taken that put in the same tokens, take out some of the same, and are on the likest
+ * line.
+ */
+final class CarriedChanges {
+  private static final Pattern TOKEN = Pattern.compile("\\w+|[^\\s&\\\\]");
+  private static final Pattern WORD = Pattern.compile("\\w+");
+  private static final Pattern DIRECTIVE = Pattern.compile("#\\s*pragma|!\\$");
+  private static final Pattern FIXED_BOUND = Pattern.compile("\\[(?![01]])\\d+]");
+  private static final int MOST_FOR_A_CHANGE = 2;
+
+  /**
+   * A second edit is tried if it is at least this alike, as a share of the first one's likeness.
+   */
+  private static final double AS_LIKELY = 0.9;
+
+  /** An edit's lines may lie this far from the place. */
+  private static final int NEAR = 40;
+
+  /** What a change does to the tokens of its line, in lower case. */
+  private record Difference(Multiset<String> before, Multiset<String> out, Multiset<String> in) {
+    static Difference of(String before, String after) {
+      Multiset<String> old = tokensOf(before);
+      Multiset<String> now = tokensOf(after);
+      return new Difference(old, Multisets.difference(old, now), Multisets.difference(now, old));
+    }
+
+    private static Multiset<String> tokensOf(String line) {
+      String code = Ascii.toLowerCase(line).replaceAll("[!c*]\\$\\w+", " ");
+      return ImmutableMultiset.copyOf(
+          TOKEN.matcher(code).results().map(MatchResult::group).toList());
+    }
+
+    boolean isLike(Difference other) {
+      return in.equals(other.in)
+          && (in.isEmpty()
+              ? Multisets.intersection(out, other.out).stream().anyMatch(WORD.asMatchPredicate())
+              : !Multisets.intersection(before, other.before).isEmpty());
+    }
+
+    /**
+     * The share of their tokens that two have in common, in their lines and in what they take out.
+     */
+    double likeness(Difference other) {
+      return share(before, other.before) + 2 * share(out, other.out);
+    }
+
+    private static double share(Multiset<String> one, Multiset<String> other) {
+      return Multisets.intersection(one, other).size() / (Multisets.union(one, other).size() + 1.0);
+    }
+  }
+
+  private record Candidate(
+      Edit edit, int line, String before, String after, Difference difference) {}
+
+  private CarriedChanges() {}
+
+  /** The file's edits near a line that do what one of these changes does to the result. */
+  static List<SourceChange> of(
+      List<Nearby> changes, UsersFile file, int line, List<List<Edit>> edits) {
+    String text = file.source().text();
+    LineMap lines = new LineMap(text, "");
+    List<Candidate> candidates = new ArrayList<>();
+    for (Edit edit : Iterables.concat(edits)) {
+      int start = edit.isEmpty() ? -1 : edit.splices().get(0).start();
+      if (start >= 0 && Math.abs(lines.at(start).line() - line) <= NEAR) {
+        int end = (text + "\n").indexOf('\n', Math.max(start, edit.splices().get(0).end() - 1));
+        Span whole =
+            Span.of(text.lastIndexOf('\n', start - 1) + 1, Math.min(text.length(), end + 1));
+        String before = file.source().text(whole);
+        String after = file.source().verbatim().apply(edit, whole).text();
+        candidates.add(
+            new Candidate(
+                edit, lines.at(start).line(), before, after, Difference.of(before, after)));
+      }
+    }
+    List<SourceChange> carried = new ArrayList<>();
+    for (Nearby change : changes) {
+      Difference wanted = Difference.of(change.before(), change.after());
+      ToDoubleFunction<Candidate> likeness =
+          it -> it.difference.likeness(wanted) + (it.line == line ? 0.3 : 0);
+      List<Candidate> alike =
+          candidates.stream()
+              .filter(
+                  it ->
+                      it.difference.isLike(wanted)
+                          && !it.difference.out.isEmpty()
+                          && !dropsValue(change, wanted))
+              .sorted(
+                  comparingDouble(likeness)
+                      .reversed()
+                      .thenComparingInt(it -> Math.abs(it.line - line)))
+              .limit(MOST_FOR_A_CHANGE)
+              .toList();
+      alike.stream()
+          .filter(
+              it -> likeness.applyAsDouble(it) >= AS_LIKELY * likeness.applyAsDouble(alike.get(0)))
+          .forEach(it -> carried.add(new SourceChange(it.edit, describe(it), true)));
+    }
+    return carried;
+  }
+
+  /** A program that computes a constant or an operand in place of an expression is of no use. */
+  private static boolean dropsValue(Nearby change, Difference difference) {
+    boolean isOfExpression =
+        difference.in.isEmpty()
+            ? difference.out.stream().anyMatch(token -> token.matches("[-+*/%(=]"))
+                && !change.before().contains("__attribute__")
+            : difference.in.stream().allMatch(token -> token.matches("\\d+|\\.|true"))
+                && !(FIXED_BOUND.matcher(change.after()).find()
+                    && !FIXED_BOUND.matcher(change.before()).find());
+    return isOfExpression && !DIRECTIVE.matcher(change.before()).find();
+  }
+
+  private static String describe(Candidate change) {
+    UnaryOperator<String> shown =
+        code ->
+            Markdown.cell(
+                Text.decode(code)
+                    .strip()
+                    .replaceAll("(&|\\\\)\\s*\\n\\s*(!\\$\\w+)?&?", " ")
+                    .replaceAll("\\s+", " "));
+    return change.after.isBlank()
+        ? "Remove " + shown.apply(change.before)
+        : "Write " + shown.apply(change.after);
+  }
+}

@@ -1,0 +1,131 @@
+package offcut.experiment.advice;
+
+import com.google.common.collect.Lists;
+import java.util.List;
+import offcut.core.Markdown;
+import offcut.core.Text;
+import offcut.experiment.VariantRunner;
+import offcut.experiment.WorkaroundList.Breadth;
+import offcut.oracle.InterestingnessTest;
+import offcut.toolchain.Compiler;
+import offcut.toolchain.Variant;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.command.Targets;
+import offcut.toolchain.family.UsualFlags;
+
+/** The workarounds that change the user's flags, and that need no reduced case to suggest them. */
+record FlagChanges(WorkaroundTester tester, Compiler compiler) {
+  /** What the failure's own message points to, such as the library of a missing symbol. */
+  void trySuggested() throws InterruptedException {
+    String message = tester.original().test().signature();
+    for (List<String> flags : compiler.family().variants().suggestedBy(message, tester.command())) {
+      if (tester.tryAdding(flags)) {
+        return;
+      }
+    }
+  }
+
+  /** Most flags have no part in a failure, which one build without all of a kind shows. */
+  void tryDropping() throws InterruptedException {
+    List<Flag> flags = tester.command().flags().stream().distinct().toList();
+    tryDropping(flags.stream().filter(FlagChanges::isOptional).toList());
+    for (Flag directives : flags.stream().filter(it -> it.is(Role.OPENMP, Role.OPENACC)).toList()) {
+      tryDropping(List.of(directives));
+    }
+  }
+
+  /** A build without a macro seldom compiles, so each is tried alone, and these come last. */
+  void tryDroppingMacros() throws InterruptedException {
+    for (Flag macro :
+        tester.command().flags().stream().filter(it -> it.is(Role.MACRO)).distinct().toList()) {
+      tryDropping(List.of(macro));
+    }
+  }
+
+  private void tryDropping(List<Flag> flags) throws InterruptedException {
+    Command without = tester.command().dropping(flags::contains);
+    if (flags.size() == 1) {
+      tester.tryTest(
+          "Leave out " + Markdown.cell(flags.get(0).text()),
+          WorkaroundTester.caveatOf(flags),
+          flags.get(0).is(Role.OPENMP, Role.OPENACC) ? Breadth.WHOLE_BUILD : Breadth.ONE_FLAG,
+          tester.original().test().compiling(without));
+    } else if (!flags.isEmpty() && tester.passesWith(without)) {
+      tryDropping(flags.subList(0, flags.size() / 2));
+      tryDropping(flags.subList(flags.size() / 2, flags.size()));
+    }
+  }
+
+  /** Whether a build without a flag still makes the same kind of file from the same code. */
+  private static boolean isOptional(Flag flag) {
+    return flag.is(Role.WARNINGS_AS_ERRORS, Role.PEDANTIC)
+        || (!flag.isInput()
+            && !flag.isSetting()
+            && !flag.is(
+                Role.ACTION,
+                Role.OUTPUT,
+                Role.LANGUAGE,
+                Role.SOURCE_FORM,
+                Role.LINE_LENGTH,
+                Role.STANDARD,
+                Role.LEVEL,
+                Role.PREPROCESSOR,
+                Role.FOR_THE_BUILD,
+                Role.WARNING,
+                Role.LIBRARY,
+                Role.LIBRARY_FOLDER,
+                Role.OPENMP,
+                Role.OPENACC,
+                Role.OFFLOAD,
+                Role.OTHER_MODEL,
+                Role.TARGET,
+                Role.DEVICE_ONLY,
+                Role.DEVICE_LINK,
+                Role.NO_DEVICE_HEADERS,
+                Role.NO_DEVICE_LIBRARY,
+                Role.TOOLKIT)
+            && !Targets.namesGpu(flag));
+  }
+
+  /** The highest level below the user's that passes. */
+  void tryLowerLevels() throws InterruptedException {
+    int own = Command.LEVELS.indexOf(tester.command().level());
+    for (String level : Lists.reverse(UsualFlags.LEVELS)) {
+      if (Command.LEVELS.indexOf(level) < own && tryVariant(new Variant(Variant.Axis.OPT, level))) {
+        return;
+      }
+    }
+  }
+
+  /** A row of the report's table. */
+  boolean tryVariant(Variant variant) throws InterruptedException {
+    InterestingnessTest own = tester.original().test();
+    // A compile that only passes through llc is no command that the user could run.
+    if (!(tester.variants().prepare(variant, own) instanceof VariantRunner.Setup.Ready ready)
+        || ready.test().steps().size() > 1
+        || ready.test().equals(own)) {
+      return false;
+    }
+    String value = Markdown.cell(variant.value().replaceFirst("^without ", ""));
+    String description =
+        switch (variant.vary()) {
+          case FLAG -> (variant.value().startsWith("without ") ? "Leave out " : "Add ") + value;
+          case OPT -> "Compile with " + value;
+          case COMPILER -> "Use " + value;
+          case ARCH -> "Compile for " + value;
+          case OFFLOAD -> "Turn offload off";
+        };
+    String caveat =
+        switch (variant.vary()) {
+          case OFFLOAD -> "This leaves the GPU unused.";
+          case ARCH -> "This needs a GPU that runs such code.";
+          case FLAG ->
+              WorkaroundTester.caveatOf(
+                  tester.command().dialect().options().split(Text.words(variant.value())));
+          case OPT, COMPILER -> "";
+        };
+    return tester.tryTest(description, caveat, Breadth.WHOLE_BUILD, ready.test());
+  }
+}

@@ -1,0 +1,44 @@
+package offcut.experiment;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.List;
+import offcut.core.Source;
+import offcut.lang.LanguageTable;
+import offcut.lang.api.Constraints;
+import org.junit.jupiter.api.Test;
+
+/** Which changes of a result are worth a reader's time. */
+class NearbyChangesTest {
+  private static final String RESULT =
+      """
+      int printf(const char *, ...);
+      int main(int n) {
+        int sum = n / 2;
+        if (!(n))
+          sum += 3;
+        printf("got %d, expected %d\\n", sum, 4);
+        return sum != 4;
+      }
+      """;
+
+  @Test
+  void noneEditsTheSelfCheckOrLeavesOnlyConstants() {
+    Source source = Source.of(RESULT);
+    List<String> lines =
+        LanguageTable.forFile("a.c")
+            .nearbyEdits(source, new Constraints(false, true, true, true))
+            .stream()
+            .flatMap(List::stream)
+            .flatMap(edit -> NearbyChanges.ofOneLine(source, edit).stream())
+            .map(it -> it.change().after().strip())
+            .toList();
+    assertTrue(lines.contains("int sum = n / 3;"), lines.toString());
+    assertEquals(
+        List.of(),
+        lines.stream()
+            .filter(it -> it.matches(".*(/ 0|\\d / \\d|if \\([!(]*\\d|return|expected).*"))
+            .toList());
+  }
+}
