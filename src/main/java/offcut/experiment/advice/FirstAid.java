@@ -1,7 +1,6 @@
 package offcut.experiment.advice;
 
 import com.google.common.util.concurrent.MoreExecutors;
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -89,7 +88,6 @@ public final class FirstAid implements AutoCloseable {
       thread.shutdownNow();
     }
     // A try that outlasts this can only add a workaround that has held.
-    boolean unused =
-        Uninterruptibles.awaitTerminationUninterruptibly(thread, Duration.ofMillis(300));
+    MoreExecutors.shutdownAndAwaitTermination(thread, Duration.ofMillis(300));
   }
 }
