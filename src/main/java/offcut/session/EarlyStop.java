@@ -28,7 +28,7 @@ import offcut.report.BugReport;
 import offcut.search.BestResult;
 import offcut.search.Search;
 import offcut.search.Tester;
-import offcut.toolchain.UsersTree;
+import offcut.store.UsersTree;
 import offcut.toolchain.command.Command;
 
 /**

@@ -26,10 +26,10 @@ import offcut.store.History;
 import offcut.store.OutputFolder;
 import offcut.store.ReproScript;
 import offcut.store.ResultFiles;
+import offcut.store.UsersTree;
 import offcut.store.format.LocationJson;
 import offcut.store.format.ManifestJson.Tally;
 import offcut.store.format.ReportJson;
-import offcut.toolchain.UsersTree;
 
 /** Keeps an output folder up to date with a run, so that the run can be killed at any instant. */
 final class SessionStore implements AutoCloseable {

@@ -77,9 +77,8 @@ class ReportPageTest {
     assertTrue(
         query(test, output).startsWith("Unknown+symbol+__nvptx_stacks"), query(test, output));
     output = "ptxas a.o, line 9; error   : Unknown symbol 'mine$1'";
-    assertTrue(
-        query(test("gcc -fopenmp a.c", Diagnosis.of(output, 1).signature()), output)
-            .endsWith("+OpenMP"));
+    test = test("gcc -fopenmp a.c", new Signature.Message("Unknown symbol 'NAME'"));
+    assertEquals("Unknown+symbol+OpenMP", query(test, output));
   }
 
   @Test

@@ -1,4 +1,4 @@
-package offcut.toolchain;
+package offcut.store;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,7 +23,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Text;
-import offcut.store.SourceFiles;
+import offcut.toolchain.FamilyTable;
+import offcut.toolchain.NearbySources;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.Option;
