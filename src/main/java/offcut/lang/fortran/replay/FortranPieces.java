@@ -41,13 +41,15 @@ public final class FortranPieces {
         && new ConstructName(directive.construct()).offloads(directive.word(0).endsWith("acc"));
   }
 
-  /** Deletes the directives of all regions, which then run on the host, where all data is. */
+  /**
+   * Deletes the directives of all regions, which then run on the host, where all data is. Each goes
+   * by itself, so that a recording can be put between two.
+   */
   static Edit withoutRegions(FortranFile file) {
-    Change change = new Change(file);
-    file.statements().stream()
-        .filter(it -> it.is("directive") && !file.constructOf(it).isSpecification())
-        .forEach(change::delete);
-    return change.edit();
+    return Edit.all(
+        file.statements().stream()
+            .filter(it -> it.is("directive") && !file.constructOf(it).isSpecification())
+            .map(it -> new Change(file).delete(it).edit()));
   }
 
   public List<Piece> find() {
