@@ -7,6 +7,7 @@ import java.util.Optional;
 import offcut.detect.RunOptions;
 import offcut.toolchain.ReferenceLine;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.message.Signature;
 import picocli.CommandLine.Option;
 
 /** The options for a failure that shows only after the compile, or only at times. */
@@ -54,12 +55,38 @@ final class RunFlags {
       description = "Programs at a time on a node, for a shared GPU. Default: as --jobs.")
   int runJobs = Integer.MAX_VALUE;
 
+  @Option(
+      names = "--worse",
+      paramLabel = "MEASURE",
+      description =
+          "The failure is more registers, spills, stack, code-size, time or memory than under --reference.")
+  Optional<String> worse = Optional.empty();
+
+  @Option(
+      names = "--by",
+      paramLabel = "RATIO",
+      description = "How much worse a result must be. Default: half of the original's gap.")
+  Optional<Double> by = Optional.empty();
+
   RunOptions settings(Optional<Command> failing) {
+    if (worse.isPresent()) {
+      require(
+          Signature.Gap.MEASURES.contains(worse.get()),
+          "--worse takes one of " + String.join(", ", Signature.Gap.MEASURES) + ".");
+      require(
+          failing.isPresent() && reference.isPresent(),
+          "--worse needs a compiler command after --, and the better build as --reference.");
+      require(
+          run.isEmpty() && hang.isEmpty() && referenceRun.isEmpty(),
+          "--worse measures a compile, so it does not go with --run, --reference-run or --hang.");
+    }
     require(
         failing.isPresent() || (run.isEmpty() && hang.isEmpty()),
         "--run and --hang need a compiler command after --; a test script decides by its exit status.");
     require(
-        run.isPresent() || (reference.isEmpty() && referenceRun.isEmpty() && tolerance == 0),
+        run.isPresent()
+            || worse.isPresent()
+            || (reference.isEmpty() && referenceRun.isEmpty() && tolerance == 0),
         "--reference, --reference-run and --tolerance need --run, which says how to run the program.");
     return checked(
         failing.flatMap(command -> reference.map(line -> ReferenceLine.parse(line, command))));
@@ -67,6 +94,9 @@ final class RunFlags {
 
   /** Each file gets its own reference later. */
   RunOptions forTriage() {
+    require(
+        worse.isEmpty(),
+        "--worse needs the compile of one source after --, and not a build, a link, C++ modules or a triage.");
     boolean hasReference = reference.isPresent() || referenceRun.isPresent();
     require(run.isPresent() || !hasReference, "--reference and --reference-run need --run.");
     return checked(Optional.empty());
@@ -76,7 +106,19 @@ final class RunFlags {
     require(tolerance >= 0 && tolerance < 1, "--tolerance must be at least 0 and below 1.");
     require(repeat.orElse(1) >= 1, "--repeat must be at least 1.");
     require(runJobs >= 1, "--run-jobs must be at least 1.");
+    require(by.isEmpty() || worse.isPresent(), "--by needs --worse.");
+    require(
+        by.map(ratio -> ratio > 1 && ratio < Double.MAX_VALUE).orElse(true),
+        "--by must be a number above 1.");
     Optional<Duration> limit = ReductionFlags.seconds("--hang", hang);
-    return new RunOptions(run, good, referenceRun, limit, tolerance, runJobs, repeat);
+    return new RunOptions(
+        run,
+        good,
+        referenceRun,
+        limit,
+        tolerance,
+        runJobs,
+        repeat,
+        worse.map(name -> new RunOptions.Measure(name, by)));
   }
 }

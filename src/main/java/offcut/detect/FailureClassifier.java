@@ -92,6 +92,10 @@ public final class FailureClassifier {
   }
 
   public FirstFailure classify() throws InterruptedException {
+    if (options.running().worse().isPresent()) {
+      return new GapFinder(compiler, original, options, progress)
+          .find(options.running().worse().get());
+    }
     FirstFailure first =
         FirstFailure.find(this::runOnce, !draft.runsProgram(), options)
             .orElseThrow(() -> nothingToReduce(whyNoFailure));

@@ -17,13 +17,18 @@ public record RunOptions(
     Optional<Duration> hang,
     double tolerance,
     int programs,
-    Optional<Integer> repeat) {
+    Optional<Integer> repeat,
+    Optional<Measure> worse) {
+
+  /** {@code --worse} and {@code --by}. */
+  public record Measure(String name, Optional<Double> ratio) {}
+
   /** The same limits for another program. */
   public RunOptions of(
       Optional<String> run,
       Optional<Command> good,
       Optional<String> goodRun,
       Optional<Duration> hang) {
-    return new RunOptions(run, good, goodRun, hang, tolerance, programs, repeat);
+    return new RunOptions(run, good, goodRun, hang, tolerance, programs, repeat, worse);
   }
 }

@@ -1,9 +1,12 @@
 package offcut.experiment;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.core.Text;
+import offcut.detect.kind.Worse;
 import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Request;
@@ -14,6 +17,7 @@ import offcut.toolchain.blame.Blame;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.blame.Trials;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.message.Signature;
 import offcut.toolchain.message.ToolMessages;
 
 /** Finds the job, the stage and the pass at fault in a failing source, reduced or not. */
@@ -42,6 +46,11 @@ public final class BlameFinder implements Trials {
   public Blame find() throws InterruptedException {
     Blamer blamer = variants.compiler(command(), test).family().blamer();
     String signature = test.signature();
+    if (test.failure().signature() instanceof Signature.Gap gap) {
+      return blamer
+          .ofGap(this, gap, test.reference().orElseThrow().command())
+          .orElse(Blame.of(!gap.isOfCompile(), Blame.Stage.UNKNOWN, ""));
+    }
     if (test.runsProgram()) {
       // With no optional pass to blame, what is left is the lowering of the source, or its runtime.
       Blame.Stage rest =
@@ -82,6 +91,11 @@ public final class BlameFinder implements Trials {
   }
 
   @Override
+  public boolean isSameFailure(Observation observed) {
+    return test.failure().isShownBy(observed);
+  }
+
+  @Override
   public boolean runsOnDevice() {
     return test.usesDevice();
   }
@@ -111,5 +125,14 @@ public final class BlameFinder implements Trials {
   @Override
   public List<List<String>> jobs(List<String> flags) throws InterruptedException {
     return variants.compiler(command(), test).jobs(command().plus(flags));
+  }
+
+  @Override
+  public Optional<Boolean> isWorseFrom(String ir, List<String> line) throws InterruptedException {
+    List<String> words = new ArrayList<>(test.comparison(test.fileName()).orElseThrow());
+    words.set(words.size() - 1, ShellWords.join(line));
+    Request request = test.request(source, List.of(test.steps().get(0).running(words)));
+    Observation observed = variants.runner().run(request.withFile(IR, ir));
+    return Worse.Figures.in(observed.output()).map(any -> test.failure().isShownBy(observed));
   }
 }

@@ -27,6 +27,9 @@ public final class BlameSection implements Experiment {
   @Override
   public Result run(Investigation investigation) {
     Blame blame = investigation.blame();
+    if (blame.stage() == Blame.Stage.UNKNOWN) {
+      return Result.NOTHING;
+    }
     boolean runs = investigation.reduced().test().runsProgram();
     String place = "the " + Blame.words(blame.job()) + "'s " + Blame.words(blame.stage());
     String pass =

@@ -57,7 +57,10 @@ public final class IrReduction implements Experiment {
   public Result run(Investigation investigation) throws InterruptedException {
     ReducedCase reduced = investigation.reduced();
     Failure failure = reduced.test().failure();
-    if (reduced.test().runsProgram() || failure.isHang() || reduced.name().equals(IR)) {
+    if (reduced.test().runsProgram()
+        || reduced.test().comparesBuilds()
+        || failure.isHang()
+        || reduced.name().equals(IR)) {
       return Result.NOTHING;
     }
     Compiler compiler = investigation.compiler();

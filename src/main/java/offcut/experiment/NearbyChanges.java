@@ -56,6 +56,7 @@ public final class NearbyChanges implements Experiment {
     Source source = reduced.source();
     Language language = reduced.language();
     if (reduced.files().size() > 1
+        || reduced.test().comparesBuilds()
         || language.size(source.text()).tokens() > MOST_TOKENS
         || !investigation.budget().allows("nearby changes")) {
       return Result.NOTHING;

@@ -43,7 +43,7 @@ public record Transcript(
       observed = runner.run(request);
     }
     Optional<String> expected = Optional.empty();
-    if (test.reference().isPresent()) {
+    if (test.reference().isPresent() && test.runsProgram()) {
       List<Step> good = test.reference().get().steps();
       String printed = runner.run(test.request(source, good)).last().output();
       expected = Optional.of(Excerpts.shorten(Text.decode(printed).lines()));

@@ -221,7 +221,7 @@ public final class VariantRunner {
       Failure other = FailureKindTable.classify(new FirstRun(observed, failed)).orElseThrow();
       return Trial.differently(other.signature().text());
     }
-    if (test.reference().isEmpty()) {
+    if (test.reference().isEmpty() || test.comparesBuilds()) {
       return Trial.PASSES;
     }
     ReferenceBuild reference = test.reference().get();

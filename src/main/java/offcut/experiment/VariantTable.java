@@ -56,11 +56,16 @@ public final class VariantTable implements Experiment {
         && !reduced.command().has(Role.FRONT_END)) {
       all.add(Variant.OFFLOAD_OFF);
     }
+    // Other flags for one of two builds would make no fair comparison.
+    all.removeIf(
+        variant -> reduced.test().comparesBuilds() && variant.vary() != Variant.Axis.COMPILER);
     List<ReportJson.Row> rows =
         investigation.executor().map(all, variant -> row(variant, investigation));
     List<Cell> cells = FluentIterable.from(rows).filter(Cell.class).toList();
     List<LeftOut> leftOut = FluentIterable.from(rows).filter(LeftOut.class).toList();
-    return new Result(markdown(cells, leftOut, reduced), Map.of(CELLS, cells, LEFT_OUT, leftOut));
+    return new Result(
+        reduced.test().comparesBuilds() ? List.of() : markdown(cells, leftOut, reduced),
+        Map.of(CELLS, cells, LEFT_OUT, leftOut));
   }
 
   private static ReportJson.Row row(Variant variant, Investigation investigation)

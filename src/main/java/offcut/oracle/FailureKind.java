@@ -1,5 +1,7 @@
 package offcut.oracle;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import offcut.exec.Observation;
 import offcut.toolchain.Diagnosis;
@@ -47,5 +49,23 @@ public interface FailureKind {
   /** The reason why a run says nothing about its candidate. */
   default Optional<String> whyInconclusive(Observation observed, Diagnosis original) {
     return Optional.empty();
+  }
+
+  /**
+   * For a failure that only a comparison of two builds shows: the command line that makes it, and
+   * that a test runs in place of its compile. The first source has this name.
+   */
+  default Optional<List<String>> comparison(InterestingnessTest test, String fileName) {
+    return Optional.empty();
+  }
+
+  /** The text of each file that this line needs, by its name. */
+  default Map<String, String> helpers() {
+    return Map.of();
+  }
+
+  /** What such a search asks of its candidates, which may be more than a result must show. */
+  default Diagnosis forSearch(Diagnosis original) {
+    return original;
   }
 }

@@ -1,6 +1,7 @@
 package offcut.oracle;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,7 +73,18 @@ public record InterestingnessTest(
   }
 
   public List<Step> allSteps() {
-    return Stream.concat(steps.stream(), run.stream()).toList();
+    return comparison(fileName())
+        .map(line -> List.of(steps.get(0).running(line)))
+        .orElseGet(() -> Stream.concat(steps.stream(), run.stream()).toList());
+  }
+
+  /** The line that compares its two builds, if its failure is a gap between them. */
+  public Optional<List<String>> comparison(String firstName) {
+    return failure.kind().comparison(this, firstName);
+  }
+
+  public boolean comparesBuilds() {
+    return reference.isPresent() && !runsProgram();
   }
 
   /** The compile of a result that has this name, or the script. */
@@ -116,7 +128,9 @@ public record InterestingnessTest(
   }
 
   public Request request(Source candidate, List<Step> toRun) {
-    return new Request(files.files(candidate.text()), copies, toRun, timeout, Optional.empty());
+    Map<String, String> all = new LinkedHashMap<>(files.files(candidate.text()));
+    all.putAll(failure.kind().helpers());
+    return new Request(all, copies, toRun, timeout, Optional.empty());
   }
 
   /** Runs the failing steps, and not the reference. */

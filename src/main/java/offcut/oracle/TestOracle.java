@@ -70,6 +70,7 @@ public final class TestOracle implements Oracle {
                 .map(job -> DriverJobs.forkable(test.steps().get(0), job))
                 .toList();
     if (test.run().isPresent()
+        || test.comparesBuilds()
         || (prelude.isEmpty() && jobs.stream().noneMatch(Step::mayBeForked))) {
       return complete;
     }
@@ -141,7 +142,7 @@ public final class TestOracle implements Oracle {
 
   /** The reference runs twice, since output that changes between two runs proves nothing. */
   private Expected underReference(Source candidate) throws InterruptedException {
-    if (test.reference().isEmpty()) {
+    if (test.reference().isEmpty() || test.comparesBuilds()) {
       return new Expected(Optional.empty(), new Verdict.Reproduces());
     }
     ReferenceBuild reference = test.reference().get();

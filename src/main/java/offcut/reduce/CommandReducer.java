@@ -94,7 +94,7 @@ public final class CommandReducer {
     Portability portability = compiler.family().driver().portability(compiler.driver());
     List<Flag> probes =
         portability.probes().stream().filter(flag -> !command().flags().contains(flag)).toList();
-    if (!test.runsProgram()) {
+    if (test.reference().isEmpty() && !test.runsProgram()) {
       for (Function<Command, List<Command>> step : portability.steps()) {
         takeFirst(step.apply(command()));
       }
@@ -225,6 +225,12 @@ public final class CommandReducer {
     Stream<Flag> unlikely = ofReference.stream().filter(CommandReducer::isUnlikely);
     return Stream.concat(command().flags().stream(), unlikely)
         .filter(flag -> !flag.name().equals(test.fileName()))
+        // Without its level, or a flag that sets it apart, a build would be worse for another
+        // reason.
+        .filter(
+            flag ->
+                !test.comparesBuilds()
+                    || (!flag.is(Role.LEVEL) && (ofReference.contains(flag) || isUnlikely(flag))))
         .filter(flag -> !flag.is(Role.ACTION) && !Targets.namesGpu(flag));
   }
 

@@ -3,6 +3,7 @@ package offcut.reduce;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.EvictingQueue;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Queue;
 import offcut.exec.Observation;
 import offcut.exec.Request;
@@ -11,8 +12,8 @@ import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
 
 /**
- * Shortens the limit of {@code --hang} as the programs get faster, since each accepted candidate
- * runs up to the limit. Checkpoints keep the user's own.
+ * Shortens the limit of {@code --hang} as the programs or compiles get faster, since each accepted
+ * candidate runs up to the limit. Checkpoints keep the user's own.
  */
 final class HangLimit implements Runner {
   private static final int RUNS_REMEMBERED = 16;
@@ -23,21 +24,35 @@ final class HangLimit implements Runner {
   private static final Duration LEAST_ON_DEVICE = Duration.ofSeconds(2);
 
   private final Runner runner;
-  private final Step hanging;
+  private final Step.Limits users;
   private final Duration least;
   private final Queue<Duration> recent = EvictingQueue.create(RUNS_REMEMBERED);
 
-  HangLimit(InterestingnessTest test, Runner runner) {
+  private HangLimit(Runner runner, Step.Limits users, Duration least) {
     this.runner = runner;
-    hanging = test.run().orElseThrow();
-    least = test.usesDevice() ? LEAST_ON_DEVICE : LEAST_ON_HOST;
+    this.users = users;
+    this.least = least;
+  }
+
+  /** The runner itself, unless the test is of a hang and its last step has a limit of its own. */
+  static Runner around(Runner runner, InterestingnessTest test) {
+    Duration least = test.usesDevice() ? LEAST_ON_DEVICE : LEAST_ON_HOST;
+    return test.run()
+        .orElse(test.steps().get(0))
+        .limits()
+        .filter(any -> test.failure().isHang())
+        .<Runner>map(limits -> new HangLimit(runner, limits, least))
+        .orElse(runner);
   }
 
   @Override
   public Observation run(Request request) throws InterruptedException {
     Observation observed =
-        runner.run(request.withSteps(step -> step.equals(hanging) ? step.within(limits()) : step));
-    if (request.steps().get(observed.outcomes().size() - 1).isProgram() && observed.succeeded()) {
+        runner.run(
+            request.withSteps(
+                step -> step.limits().equals(Optional.of(users)) ? step.within(limits()) : step));
+    if (request.steps().get(observed.outcomes().size() - 1).limits().isPresent()
+        && observed.succeeded()) {
       remember(observed.last().time());
     }
     return observed;
@@ -48,7 +63,7 @@ final class HangLimit implements Runner {
   }
 
   private synchronized Step.Limits limits() {
-    Step.Limits users = hanging.limits().orElseThrow();
+
     Duration enough =
         recent.stream()
             .max(Duration::compareTo)

@@ -15,6 +15,7 @@ import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Runner;
 import offcut.exec.Step;
+import offcut.oracle.Failure;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.ProgramCheck;
 import offcut.oracle.TestOracle;
@@ -54,11 +55,26 @@ final class Shortcuts {
     quick =
         command.plus(
             compiler.family().fastTests().quickFlags(!test.failure().diagnosis().followsErrors()));
-    runner = test.runsProgram() ? sparingRuns(test, plain, isSteady) : plain;
+    runner =
+        test.runsProgram() ? sparingRuns(test, plain, isSteady) : HangLimit.around(plain, test);
   }
 
   /** Those that may suit the best source, the fastest first. */
   List<Oracle> suiting(Source best, int jobs) throws InterruptedException {
+    if (test.comparesBuilds()) {
+      // Both builds must stay whole, and only what rejects invalid code can be added.
+      Failure failure = test.failure();
+      InterestingnessTest own =
+          test.expecting(
+              new Failure(failure.kind(), failure.kind().forSearch(failure.diagnosis())),
+              test.timeout());
+      Command command = compiler.command();
+      return List.of(
+          new TestOracle(
+              own.compiling(command.plus(compiler.family().fastTests().strictFlags(command))),
+              runner),
+          new TestOracle(own, runner));
+    }
     List<IoSupplier<List<Oracle>>> both =
         List.of(() -> tailoredTo(best, jobs).stream().toList(), this::general);
     return new ParallelExecutor(jobs)
@@ -187,8 +203,7 @@ final class Shortcuts {
 
   /** Spares a GPU, and the wait for a hang. */
   static Runner sparingRuns(InterestingnessTest test, Runner runner, boolean isSteady) {
-    Runner scheduled = test.sparingRuns(runner, isSteady);
-    return test.failure().isHang() ? new HangLimit(test, scheduled) : scheduled;
+    return HangLimit.around(test.sparingRuns(runner, isSteady), test);
   }
 
   /**

@@ -32,7 +32,8 @@ public record SlippageDetector(
   /** The variants under which the original passes and the result does not. */
   public List<Variant> find(KnownFailure known, Source result) throws InterruptedException {
     InterestingnessTest test = known.shortest();
-    if (test.command().isEmpty() || history.entries().isEmpty()) {
+    // A gap under one version says nothing of the gap under another.
+    if (test.command().isEmpty() || test.comparesBuilds() || history.entries().isEmpty()) {
       return List.of();
     }
     Compiler typed = variants.compiler(known.original().command().orElseThrow(), known.original());

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import offcut.experiment.BlameSection;
 import offcut.experiment.DebuggerBacktrace;
 import offcut.experiment.Experiment;
+import offcut.experiment.GapSection;
 import offcut.experiment.IrReduction;
 import offcut.experiment.NearbyChanges;
 import offcut.experiment.VariantTable;
@@ -20,6 +21,7 @@ public final class ExperimentTable {
           new BlameSection(),
           new DebuggerBacktrace(),
           new VariantTable(),
+          new GapSection(),
           new NearbyChanges(),
           new Workarounds(),
           new VersionRange(),

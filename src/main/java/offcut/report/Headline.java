@@ -110,7 +110,10 @@ final class Headline {
                   ? " " + String.join(" ", keywords)
                   : isVague ? " " + terms : "");
     } else {
-      terms += test.failure().isHang() ? " hang" : keywords.isEmpty() ? " wrong code" : "";
+      terms +=
+          signature instanceof Signature.Gap gap
+              ? " " + gap.measure() + " regression"
+              : test.failure().isHang() ? " hang" : keywords.isEmpty() ? " wrong code" : "";
     }
     return URLEncoder.encode(
         Ascii.truncate(terms.isBlank() ? "crash" : terms.strip(), LONGEST, ""), UTF_8);

@@ -15,6 +15,7 @@ import offcut.core.Markdown;
 import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.detect.FirstFailure;
+import offcut.detect.kind.Worse;
 import offcut.exec.Runner;
 import offcut.experiment.Experiment;
 import offcut.experiment.Investigation;
@@ -51,6 +52,7 @@ final class Answers implements AutoCloseable {
   private final WorkaroundList workarounds;
 
   private volatile Optional<Place> place;
+  private volatile Optional<Worse.Figures> figures = Optional.empty();
   private volatile Transcript transcript = new Transcript("", Optional.empty(), "");
   private Optional<Confirmed> confirmed = Optional.empty();
   private Optional<FirstAid> firstAid = Optional.empty();
@@ -97,6 +99,7 @@ final class Answers implements AutoCloseable {
   void confirm(Source original, FirstFailure first, double rate, int tokens)
       throws InterruptedException {
     InterestingnessTest test = first.test();
+    figures = Worse.Figures.in(first.output()).filter(any -> test.comparesBuilds());
     boolean reports = store.manifest().settings().reporting().wanted();
     if (reports) {
       transcript = Transcript.ofFirstRun(test, first.output(), runner);
@@ -112,6 +115,12 @@ final class Answers implements AutoCloseable {
       aid.tryFlags(variants.compiler(test.command().get(), test));
       place.ifPresent(it -> aid.tryAt(it.at()));
     }
+  }
+
+  /** For a gap between two builds, puts a result's figures in the place of the original's. */
+  void measure(InterestingnessTest test, Source result) throws InterruptedException {
+    figures = Worse.figuresOf(test, result, runner);
+    figures.ifPresent(it -> progress.note("The result's " + it.describe() + "."));
   }
 
   /** Takes over what an earlier invocation has found. */
@@ -208,6 +217,10 @@ final class Answers implements AutoCloseable {
       Optional<BugReport> report) {
     Map<String, Object> experiments = BugReport.jsonOf(report);
     experiments.put(Workarounds.FIELD, workarounds.all());
+    experiments.put(
+        "measure",
+        figures.map(
+            it -> new ReportJson.Measure(it.measure(), it.value(), it.reference(), it.kernel())));
     return store.writeFigures(tokens, test, verdict, place, experiments);
   }
 

@@ -170,7 +170,8 @@ record Confirmation(
     Command command = compiler.command();
     boolean runs = test.runsProgram();
     boolean mayReplay =
-        test.reference().isPresent()
+        runs
+            && test.reference().isPresent()
             && command.links()
             && passes.selects(Reducer.REPLAY)
             && KeptLines.in(best.source().text()).isEmpty();

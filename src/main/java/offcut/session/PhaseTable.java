@@ -247,6 +247,7 @@ final class PhaseTable {
       Portability portability = compiler.family().driver().portability(compiler.driver());
       portability.warning().apply(compiler.command()).ifPresent(progress::note);
     }
+    answers.measure(test, best.source());
     if (settings.reporting().wanted()) {
       progress.stage("reporting");
       answers.endSearch();

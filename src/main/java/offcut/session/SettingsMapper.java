@@ -45,7 +45,9 @@ public final class SettingsMapper {
         runs.hang(),
         runs.tolerance(),
         runs.programs(),
-        runs.repeat());
+        runs.repeat(),
+        runs.worse().map(RunOptions.Measure::name),
+        runs.worse().flatMap(RunOptions.Measure::ratio));
   }
 
   public static Settings fromJson(SettingsJson json) {
@@ -79,6 +81,7 @@ public final class SettingsMapper {
         json.hang(),
         json.tolerance(),
         json.programs(),
-        json.repeat());
+        json.repeat(),
+        json.worse().map(name -> new RunOptions.Measure(name, json.by())));
   }
 }

@@ -56,6 +56,17 @@ public final class ReproScript {
       lines.add("cp -R -- \"$here\"/" + toTop + OutputFolder.DEPENDENCIES + "/. . || exit");
     }
     lines.addAll(copies(test, result));
+    test.failure()
+        .kind()
+        .helpers()
+        .forEach(
+            (name, text) ->
+                lines.add(
+                    "cat >"
+                        + ShellWords.quote(name)
+                        + " <<'END_OF_FILE'\n"
+                        + text
+                        + "END_OF_FILE"));
     lines.addAll(exports(environment));
     List<String> failing = failingLines(test, result);
     // The compiler may fail in any step of a build, and a program only in its run.
@@ -115,6 +126,9 @@ public final class ReproScript {
 
   /** The compile, and the run if there is one. */
   public static List<String> failingLines(InterestingnessTest test, String result) {
+    if (test.comparesBuilds()) {
+      return List.of(ShellWords.join(test.comparison(result).orElseThrow()));
+    }
     List<Step> steps = test.allSteps();
     List<String> lines = new ArrayList<>();
     for (int i = 0; i < steps.size(); i++) {

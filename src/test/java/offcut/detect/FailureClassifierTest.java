@@ -46,7 +46,11 @@ class FailureClassifierTest {
 
   private FirstFailure ofCompile(Supplier<Outcome> compile)
       throws IOException, InterruptedException {
-    return classify(Optional.empty(), Runs.runner((request, step) -> compile.get()));
+    return classify(
+        Optional.empty(),
+        Runs.runner(
+            (request, step) ->
+                step.arguments().contains("-fsyntax-only") ? Runs.OK : compile.get()));
   }
 
   /** The function gives the program's outcome from the command that built it. */
@@ -67,7 +71,8 @@ class FailureClassifierTest {
     Command command = FamilyTable.parse(List.of("true", "-O2", "a.c"), folder);
     Compiler compiler = Compilers.of(command, runner);
     RunOptions running =
-        new RunOptions(run, Optional.empty(), Optional.empty(), hang, 0, 1, Optional.of(3));
+        new RunOptions(
+            run, Optional.empty(), Optional.empty(), hang, 0, 1, Optional.of(3), Optional.empty());
     TestOptions options = new TestOptions(match, Optional.empty(), running, Map.of(), Map.of(), 1);
     return new FailureClassifier(
             compiler,

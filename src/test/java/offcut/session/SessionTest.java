@@ -45,7 +45,15 @@ class SessionTest {
     Path file = Files.writeString(folder.resolve("a.txt"), ORIGINAL);
     Optional<String> none = Optional.empty();
     RunOptions runs =
-        new RunOptions(none, Optional.empty(), none, Optional.empty(), 0, 1, Optional.empty());
+        new RunOptions(
+            none,
+            Optional.empty(),
+            none,
+            Optional.empty(),
+            0,
+            1,
+            Optional.empty(),
+            Optional.empty());
     Settings settings =
         new Settings(
             Optional.empty(),

@@ -32,6 +32,11 @@ class BlamersTest {
       Command command, String output, Function<String, String> prints, Predicate<String> passes)
       implements Trials {
     @Override
+    public boolean isSameFailure(Observation observed) {
+      return observed.output().equals(output);
+    }
+
+    @Override
     public boolean runsOnDevice() {
       return false;
     }

@@ -136,6 +136,7 @@ class TracerIT {
             Optional.empty(),
             0,
             2,
+            Optional.empty(),
             Optional.empty());
     TestOptions options =
         new TestOptions(Optional.empty(), Optional.empty(), running, Map.of(), Map.of(), 1);

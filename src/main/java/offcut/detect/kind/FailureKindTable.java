@@ -14,6 +14,7 @@ public final class FailureKindTable {
   public static final ImmutableList<FailureKind> ALL =
       ImmutableList.of(
           new TestScript(),
+          new Worse("worse"),
           new Hang("hang"),
           new UserPattern("tool-prints", false),
           new UserPattern("program-prints", true),

@@ -88,6 +88,8 @@ final class BisectScript {
     Signature signature = reduced.test().failure().signature();
     if (reduced.test().failure().isHang()) {
       return "[ $status = 124 ]";
+    } else if (reduced.test().comparesBuilds()) {
+      return "[ $status = 1 ]";
     }
     // A build from source names other frames than a packaged one does, so any crash counts.
     List<String> markers = compiler.family().messages().crashMarkers();

@@ -34,7 +34,9 @@ public final class RegressionTest implements Experiment {
   public Result run(Investigation investigation) throws InterruptedException {
     ReducedCase reduced = investigation.reduced();
     Compiler compiler = investigation.compiler();
-    if (reduced.files().size() > 1 || compiler.command().hasSeveralSteps()) {
+    if (reduced.files().size() > 1
+        || reduced.test().comparesBuilds()
+        || compiler.command().hasSeveralSteps()) {
       return Result.NOTHING;
     }
     InterestingnessTest test = reduced.test();

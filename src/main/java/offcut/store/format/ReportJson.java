@@ -73,6 +73,9 @@ public record ReportJson(
   public record Workaround(
       String description, List<String> command, String caveat, Optional<String> patch) {}
 
+  /** The figure of {@code --worse} in both builds. The kernel is empty for time and memory. */
+  public record Measure(String name, double value, double reference, String kernel) {}
+
   /** The installed versions on either side of those that fail. */
   public record Versions(
       Optional<String> lastGood, Optional<String> firstBad, Optional<String> fixedIn) {}

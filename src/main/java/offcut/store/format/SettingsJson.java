@@ -50,7 +50,9 @@ public record SettingsJson(
       Optional<Duration> hang,
       double tolerance,
       int programs,
-      Optional<Integer> repeat) {}
+      Optional<Integer> repeat,
+      Optional<String> worse,
+      Optional<Double> by) {}
 
   /** {@code --no-report} and {@code --compilers}. */
   public record Reporting(boolean wanted, List<String> compilers) {}

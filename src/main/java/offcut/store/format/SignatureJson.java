@@ -43,6 +43,8 @@ record SignatureJson(String form, List<String> parts) {
       return of("failed-check", check.line());
     } else if (signature instanceof Signature.UserPattern pattern) {
       return of("pattern", pattern.regex());
+    } else if (signature instanceof Signature.Gap gap) {
+      return of("gap", gap.measure(), gap.kernel(), "" + gap.ratio(), "" + gap.difference());
     } else if (signature instanceof Signature.WrongOutput wrong) {
       return of("wrong-output", Boolean.toString(wrong.hasReference()));
     }
@@ -66,6 +68,12 @@ record SignatureJson(String form, List<String> parts) {
       case "failed-check" -> new Signature.FailedCheck(parts.get(0));
       case "pattern" -> new Signature.UserPattern(parts.get(0));
       case "wrong-output" -> new Signature.WrongOutput(Boolean.parseBoolean(parts.get(0)));
+      case "gap" ->
+          new Signature.Gap(
+              parts.get(0),
+              parts.get(1),
+              Double.parseDouble(parts.get(2)),
+              Double.parseDouble(parts.get(3)));
       case "accepted" -> new Signature.Accepted();
       default -> throw new IllegalArgumentException("there is no form of signature " + form);
     };

@@ -34,7 +34,9 @@ public record Blame(
     BACK_END,
     ASSEMBLER,
     LINKER,
-    RUNTIME
+    RUNTIME,
+    /** Only for a gap between two builds, which no message places. */
+    UNKNOWN
   }
 
   public static Blame of(boolean onDevice, Stage stage, String pass) {

@@ -1,7 +1,9 @@
 package offcut.toolchain.blame;
 
 import java.util.Optional;
+import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Targets;
+import offcut.toolchain.message.Signature;
 
 /** A family's way to find the stage and the pass at fault. */
 public interface Blamer {
@@ -20,5 +22,11 @@ public interface Blamer {
   /** The bitcode library that a command links in and that has this symbol, in words. */
   default String libraryOf(String symbol, Trials trials) throws InterruptedException {
     return "";
+  }
+
+  /** Where a build comes to be worse than its reference, if the family can tell. */
+  default Optional<Blame> ofGap(Trials trials, Signature.Gap gap, Command reference)
+      throws InterruptedException {
+    return Optional.empty();
   }
 }

@@ -2,15 +2,22 @@ package offcut.toolchain.blame;
 
 import java.util.List;
 import java.util.Optional;
+import offcut.core.ShellWords;
 import offcut.exec.Observation;
 import offcut.toolchain.command.Command;
 
 /** Runs variations of a failing case, for a family that looks for the pass at fault. */
 public interface Trials {
+  /** The file in which {@link #isWorseFrom} puts its IR. */
+  String IR = "offcut-crossed.ll";
+
   Command command();
 
   /** What the failing step prints. */
   String output();
+
+  /** Whether a run of {@link #run} has ended with the failure of the case. */
+  boolean isSameFailure(Observation observed);
 
   /** Whether the failure is that of a program on a device. */
   boolean runsOnDevice();
@@ -34,4 +41,24 @@ public interface Trials {
 
   /** The jobs that the driver runs for the command with these flags. */
   List<List<String>> jobs(List<String> flags) throws InterruptedException;
+
+  /**
+   * All that the compile says with more flags. It goes by a file, since a test's output is cut
+   * short.
+   */
+  default String listing(List<String> flags) throws InterruptedException {
+    String file = "offcut-listing";
+    List<String> line =
+        ShellWords.inShell(
+            "exec \"$@\" 2>" + file, command().plus(flags).arguments().toArray(String[]::new));
+    return run(List.of(line), Optional.of(file)).file().orElse("");
+  }
+
+  /**
+   * For a gap between two builds: whether it is there with this line, which compiles some IR, in
+   * place of the worse build. Nothing if that cannot be measured.
+   */
+  default Optional<Boolean> isWorseFrom(String ir, List<String> line) throws InterruptedException {
+    return Optional.empty();
+  }
 }

@@ -10,6 +10,8 @@ import offcut.check.Checker;
 import offcut.core.Bundle;
 import offcut.core.Text;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.command.Targets;
 import offcut.toolchain.family.Driver;
 import offcut.toolchain.family.Portability;
 import offcut.toolchain.job.DeviceCode;
@@ -101,5 +103,12 @@ public class ClangDriver implements Driver {
                 "extern \"C\" int "
                     + found.group(1)
                     + "(const void *, long, long, void **, unsigned long, void *);\n");
+  }
+
+  @Override
+  public Command showingKernels(Command command) {
+    return Targets.model(command).isPresent()
+        ? ToolkitFlags.deviceOnly(command)
+        : command.without(Role.ACTION).plus("-S");
   }
 }

@@ -17,7 +17,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import offcut.core.ShellWords;
 import offcut.core.Text;
 import offcut.exec.Observation;
 import offcut.toolchain.blame.Blame;
@@ -27,6 +26,7 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.message.Diagnostics;
+import offcut.toolchain.message.Signature;
 
 /**
  * Finds LLVM's running pass by having each pass announce itself, and bisects with {@code
@@ -45,7 +45,6 @@ public final class LlvmBlamer implements Blamer {
   private static final Pattern OF_BACK_END =
       Pattern.compile("(function|module|SCC) \\(.*|loop|region");
 
-  private static final String LISTING = "offcut-passes";
   private static final String LINK = "-Wl,";
   private static final Pattern GPU =
       Pattern.compile(
@@ -202,17 +201,20 @@ public final class LlvmBlamer implements Blamer {
         : List.of("-mllvm", flag);
   }
 
-  /** The passes that run under a limit. They go to a file, since a test's output is cut short. */
   private static List<MatchResult> passesUnder(List<String> limit, Trials trials)
       throws InterruptedException {
-    List<String> line =
-        ShellWords.inShell(
-            "exec \"$@\" 2>" + LISTING,
-            trials.command().plus(limit).arguments().toArray(String[]::new));
-    return BISECTED
-        .matcher(trials.run(List.of(line), Optional.of(LISTING)).file().orElse(""))
-        .results()
-        .toList();
+    return BISECTED.matcher(trials.listing(limit)).results().toList();
+  }
+
+  @Override
+  public Optional<Blame> ofGap(Trials trials, Signature.Gap gap, Command reference)
+      throws InterruptedException {
+    if (gap.isOfCompile()) {
+      return gap.measure().equals("time") ? LlvmGap.slowestPass(trials) : Optional.empty();
+    }
+    return reference.dialect().equals(trials.command().dialect())
+        ? LlvmGap.stageOf(trials, reference)
+        : Optional.empty();
   }
 
   private static Optional<Blame> firstFailingLimit(

@@ -67,6 +67,11 @@ public interface Driver {
     return List.of();
   }
 
+  /** The same build, which leaves the device's assembly or cubin, or prints what ptxas says. */
+  default Command showingKernels(Command command) {
+    return command;
+  }
+
   /** How to free a command of the CUDA or ROCm toolkit on this machine. */
   default Portability portability(DriverJobs driver) {
     return Portability.NONE;

@@ -19,6 +19,8 @@ import offcut.core.Text;
 import offcut.toolchain.blame.Blame;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.blame.Trials;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.message.Signature;
 
 /**
  * Reads GCC's running pass from its message, and bisects with {@code -fno-} flags and {@code
@@ -32,6 +34,9 @@ public final class GccBlamer implements Blamer {
   private static final Pattern ENABLED =
       Pattern.compile("(?m)^ +-f(?!no-)([\\w-]+)\\s+\\[enabled]");
   private static final Pattern ON = Pattern.compile("(?m)^ +((?:tree|rtl|ipa)-[\\w-]+) *: +ON");
+  private static final Pattern TIMED =
+      Pattern.compile("(?m)^ (\\w.*?) *: +[\\d.]+ \\( *(\\d+)%\\)");
+  private static final int LEAST_SHARE = 25;
   private static final int PASSES_AT_ONCE = 40;
   private static final List<String> ALL_DUMPS =
       List.of("-fdump-tree-all", "-fdump-ipa-all", "-fdump-rtl-all");
@@ -63,6 +68,35 @@ public final class GccBlamer implements Blamer {
     String last = onDevice ? "" : lastDumped(trials);
     boolean isEarly = !onDevice && (last.isEmpty() || LOWERS.matcher(last).matches());
     return Blame.of(onDevice, isEarly ? Blame.Stage.FRONT_END : Blame.Stage.BACK_END, "");
+  }
+
+  /** The phases of -ftime-report are sums of its other rows. */
+  @Override
+  public Optional<Blame> ofGap(Trials trials, Signature.Gap gap, Command reference)
+      throws InterruptedException {
+    if (!gap.measure().equals("time")) {
+      return Optional.empty();
+    }
+    return TIMED
+        .matcher(trials.listing(List.of("-ftime-report")))
+        .results()
+        .filter(
+            row ->
+                Integer.parseInt(row.group(2)) >= LEAST_SHARE
+                    && !row.group(1).matches("phase .*|callgraph (functions|ipa).*"))
+        .max(comparing(row -> Integer.parseInt(row.group(2))))
+        .map(row -> Blame.of(false, stageOfTimer(row.group(1)), row.group(1)));
+  }
+
+  private static Blame.Stage stageOfTimer(String timer) {
+    if (timer.matches(
+        "(parser|template|constant expr|overload|name lookup|lexical|preprocess).*")) {
+      return Blame.Stage.FRONT_END;
+    }
+    return timer.matches(
+            "(tree|ipa|dominator|alias stmt|backwards|complete unroll|inline|integration).*")
+        ? Blame.Stage.OPTIMISER
+        : Blame.Stage.BACK_END;
   }
 
   private static Blame of(boolean onDevice, String pass) {

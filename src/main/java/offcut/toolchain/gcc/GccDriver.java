@@ -49,4 +49,9 @@ public class GccDriver implements Driver {
                 : List.of();
     return new Portability(List.of(forHost), flag -> false, List.of(), command -> Optional.empty());
   }
+
+  @Override
+  public Command showingKernels(Command command) {
+    return command.plus("-save-temps");
+  }
 }

@@ -51,6 +51,21 @@ public sealed interface Signature {
   /** A program's output is wrong, by comparison with a reference or by a test's own rule. */
   record WrongOutput(boolean hasReference) implements Signature {}
 
+  /**
+   * A figure of a build is worse than the reference's, by at least a ratio and a difference.
+   *
+   * @param kernel its name without its scope and parameters; empty for a figure of the whole
+   *     compile
+   */
+  record Gap(String measure, String kernel, double ratio, double difference) implements Signature {
+    public static final List<String> MEASURES =
+        List.of("registers", "spills", "stack", "code-size", "time", "memory");
+
+    public boolean isOfCompile() {
+      return measure.equals("time") || measure.equals("memory");
+    }
+  }
+
   /** The regular expression of {@code --match}. */
   record UserPattern(String regex) implements Signature {}
 
@@ -65,6 +80,7 @@ public sealed interface Signature {
     return !(this instanceof Hang
         || this instanceof FailedCheck
         || this instanceof WrongOutput
+        || this instanceof Gap
         || this instanceof Accepted);
   }
 
@@ -95,6 +111,9 @@ public sealed interface Signature {
       return abort.message.isEmpty() ? death : join(abort.signal, ": ", abort.message);
     } else if (this instanceof FailedCheck check) {
       return join("the program's check fails", ": ", check.line);
+    } else if (this instanceof Gap gap) {
+      String figure = gap.isOfCompile() ? "compile " + gap.measure : gap.measure.replace('-', ' ');
+      return join("more " + figure + " than under the reference", " in ", gap.kernel);
     } else if (this instanceof WrongOutput wrong) {
       return "the program's output "
           + (wrong.hasReference ? "differs from the reference's" : "is wrong");

@@ -5,13 +5,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import offcut.exec.Observation;
-import offcut.toolchain.Diagnosis;
 import offcut.toolchain.blame.Blame;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.blame.Trials;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Role;
-import offcut.toolchain.message.Signature;
 
 /** nvcc names no passes, so its tools' optimisation levels are all that can be bisected. */
 final class NvccBlamer implements Blamer {
@@ -23,12 +21,11 @@ final class NvccBlamer implements Blamer {
     // nvcc makes PTX for one architecture at a time, and refuses -ptx beside several.
     Command compile = trials.command().lead().without(Role.ACTION, Role.OUTPUT);
     List<Command> each = NvccVariants.forEachArchitecture(compile);
-    Signature own = Diagnosis.of(trials.output(), 1).signature();
+
     boolean onDevice = false;
     for (Command one : each.size() < 2 ? List.of(compile) : each) {
       Observation observed = trials.run(List.of(one.plus("-ptx").arguments()), Optional.empty());
-      onDevice |=
-          !observed.succeeded() && Diagnosis.of(observed.output(), 1).signature().equals(own);
+      onDevice |= trials.isSameFailure(observed);
     }
     return Blame.of(onDevice, Blame.Stage.BACK_END, onDevice ? "cicc" : "");
   }

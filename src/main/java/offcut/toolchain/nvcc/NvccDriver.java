@@ -5,6 +5,7 @@ import java.util.Optional;
 import offcut.core.ShellWords;
 import offcut.exec.Executables;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.family.Driver;
 import offcut.toolchain.family.Portability;
 import offcut.toolchain.job.DeviceCode;
@@ -72,5 +73,14 @@ final class NvccDriver implements Driver {
   public boolean ownsHeader(String path) {
     return path.matches(".*/(cuda|cu\\d+|nvidia|nvcc)[^/]*/(.*/)?include/.*")
         && Executables.find("nvcc").isPresent();
+  }
+
+  /** A cubin is for one architecture, so of several the first is measured. */
+  @Override
+  public Command showingKernels(Command command) {
+    List<Command> each = NvccVariants.forEachArchitecture(command);
+    return (each.size() < 2 ? command : each.get(0))
+        .without(Role.ACTION)
+        .plus("-cubin", "-Xptxas", "-v");
   }
 }

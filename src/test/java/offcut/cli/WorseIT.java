@@ -1,0 +1,68 @@
+package offcut.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code --worse} reduces a gap between two builds. */
+class WorseIT {
+  private static final String QUICK = "-o out -j 2 --only delete-unused --worse ";
+  private static final String AMD =
+      " --offload-arch=gfx90a --cuda-device-only -nogpulib -nogpuinc -c k.hip";
+  private static final String KERNELS =
+      """
+      __attribute__((global)) void small(int *out) { *out = 1; }
+      __attribute__((global)) void large(int *out, int i) {
+        volatile int scratch[SIZE];
+        scratch[i] = i;
+        *out = scratch[*out];
+      }
+      """;
+  private Offcut offcut;
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    offcut = new Offcut(folder);
+  }
+
+  private JsonNode measureOf(String line) throws Exception {
+    Offcut.Run run = offcut.run(line);
+    assertEquals(0, run.status(), run.err());
+    return offcut.json("out/report.json").get("measure");
+  }
+
+  @Test
+  void theKernelWithTheLargestGapStaysAndEachScriptKnowsTheGap() throws Exception {
+    offcut.write("k.hip", "#define SIZE (__clang_major__ == 19 ? 400 : 100)\n" + KERNELS);
+    JsonNode measure =
+        measureOf(QUICK + "stack --reference 'clang++-16 -O2" + AMD + "' -- clang++-19 -O2" + AMD);
+    assertEquals(
+        "stack large", measure.get("name").asText() + " " + measure.get("kernel").asText());
+    assertEquals(1200, measure.get("value").asInt() - measure.get("reference").asInt(), 16);
+    assertFalse(offcut.read("out/reduced.hip").contains("small"));
+    assertTrue(
+        offcut.read("out/report.md").contains("| clang++-22 |"), offcut.read("out/report.md"));
+    assertEquals(1, offcut.run("check out").status());
+    assertEquals(0, offcut.run("check out --compiler clang++-22").status());
+    assertEquals(1, offcut.execute("out/repro.sh").status());
+    assertEquals(1, offcut.execute("sh out/regression/test.sh clang++-19").status());
+    assertEquals(0, offcut.execute("sh out/regression/test.sh clang++-16").status());
+  }
+
+  @Test
+  void aBuildThatIsNoWorseEndsWithBothFigures() throws Exception {
+    offcut.write("k.cu", KERNELS);
+    Offcut.Run run =
+        offcut.run(
+            QUICK
+                + "stack --by 2 --reference 'nvcc -DSIZE=100 -c k.cu' -- nvcc -DSIZE=110 -c k.cu");
+    assertEquals(3, run.status(), run.err());
+    assertTrue(run.err().contains("stack of large: 440 bytes, against 400 bytes"), run.err());
+  }
+}
