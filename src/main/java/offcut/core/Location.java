@@ -7,6 +7,6 @@ package offcut.core;
  */
 public record Location(String file, int line, String function) {
   public String describe() {
-    return file + ":" + line + (function.isEmpty() ? "" : ", in " + function);
+    return file + (line > 0 ? ":" + line : "") + (function.isEmpty() ? "" : ", in " + function);
   }
 }

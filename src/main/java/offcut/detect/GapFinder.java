@@ -42,10 +42,10 @@ record GapFinder(Compiler compiler, Source original, TestOptions options, Progre
         Compiler.ask(
             options.running().reference().orElseThrow(), compiler.runner(), compiler.timeout());
     other.command().steps().forEach(step -> Executables.requireCompiler(step.program()));
-    Command good = measurable(other, any).withSourceFolders();
+    Command good = other.command().withSourceFolders();
     Step compile = Compiler.step(good);
     InterestingnessTest draft =
-        FailureClassifier.draft(measurable(compiler, any), options)
+        FailureClassifier.draft(compiler.command(), options)
             .withReference(
                 Optional.of(
                     new ReferenceBuild(good, compile, compile, new OutputComparison(0, Set.of()))));
@@ -56,7 +56,7 @@ record GapFinder(Compiler compiler, Source original, TestOptions options, Progre
             .orElseThrow(
                 () ->
                     nothingToReduce(
-                        observed.succeeded()
+                        observed.output().contains("share no kernel")
                             ? "The two builds have no kernel in common whose figures offcut can read. That takes code for an AMD or NVIDIA GPU, and for the latter ptxas."
                             : "--worse needs two builds that succeed, and one does not"
                                 + Diagnostics.quoteCause(observed)));
@@ -68,7 +68,9 @@ record GapFinder(Compiler compiler, Source original, TestOptions options, Progre
       throw nothingToReduce(
           "Nothing is clearly worse. It has measured " + figures.describe() + ".");
     }
-    double least = wanted.ratio().orElse(Math.max(1, (1 + ratio) / 2));
+    // Against a reference of 0 there is no ratio to halve.
+    double least =
+        wanted.ratio().orElse(figures.reference() == 0 ? 2 : Math.max(1, (1 + ratio) / 2));
     double difference = Math.min(gap / 2, ENOUGH.getOrDefault(wanted.name(), Double.MAX_VALUE));
     if (wanted.ratio().isPresent() && figures.reference() > 0 && !any.isOfCompile()) {
       difference = Math.min(difference, Math.max(2, figures.reference() * (least - 1)));
@@ -87,13 +89,7 @@ record GapFinder(Compiler compiler, Source original, TestOptions options, Progre
             options.timeoutAfter(observed.time())),
         false,
         FaultClues.NONE,
-        FaultVerdict.unknown("offcut has measured a gap, and does not judge whether it is a bug"),
+        FaultVerdict.unknown("a larger figure may be a fair price for something else"),
         observed.output());
-  }
-
-  private static Command measurable(Compiler compiler, Signature.Gap gap) {
-    return gap.isOfCompile()
-        ? compiler.command()
-        : compiler.family().driver().showingKernels(compiler.command());
   }
 }

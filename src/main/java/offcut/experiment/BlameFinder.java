@@ -6,7 +6,6 @@ import java.util.Optional;
 import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.core.Text;
-import offcut.detect.kind.Worse;
 import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Request;
@@ -133,6 +132,7 @@ public final class BlameFinder implements Trials {
     words.set(words.size() - 1, ShellWords.join(line));
     Request request = test.request(source, List.of(test.steps().get(0).running(words)));
     Observation observed = variants.runner().run(request.withFile(IR, ir));
-    return Worse.Figures.in(observed.output()).map(any -> test.failure().isShownBy(observed));
+    boolean isWorse = test.failure().isShownBy(observed);
+    return Optional.of(isWorse).filter(any -> isWorse || observed.succeeded());
   }
 }

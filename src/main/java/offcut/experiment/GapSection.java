@@ -74,7 +74,7 @@ public final class GapSection implements Experiment {
 
   /** The reference's figure is a constant in it, as a time or an amount of memory could not be. */
   private static String script(ReducedCase reduced, Signature.Gap gap, Worse.Figures figures) {
-    List<String> words = reduced.command().on(reduced.name());
+    List<String> words = Worse.measurable(gap, reduced.command()).on(reduced.name());
     List<String> line =
         Worse.line(
             gap, Worse.plain(figures.reference()), ShellWords.join(words.subList(1, words.size())));

@@ -20,6 +20,7 @@ import offcut.store.format.ReportJson;
 import offcut.store.format.ReportJson.Cell;
 import offcut.store.format.ReportJson.LeftOut;
 import offcut.toolchain.Variant;
+import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
@@ -165,6 +166,13 @@ public final class VariantTable implements Experiment {
     String tool =
         usesTool ? ShellWords.split(row.commands().get(row.commands().size() - 1)).get(0) : "";
     String through = usesTool ? " (through " + cell(Executables.stemOf(tool)) + ")" : "";
+    if (row.vary().equals(Variant.Axis.ARCH.words()) && row.commands().size() == 1) {
+      List<String> words = ShellWords.split(row.commands().get(0));
+      Command own = reduced.command();
+      through =
+          FlagDifference.besides(
+              row.value(), own, own.dialect().options().split(words.subList(1, words.size())));
+    }
     return switch (row.outcome()) {
       case FAILS ->
           "fails"

@@ -16,7 +16,8 @@ public final class WorkaroundList {
   public enum Breadth {
     ONE_FLAG,
     ONE_PLACE,
-    WHOLE_BUILD
+    WHOLE_BUILD,
+    ALL_DIRECTIVES
   }
 
   /** Is told of each new workaround, with the text of its patch if it has one. */
@@ -45,6 +46,10 @@ public final class WorkaroundList {
   /** A change goes by its description, or by any other key of its own. */
   public void markTried(String change) {
     tried.add(change);
+  }
+
+  public boolean hasFound(String description) {
+    return all().stream().anyMatch(it -> it.description().equals(description));
   }
 
   public boolean hasTried(String description) {

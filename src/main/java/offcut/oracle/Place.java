@@ -18,7 +18,7 @@ public record Place(
     Location at, List<String> files, Optional<String> workaround, Optional<Long> execution) {
   /** For example "flux.c:12, in advect, at its execution 6". */
   public String describe() {
-    return (at.line() > 0 ? at.describe() : String.join(" and ", files))
+    return (at.line() > 0 || files.isEmpty() ? at.describe() : String.join(" and ", files))
         + execution.map(number -> ", at its execution " + number).orElse("");
   }
 

@@ -112,6 +112,9 @@ public final class ReportPage {
     parts.add("## Command");
     List<String> failing = ReproScript.failingLines(test, reduced.name());
     parts.add(shell(Iterables.concat(ReproScript.exports(reduced.environment()), failing)));
+    if (!test.copies().isEmpty()) {
+      parts.add("It runs beside the files of `deps/`, as in `repro.sh`.");
+    }
     if (test.failure().isHang() || test.runsProgram()) {
       parts.add("Failure: " + Markdown.text(failureIn(reduced.test(), reduced.transcript())) + ".");
     }

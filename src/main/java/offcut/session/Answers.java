@@ -74,7 +74,9 @@ final class Answers implements AutoCloseable {
       public void located(Location better) {
         Optional<Location> before = place.map(Place::at);
         if (!before.equals(Optional.of(better))) {
-          note((before.isEmpty() ? "Place: " : "More exactly: ") + better.describe());
+          note(
+              (before.isEmpty() || better.line() == 0 ? "Place: " : "More exactly: ")
+                  + better.describe());
           locate(Place.of(better));
         }
       }
@@ -129,9 +131,14 @@ final class Answers implements AutoCloseable {
     JsonNode earlier =
         Files.exists(figures) ? Json.MAPPER.readTree(figures.toFile()) : Json.MAPPER.nullNode();
     for (JsonNode one : earlier.path(Workarounds.FIELD)) {
+      Workaround found = Json.MAPPER.treeToValue(one, Workaround.class);
       workarounds.add(
-          Json.MAPPER.treeToValue(one, Workaround.class),
-          WorkaroundList.Breadth.ONE_FLAG,
+          found,
+          found.patch().isPresent()
+              ? WorkaroundList.Breadth.ONE_PLACE
+              : found.caveat().isEmpty()
+                  ? WorkaroundList.Breadth.ONE_FLAG
+                  : WorkaroundList.Breadth.WHOLE_BUILD,
           Optional.empty());
     }
     synchronized (this) {

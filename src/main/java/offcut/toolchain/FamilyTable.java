@@ -125,4 +125,13 @@ public final class FamilyTable {
         .distinct()
         .collect(joining("|"));
   }
+
+  /** The same build, in a form that shows the figures of its kernels. */
+  public static Command showingKernels(Command command) {
+    // Of the families that share a dialect, the last is the general one.
+    return Iterables.tryFind(ALL.reverse(), family -> family.dialect().equals(command.dialect()))
+        .or(UNKNOWN)
+        .driver()
+        .showingKernels(command);
+  }
 }

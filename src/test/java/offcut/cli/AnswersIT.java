@@ -262,4 +262,30 @@ class AnswersIT {
         offcut.reduce("fatbinData", "-- nvcc -arch=sm_80 -Xcompiler -fPIC,-flto -shared a.cu b.cu");
     assertTrue(result.isBlank() && offcut.read("out/repro.sh").contains("-flto"), result);
   }
+
+  @Test
+  void aFunctionThatOnlyReachesAFaultAtFileScopeIsNotItsPlace() throws Exception {
+    offcut.write(
+        "a.cu",
+        """
+    struct Link { Link *to; int n; };
+    __attribute__((device)) Link ring = {&ring, 1};
+    __attribute__((device)) int follow(Link *at) { return at->to->n; }
+    """);
+    offcut.reduce(
+        "Circular",
+        "-- clang++-22 -O2 --offload-arch=sm_60 --offload-device-only -nogpulib -nogpuinc -S a.cu");
+    assertEquals("", offcut.json("out/report.json").at("/location/function").asText());
+  }
+
+  @Test
+  void aStatementIsABetterPlaceThanTheHeaderOfItsFunction() throws Exception {
+    offcut.write(
+        "a.c",
+        "void release(int *lock) {\n#pragma omp target\n{\nlock[1]++;\n__atomic_store_n(lock, 1, __ATOMIC_RELEASE);\n}\n}\n");
+    offcut.reduce(
+        "AtomicStore",
+        "-- clang-16 -O2 -fopenmp --offload-arch=sm_60 --offload-device-only -nogpulib -nogpuinc -S a.c");
+    assertEquals(5, offcut.json("out/report.json").at("/location/line").asInt());
+  }
 }

@@ -51,7 +51,7 @@ class BlameIT {
         offcut
             .read("out/report.md")
             .matches(
-                "(?s)# [^\n]*tree-vect\n\n\\*\\*Verdict:\\*\\* the compiler's[^\n]*\n\n- \\*\\*What fails[^\n]*\n- \\*\\*Where[^\n]*\n- \\*\\*In the original[^\n]*a\\.c:\\d[^\n]*\n- \\*\\*Meanwhile[^\n]*-fno-tree-loop-vectorize.*"));
+                "(?s)# [^\n]*tree-vect\n\n\\*\\*Verdict:\\*\\* the compiler's[^\n]*\n\n- \\*\\*What fails[^\n]*\n- \\*\\*Where[^\n]*\n- \\*\\*In the original[^\n]*a\\.c:\\d[^\n]*\n- \\*\\*Meanwhile.*- Add `-fno-tree-loop-vectorize`.*"));
 
     assertEquals(0, offcut.execute("gcc-12 a.c -o good").status());
     assertEquals(0, follow(report.at("/workarounds/0")).status());

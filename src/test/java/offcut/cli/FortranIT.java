@@ -77,6 +77,7 @@ class FortranIT {
       assertTrue(kept.matches("\\d+-\\d\\d-tokens.gz"), kept);
     }
     assertEquals("s", offcut.json("out/report.json").at("/location/function").asText());
+    assertEquals(6, offcut.json("out/report.json").at("/location/line").asInt());
   }
 
   @Test

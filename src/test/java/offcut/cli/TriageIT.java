@@ -131,6 +131,35 @@ class TriageIT {
     offcut.write("s/typo.c", "int main(void) { return typo; }\n");
     offcut.write("s/lost.c", "int lost(void);\nint main(void) { return lost(); }\n");
     offcut.write("s/ice.c", Offcut.ARRAY_REDUCTION);
+    listPrograms();
+    assertTrue(groups().contains("timeout: hang.c"), groups().toString());
+
+    // Each test of a hang lasts as long as its limit, and RunIT reduces one.
+    offcut.shell("rm -r out s/hang.c");
+    listPrograms();
+    assertEquals(0, offcut.run("resume out").status());
+    assertEquals(
+        Set.of(
+            "wrong value: deep/also wrong.c wrong.c",
+            "run-time error: always.c",
+            "compile error: typo.c",
+            "link error: lost.c",
+            "compiler crash: ice.c"),
+        groups());
+    String page = offcut.read("out/triage.md");
+    assertEquals(
+        3,
+        Pattern.compile("\\[report\\]\\((.*?)\\)")
+            .matcher(page)
+            .results()
+            .filter(link -> Files.exists(offcut.folder().resolve("out").resolve(link.group(1))))
+            .count(),
+        page);
+    assertTrue(
+        page.contains("it fails under the reference too") && page.contains("1 of 7 pass"), page);
+  }
+
+  private void listPrograms() throws Exception {
     Offcut.Run run =
         offcut.run(
             "triage -o out --list --hang 0.4 --only delete-unused --run ./a.out --reference",
@@ -144,27 +173,5 @@ class TriageIT {
             "{}");
     assertEquals(0, run.status(), run.err());
     assertFalse(Files.exists(offcut.folder().resolve("out/members")));
-
-    assertEquals(0, offcut.run("resume out").status());
-    assertEquals(
-        Set.of(
-            "wrong value: deep/also wrong.c wrong.c",
-            "run-time error: always.c",
-            "timeout: hang.c",
-            "compile error: typo.c",
-            "link error: lost.c",
-            "compiler crash: ice.c"),
-        groups());
-    String page = offcut.read("out/triage.md");
-    assertEquals(
-        4,
-        Pattern.compile("\\[report\\]\\((.*?)\\)")
-            .matcher(page)
-            .results()
-            .filter(link -> Files.exists(offcut.folder().resolve("out").resolve(link.group(1))))
-            .count(),
-        page);
-    assertTrue(
-        page.contains("it fails under the reference too") && page.contains("1 of 8 pass"), page);
   }
 }

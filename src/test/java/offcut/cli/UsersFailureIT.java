@@ -88,7 +88,7 @@ class UsersFailureIT extends Builds {
     offcut.write("p/probe.c", "int a = missing;\n");
     offcut.write("p/k.c", "int b = typo;\n");
     offcut.write("p/Makefile", "HAS := $(shell gcc-12 -c probe.c)\nk.o: k.c\n\tgcc-12 -c k.c\n");
-    assertReduced("typo", offcut.run(QUICK + "-- make -C p"));
+    assertReduced("typo", offcut.run(QUICK + "--anyway -- make -C p"));
   }
 
   @Test

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.stream.Stream;
+import offcut.core.Text;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,23 +33,26 @@ class WorseIT {
     offcut = new Offcut(folder);
   }
 
-  private JsonNode measureOf(String line) throws Exception {
-    Offcut.Run run = offcut.run(line);
-    assertEquals(0, run.status(), run.err());
-    return offcut.json("out/report.json").get("measure");
+  private Offcut.Run compare(String measure, String reference, String failing) throws Exception {
+    return offcut.run(
+        QUICK + measure + " --reference",
+        Stream.concat(Stream.of(reference, "--"), Text.words(failing).stream())
+            .toArray(String[]::new));
   }
 
   @Test
   void theKernelWithTheLargestGapStaysAndEachScriptKnowsTheGap() throws Exception {
     offcut.write("k.hip", "#define SIZE (__clang_major__ == 19 ? 400 : 100)\n" + KERNELS);
-    JsonNode measure =
-        measureOf(QUICK + "stack --reference 'clang++-16 -O2" + AMD + "' -- clang++-19 -O2" + AMD);
+    Offcut.Run run = compare("stack", "clang++-16 -O2" + AMD, "clang++-19 -O2" + AMD);
+    assertEquals(0, run.status(), run.err());
+    JsonNode measure = offcut.json("out/report.json").get("measure");
     assertEquals(
         "stack large", measure.get("name").asText() + " " + measure.get("kernel").asText());
     assertEquals(1200, measure.get("value").asInt() - measure.get("reference").asInt(), 16);
+    assertEquals("front end", offcut.json("out/report.json").at("/blame/stage").asText());
     assertFalse(offcut.read("out/reduced.hip").contains("small"));
     assertTrue(
-        offcut.read("out/report.md").contains("| clang++-22 |"), offcut.read("out/report.md"));
+        offcut.read("out/report.md").contains("| `clang++-22` |"), offcut.read("out/report.md"));
     assertEquals(1, offcut.run("check out").status());
     assertEquals(0, offcut.run("check out --compiler clang++-22").status());
     assertEquals(1, offcut.execute("out/repro.sh").status());
@@ -58,10 +63,7 @@ class WorseIT {
   @Test
   void aBuildThatIsNoWorseEndsWithBothFigures() throws Exception {
     offcut.write("k.cu", KERNELS);
-    Offcut.Run run =
-        offcut.run(
-            QUICK
-                + "stack --by 2 --reference 'nvcc -DSIZE=100 -c k.cu' -- nvcc -DSIZE=110 -c k.cu");
+    Offcut.Run run = compare("stack --by 2", "nvcc -DSIZE=100 -c k.cu", "nvcc -DSIZE=110 -c k.cu");
     assertEquals(3, run.status(), run.err());
     assertTrue(run.err().contains("stack of large: 440 bytes, against 400 bytes"), run.err());
   }

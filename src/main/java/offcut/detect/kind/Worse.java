@@ -19,6 +19,7 @@ import offcut.oracle.FailureKind;
 import offcut.oracle.FirstRun;
 import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.Diagnosis;
+import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.message.Signature;
 
@@ -110,12 +111,10 @@ public record Worse(String name) implements FailureKind {
 
   @Override
   public Optional<List<String>> comparison(InterestingnessTest test, String fileName) {
-    String reference = shellLine(test.reference().orElseThrow().command(), fileName);
+    Signature.Gap gap = (Signature.Gap) test.failure().signature();
+    String reference = shellLine(gap, test.reference().orElseThrow().command(), fileName);
     return Optional.of(
-        line(
-            (Signature.Gap) test.failure().signature(),
-            reference,
-            shellLine(test.command().orElseThrow(), fileName)));
+        line(gap, reference, shellLine(gap, test.command().orElseThrow(), fileName)));
   }
 
   /** The script's command line. The reference is a shell line, or its figure. */
@@ -131,8 +130,15 @@ public record Worse(String name) implements FailureKind {
         build);
   }
 
-  public static String shellLine(Command command, String fileName) {
-    return command.lines(fileName).stream().map(ShellWords::join).collect(joining(" && "));
+  /** The form of a build from which the script can read a gap's figure. */
+  public static Command measurable(Signature.Gap gap, Command command) {
+    return gap.isOfCompile() ? command : FamilyTable.showingKernels(command);
+  }
+
+  private static String shellLine(Signature.Gap gap, Command command, String fileName) {
+    return measurable(gap, command).lines(fileName).stream()
+        .map(ShellWords::join)
+        .collect(joining(" && "));
   }
 
   @Override

@@ -125,7 +125,10 @@ final class CarriedChanges {
     return carried;
   }
 
-  /** A program that computes a constant or an operand in place of an expression is of no use. */
+  /**
+   * A program that computes a constant or an operand in place of an expression, or that lacks a
+   * body, is of no use.
+   */
   private static boolean dropsValue(Nearby change, Difference difference) {
     boolean isOfExpression =
         difference.in.isEmpty()
@@ -134,7 +137,8 @@ final class CarriedChanges {
             : difference.in.stream().allMatch(token -> token.matches("\\d+|\\.|true"))
                 && !(FIXED_BOUND.matcher(change.after()).find()
                     && !FIXED_BOUND.matcher(change.before()).find());
-    return isOfExpression && !DIRECTIVE.matcher(change.before()).find();
+    return (isOfExpression || difference.out.contains("{"))
+        && !DIRECTIVE.matcher(change.before()).find();
   }
 
   private static String describe(Candidate change) {

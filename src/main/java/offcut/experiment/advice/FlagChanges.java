@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import java.util.List;
 import offcut.core.Markdown;
 import offcut.core.Text;
+import offcut.experiment.FlagDifference;
 import offcut.experiment.VariantRunner;
 import offcut.experiment.WorkaroundList.Breadth;
 import offcut.oracle.InterestingnessTest;
@@ -50,7 +51,7 @@ record FlagChanges(WorkaroundTester tester, Compiler compiler) {
       tester.tryTest(
           "Leave out " + Markdown.cell(flags.get(0).text()),
           WorkaroundTester.caveatOf(flags),
-          flags.get(0).is(Role.OPENMP, Role.OPENACC) ? Breadth.WHOLE_BUILD : Breadth.ONE_FLAG,
+          flags.get(0).is(Role.OPENMP, Role.OPENACC) ? Breadth.ALL_DIRECTIVES : Breadth.ONE_FLAG,
           tester.original().test().compiling(without));
     } else if (!flags.isEmpty() && tester.passesWith(without)) {
       tryDropping(flags.subList(0, flags.size() / 2));
@@ -108,14 +109,18 @@ record FlagChanges(WorkaroundTester tester, Compiler compiler) {
         || ready.test().equals(own)) {
       return false;
     }
+    List<Flag> changed = ready.test().command().orElseThrow().flags();
     String value = Markdown.cell(variant.value().replaceFirst("^without ", ""));
     String description =
         switch (variant.vary()) {
           case FLAG -> (variant.value().startsWith("without ") ? "Leave out " : "Add ") + value;
           case OPT -> "Compile with " + value;
           case COMPILER -> "Use " + value;
-          case ARCH -> "Compile for " + value;
-          case OFFLOAD -> "Turn offload off";
+          case ARCH ->
+              "Compile for "
+                  + value
+                  + FlagDifference.besides(variant.value(), tester.command(), changed);
+          case OFFLOAD -> "Turn offload off" + FlagDifference.of(tester.command(), changed);
         };
     String caveat =
         switch (variant.vary()) {

@@ -89,7 +89,7 @@ public final class VersionRange implements Experiment {
                           + ", and the first bad one "
                           + firstBad
                           + ".")
-              .orElse("No version here is older than " + firstBad + " and passes."));
+              .orElse("The oldest version here that fails in this way is " + firstBad + "."));
       sentences.add(
           range
               .fixedIn()

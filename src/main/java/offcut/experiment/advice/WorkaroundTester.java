@@ -53,11 +53,11 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
         && variants.run(original.test().compiling(command), original.source()).passes();
   }
 
-  /** Returns whether it has found a new workaround. */
+  /** Returns whether this is a workaround, which an earlier try may have shown. */
   boolean tryTest(String description, String caveat, Breadth breadth, InterestingnessTest test)
       throws InterruptedException {
     if (original.workarounds().hasTried(description) || !hasTime.getAsBoolean()) {
-      return false;
+      return original.workarounds().hasFound(description);
     }
     if (!variants.run(test, original.source()).passes()) {
       original.workarounds().markTried(description);
@@ -95,7 +95,7 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
   static String caveatOf(List<Flag> flags) {
     Predicate<Role> has = role -> flags.stream().anyMatch(flag -> flag.is(role));
     if (has.test(Role.OPENMP) || has.test(Role.OPENACC)) {
-      return "This turns those directives off.";
+      return "This turns all those directives off, and any GPU with them.";
     }
     return has.test(Role.MACRO)
         ? MAY_CHANGE_MEANING

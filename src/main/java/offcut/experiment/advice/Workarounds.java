@@ -78,7 +78,11 @@ public final class Workarounds implements Experiment {
     if (list.all().isEmpty()) {
       flags.tryDroppingMacros();
     }
-    return section(original.place(), list.all(), "No workaround was found.");
+    boolean hadTime = !list.all().isEmpty() || investigation.budget().allows("some workarounds");
+    return section(
+        original.place(),
+        list.all(),
+        "No workaround was found" + (hadTime ? "." : " in the time."));
   }
 
   /** The report's lines on the place and the workarounds. */
@@ -91,7 +95,7 @@ public final class Workarounds implements Experiment {
     List<String> markdown =
         List.of(
             "## Workarounds",
-            "Each of these made the unreduced program pass. The narrowest is first.",
+            "Each of these made the unreduced program pass.",
             items.stream().map("- "::concat).collect(joining("\n")));
     return new Result(
         items.size() < 2 ? List.of() : markdown,

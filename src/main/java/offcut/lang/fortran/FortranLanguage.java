@@ -42,6 +42,7 @@ import offcut.lang.fortran.syntax.Statement;
 import offcut.lang.replay.Piece;
 import offcut.toolchain.UsersFiles;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.family.UsualFlags;
 
@@ -127,7 +128,12 @@ public record FortranLanguage(SourceForm form) implements Language {
   /** It is valid in both forms. */
   @Override
   public Optional<Source> trivialProgram(Command command) {
-    return Optional.of(Source.of("      program trivial\n      end\n"));
+    // Only a program with a region gets as far as the device's tools.
+    String regions =
+        command.has(Role.OFFLOAD) && command.has(Role.OPENMP)
+            ? "!$omp target\n!$omp end target\n"
+            : "";
+    return Optional.of(Source.of("      program trivial\n" + regions + "      end\n"));
   }
 
   @Override

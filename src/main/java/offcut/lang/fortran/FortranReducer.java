@@ -197,7 +197,7 @@ final class FortranReducer implements Reducer {
             comparing((Construct it) -> !it.head().is("directive"))
                 .thenComparing(Construct::isSpecification))
         .stream()
-        .flatMapToInt(it -> result.originalOffset(it.head().start()).stream())
+        .flatMapToInt(it -> result.originalOffset(it.head().codeStart()).stream())
         .boxed()
         .flatMap(offset -> start.statements().stream().filter(it -> it.end() > offset).limit(1))
         .findFirst();

@@ -96,7 +96,8 @@ public final class LlvmBlamer implements Blamer {
         Blame.of(
             onDevice,
             group == 1 ? Blame.Stage.BACK_END : Blame.Stage.OPTIMISER,
-            running.get().group(group));
+            // A manager runs last where a pass fails as it finishes the module.
+            running.get().group(group).replaceFirst(".*Pass Manager$", ""));
     return blame.in(libraryOf(running.get().group(group + 1), trials));
   }
 

@@ -26,6 +26,8 @@ final class LlvmGap {
       Pattern.compile(
           "Total|.*(Adaptor|Wrapper|Repeated|PassManager|[Ff]ront.end|Code Generation Time|LLVM IR [gG]eneration|Machine code generation|^Optimizer).*");
 
+  private static final List<String> NO_OPTIMISER = List.of("-Xclang", "-disable-llvm-optzns");
+
   private LlvmGap() {}
 
   static Optional<Blame> slowestPass(Trials trials) throws InterruptedException {
@@ -55,17 +57,22 @@ final class LlvmGap {
   }
 
   /**
-   * Gives the reference's optimised IR to the other build's back end. If the gap is still there,
-   * the optimiser has no part in it.
+   * Gives the reference's optimised IR to the other build's back end, and then its unoptimised IR
+   * to that build's optimiser. The first stage to bring the gap back has caused it.
    */
   static Optional<Blame> stageOf(Trials trials, Command reference) throws InterruptedException {
-    Optional<String> good = irOf(reference, trials);
-    Optional<Boolean> isWorse =
-        good.isEmpty()
-            ? Optional.empty()
-            : trials.isWorseFrom(good.get(), backEndOf(trials.command()));
-    return isWorse.map(
-        ofBackEnd -> Blame.of(true, ofBackEnd ? Blame.Stage.BACK_END : Blame.Stage.OPTIMISER, ""));
+    for (Blame.Stage stage : List.of(Blame.Stage.BACK_END, Blame.Stage.OPTIMISER)) {
+      boolean optimises = stage == Blame.Stage.OPTIMISER;
+      Optional<String> good = irOf(optimises ? reference.plus(NO_OPTIMISER) : reference, trials);
+      Optional<Boolean> isWorse =
+          good.isEmpty()
+              ? Optional.empty()
+              : trials.isWorseFrom(good.get(), fromIr(trials.command(), optimises));
+      if (isWorse.orElse(true)) {
+        return isWorse.map(any -> Blame.of(true, stage, ""));
+      }
+    }
+    return Optional.of(Blame.of(true, Blame.Stage.FRONT_END, ""));
   }
 
   private static Optional<String> irOf(Command command, Trials trials) throws InterruptedException {
@@ -74,17 +81,11 @@ final class LlvmGap {
         .file();
   }
 
-  /** The line that compiles {@link Trials#IR} as the command would, with no optimiser. */
-  private static List<String> backEndOf(Command command) {
+  /** The line that compiles {@link Trials#IR} as the command would. */
+  private static List<String> fromIr(Command command, boolean optimises) {
     boolean isAmd = Targets.backEnd(command).equals(Optional.of("AMDGPU"));
-    List<String> line =
-        Lists.newArrayList(
-            command.program(),
-            command.level(),
-            "-nogpulib",
-            "-S",
-            "-Xclang",
-            "-disable-llvm-optzns");
+    List<String> line = Lists.newArrayList(command.program(), command.level(), "-nogpulib", "-S");
+    line.addAll(optimises ? List.of() : NO_OPTIMISER);
     line.add(isAmd ? "--target=amdgcn-amd-amdhsa" : "--target=nvptx64-nvidia-cuda");
     Targets.architecture(command).ifPresent(gpu -> line.add((isAmd ? "-mcpu=" : "-march=") + gpu));
     Flag.valuesOf(command.flags(), "-mllvm")

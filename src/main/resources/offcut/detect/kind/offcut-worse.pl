@@ -2,7 +2,7 @@
 #
 # REFERENCE and BUILD are shell lines; a number in place of REFERENCE is its known figure. It exits
 # with 1 if BUILD's figure is at least RATIO times the other and at least DIFFERENCE more, with 0 if it
-# is not, and with 125 if a build fails. An empty KERNEL stands for the one with the largest gap. A
+# is not, and with 125 if it cannot tell. An empty KERNEL stands for the one with the largest gap. A
 # build that has shown a gap in time or memory is ended there, unless RATIO is 0.
 use strict;
 use warnings;
@@ -103,6 +103,8 @@ sub read_output {
   rename $file, 'offcut-in';
   if ($text =~ /^\x7fELF.{14}\xbe\x00/s) {
     read_cubin($text, $figures);
+  } elsif ($text =~ /\0/ || $file =~ /\.mkoffload\.s$/) {
+    # These hold PTX that ptxas cannot read: a program embeds it, and GCC's assembler must first order it.
   } elsif ($text =~ /^\s*\.target\s+(sm_\w+)/m) {
     my $gpu = $1;
     my $apart = $text =~ /^\s*\.extern\s+\.(func|global|shared)/m ? '-c' : '';
@@ -140,17 +142,25 @@ sub plain {
   return $last;
 }
 
-my $good = $reference =~ /^[\d.]+$/ ? undef : figures_of($reference, 0);
 sub enough { my $base = $_[0]; return $base * $ratio > $base + $difference ? $base * $ratio : $base + $difference }
-my $bad = figures_of($build, $of_compile && $ratio ? enough($good ? $good->{''} : $reference) : 0);
+
+# The reference sets the limit of a slow build. A kernel whose figure is too low for any gap needs none.
+my $bad = $of_compile ? undef : figures_of($build, 0);
+my @own = grep { defined } map { $bad->{$_} } grep { plain($_) eq $wanted } keys %{$bad // {}};
+if (@own && !grep { $_ >= $difference } @own) {
+  print "$measure of $wanted: $own[0], which is too low for the gap.\n";
+  exit 0;
+}
+my $good = $reference =~ /^[\d.]+$/ ? undef : figures_of($reference, 0);
+$bad //= figures_of($build, $ratio ? enough($good ? $good->{''} : $reference) : 0);
 my @kernels =
   sort { $b->[3] <=> $a->[3] || $b->[1] - $b->[2] <=> $a->[1] - $a->[2] || $a->[0] cmp $b->[0] }
   map { [@$_, $_->[1] > $_->[2] && $_->[1] >= enough($_->[2]) ? 1 : 0] }
   grep { defined $_->[1] && defined $_->[2] && ($wanted eq '' || $_->[0] eq $wanted) }
   map { [plain($_), $bad->{$_}, $good ? $good->{$_} : $reference] } keys %$bad;
 if (!@kernels) {
-  print "Neither build has a kernel $wanted whose $measure can be read.\n";
-  exit 0;
+  print "The builds share no kernel whose figure can be read.\n";
+  exit 125;
 }
 my ($name, $value, $base, $is_worse) = @{$kernels[0]};
 my $form = $measure eq 'time' ? '%.2f' : '%d';

@@ -35,6 +35,12 @@ public final class Locator {
 
   private static final int MOST_MENTIONS = 20;
 
+  /**
+   * A result with no function's body has its fault at file scope, wherever the evidence pointed.
+   */
+  private static final Pattern BODY =
+      Pattern.compile("\\)(const|noexcept|override|final|try|[\\s&])*+(->[^;{]*)?[{:]");
+
   private final Progress progress;
   private Optional<Location> location = Optional.empty();
   private boolean isExact;
@@ -102,13 +108,28 @@ public final class Locator {
       }
     }
     boolean isConfirmed = keepsItsName || (isExact && location.filter(kept::contains).isPresent());
+    boolean hasBody = BODY.matcher(result.text()).find();
+    if (!hasBody && !isConfirmed && kept.isEmpty()) {
+      // The function was only one way to reach the fault, and all that is known is the file.
+      location
+          .filter(
+              it -> !it.function().isEmpty() && !isExact && !result.text().contains(it.function()))
+          .ifPresent(it -> move(new Location(it.file(), 0, "")));
+    }
     kept.elementSet().stream()
-        .filter(it -> !isConfirmed && (!isExact || !it.function().isEmpty()))
+        .filter(it -> !isConfirmed && (!isExact || !it.function().isEmpty() || !hasBody))
         .max(
             Comparator.<Location, Boolean>comparing(it -> !it.function().isEmpty())
+                .thenComparing(it -> !isHeader(it))
                 .thenComparingInt(kept::count))
         .ifPresent(this::move);
     follow("", Map.of());
+  }
+
+  /** A function's first line stays whatever its fault is, and so says less than any other. */
+  private boolean isHeader(Location line) {
+    return functions.stream()
+        .anyMatch(it -> it.first() == line.line() && it.name().equals(line.function()));
   }
 
   /** Whether a name stands first on the line of the place, and in no other function. */

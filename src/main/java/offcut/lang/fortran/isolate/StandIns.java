@@ -26,10 +26,17 @@ import offcut.lang.fortran.syntax.Statement;
 /**
  * Writes modules in the place of those whose source is not at hand, such as an installed library's.
  * Each name is declared as its uses suggest: a type, a kind, a subroutine, an array or a scalar.
- * Its own type is a guess, so there is a candidate for each of the usual ones, with and without
- * {@code allocatable}.
+ * Its own type is a guess, so there is a candidate for each of the usual ones, as a scalar and as
+ * an array.
  */
 public final class StandIns {
+  /** What a name that is only used without subscripts is taken for. */
+  private enum Whole {
+    SCALAR,
+    ALLOCATABLE_SCALAR,
+    ARRAY
+  }
+
   private final FortranFile file;
   private final Symbols symbols;
 
@@ -71,7 +78,7 @@ public final class StandIns {
     StandIns standIns = new StandIns(file);
     return Stream.of("integer", "real")
         .filter(any -> !standIns.wanted.isEmpty())
-        .flatMap(type -> Stream.of(false, true).map(allocates -> standIns.modules(type, allocates)))
+        .flatMap(type -> Stream.of(Whole.values()).map(whole -> standIns.modules(type, whole)))
         .map(modules -> modules + file.source().text())
         .distinct()
         .map(text -> Source.of(text).verbatim())
@@ -85,7 +92,7 @@ public final class StandIns {
     return !use.statement().is("directive") && !Arguments.isCall(use);
   }
 
-  private String modules(String type, boolean allocates) {
+  private String modules(String type, Whole whole) {
     List<String> lines = new ArrayList<>();
     wanted.forEach(
         (module, names) -> {
@@ -94,7 +101,7 @@ public final class StandIns {
             lines.add("implicit none");
           }
           Multimaps.asMap(names)
-              .forEach((name, uses) -> lines.addAll(declare(name, uses, type, allocates)));
+              .forEach((name, uses) -> lines.addAll(declare(name, uses, type, whole)));
           lines.add("end");
         });
     return new FortranFile(Source.of(String.join("\n", lines)), SourceForm.FREE)
@@ -102,15 +109,14 @@ public final class StandIns {
         .text();
   }
 
-  private List<String> declare(
-      String name, List<Mention> mentions, String type, boolean allocates) {
+  private List<String> declare(String name, List<Mention> mentions, String type, Whole whole) {
     List<Mention> uses = mentions.stream().filter(it -> it.role() != Mention.Role.LISTING).toList();
     if (uses.stream()
         .anyMatch(it -> it.statement().word(it.token() - 2).matches("type|class|extends"))) {
       List<String> lines = Lists.newArrayList("type " + name);
       symbols
           .unknownComponents()
-          .forEach(it -> lines.add(variable(it.name(), it.uses(), type, allocates)));
+          .forEach(it -> lines.add(variable(it.name(), it.uses(), type, whole)));
       lines.add("end type");
       return lines;
     } else if (uses.stream().anyMatch(it -> it.statement().word(it.token() - 1).equals("call"))) {
@@ -127,20 +133,18 @@ public final class StandIns {
                     it.statement().is("declaration", "unitStart")
                         || !it.statement().word(it.token()).equals(it.symbol().name()));
     return List.of(
-        isConstant
-            ? "integer, parameter :: " + name + " = 8"
-            : variable(name, uses, type, allocates));
+        isConstant ? "integer, parameter :: " + name + " = 8" : variable(name, uses, type, whole));
   }
 
-  private static String variable(String name, List<Mention> uses, String type, boolean allocates) {
+  private static String variable(String name, List<Mention> uses, String type, Whole whole) {
     int rank = uses.stream().mapToInt(it -> Arguments.actualsOf(it).size()).max().orElse(0);
-    return rank == 0
-        ? type + (allocates ? ", allocatable :: " : " ") + name
+    return rank == 0 && whole != Whole.ARRAY
+        ? type + (whole == Whole.SCALAR ? " " : ", allocatable :: ") + name
         : type
             + ", allocatable :: "
             + name
             + "("
-            + String.join(",", Collections.nCopies(rank, ":"))
+            + String.join(",", Collections.nCopies(Math.max(1, rank), ":"))
             + ")";
   }
 }
