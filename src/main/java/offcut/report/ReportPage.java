@@ -48,15 +48,7 @@ public final class ReportPage {
     }
     List<String> opening = results.stream().flatMap(result -> result.opening().stream()).toList();
     if (!opening.isEmpty()) {
-      parts.add(
-          Stream.concat(
-                  Stream.of(
-                      "**What fails:** "
-                          + Markdown.text(failureIn(reduced.test(), reduced.transcript()))
-                          + "."),
-                  opening.stream())
-              .map("- "::concat)
-              .collect(joining("\n")));
+      parts.add(summary(reduced.test(), reduced.transcript(), opening));
     }
 
     if (!outside.isEmpty()) {
@@ -144,16 +136,20 @@ public final class ReportPage {
   public static String whileRunning(
       InterestingnessTest test, Transcript transcript, List<String> opening) {
     List<String> parts = Lists.newArrayList("# " + Headline.title(test, transcript, List.of()));
-    parts.add(
-        Stream.concat(
-                Stream.of("**What fails:** " + Markdown.text(failureIn(test, transcript)) + "."),
-                opening.stream())
-            .map("- "::concat)
-            .collect(joining("\n")));
+    parts.add(summary(test, transcript, opening));
     parts.add("The reduction has not ended, so there is no case to report yet.");
     addOutput(transcript.output(), parts);
     addVersion(transcript, parts);
     return PrivatePaths.hide(String.join("\n\n", parts) + "\n", PrivatePaths.foldersOf(test));
+  }
+
+  /** The list at the top of a page: what fails, and then the experiments' lines. */
+  private static String summary(
+      InterestingnessTest test, Transcript transcript, List<String> opening) {
+    String failure = "**What fails:** " + Markdown.text(failureIn(test, transcript)) + ".";
+    return Stream.concat(Stream.of(failure), opening.stream())
+        .map("- "::concat)
+        .collect(joining("\n"));
   }
 
   private static String failureIn(InterestingnessTest test, Transcript transcript) {

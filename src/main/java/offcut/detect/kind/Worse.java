@@ -3,11 +3,13 @@ package offcut.detect.kind;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import offcut.core.ShellWords;
 import offcut.core.Source;
@@ -38,8 +40,8 @@ public record Worse(String name) implements FailureKind {
   private static final Pattern FIGURES =
       Pattern.compile(
           "(?m)^([\\w-]+)(?: of (.*))?: ([\\d.]+), against ([\\d.]+) under the reference\\.( That is worse)?");
-  private static final Map<String, String> HELPERS =
-      Map.of(SCRIPT, Text.resource(Worse.class, SCRIPT));
+  private static final Supplier<Map<String, String>> HELPERS =
+      Suppliers.memoize(() -> Map.of(SCRIPT, Text.resource(Worse.class, SCRIPT)));
 
   /** What one run of the script has measured. The kernel is empty for time and memory. */
   public record Figures(String measure, String kernel, double value, double reference) {
@@ -143,7 +145,7 @@ public record Worse(String name) implements FailureKind {
 
   @Override
   public Map<String, String> helpers() {
-    return HELPERS;
+    return HELPERS.get();
   }
 
   @Override
