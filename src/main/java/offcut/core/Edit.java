@@ -63,4 +63,8 @@ public record Edit(List<Splice> splices) {
   public boolean isEmpty() {
     return splices.isEmpty();
   }
+
+  public boolean onlyDeletes() {
+    return splices.stream().allMatch(splice -> splice.text().isEmpty());
+  }
 }

@@ -1,11 +1,10 @@
 package offcut.experiment;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.core.Text;
+import offcut.detect.kind.Worse;
 import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Request;
@@ -127,11 +126,12 @@ public final class BlameFinder implements Trials {
   }
 
   @Override
-  public Optional<Boolean> isWorseFrom(String ir, List<String> line) throws InterruptedException {
-    List<String> words = new ArrayList<>(test.comparison(test.fileName()).orElseThrow());
-    words.set(words.size() - 1, ShellWords.join(line));
-    Request request = test.request(source, List.of(test.steps().get(0).running(words)));
-    Observation observed = variants.runner().run(request.withFile(IR, ir));
+  public Optional<Boolean> isWorse(String reference, String build) throws InterruptedException {
+    if (!budget.allows("the bisection of the passes")) {
+      return Optional.empty();
+    }
+    List<String> line = Worse.line((Signature.Gap) test.failure().signature(), reference, build);
+    Observation observed = run(List.of(line), Optional.empty());
     boolean isWorse = test.failure().isShownBy(observed);
     return Optional.of(isWorse).filter(any -> isWorse || observed.succeeded());
   }

@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import offcut.core.Markdown;
 import offcut.store.format.ReportJson;
 import offcut.toolchain.blame.Blame;
+import offcut.toolchain.message.Signature;
 
 /** Words the blame, and attaches the IR around the pass that bisection has found. */
 public final class BlameSection implements Experiment {
@@ -55,6 +56,12 @@ public final class BlameSection implements Experiment {
     if (runs && !blame.pass().isEmpty()) {
       text.add(
           "Bisection finds where a failure shows, which need not be where it is caused: an earlier pass may be wrong, and this one only expose it.");
+    }
+    if (investigation.reduced().test().failure().signature() instanceof Signature.Gap gap
+        && !gap.isOfCompile()
+        && !blame.pass().isEmpty()) {
+      text.add(
+          "With that stage's optional passes stopped at the same point in both builds, the gap is there after this pass, and not before it. An earlier pass may prepare it.");
     }
     if (!blame.inputFrom().isEmpty()) {
       text.add(

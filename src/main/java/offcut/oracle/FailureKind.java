@@ -3,7 +3,10 @@ package offcut.oracle;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import offcut.core.Oracle;
 import offcut.exec.Observation;
+import offcut.exec.Runner;
+import offcut.toolchain.Compiler;
 import offcut.toolchain.Diagnosis;
 import offcut.toolchain.message.Signature;
 
@@ -64,8 +67,11 @@ public interface FailureKind {
     return Map.of();
   }
 
-  /** What such a search asks of its candidates, which may be more than a result must show. */
-  default Diagnosis forSearch(Diagnosis original) {
-    return original;
+  /**
+   * The tests for a search, the fastest first, where the usual shortcuts would change the failure.
+   */
+  default List<Oracle> ownShortcuts(InterestingnessTest test, Compiler compiler, Runner runner)
+      throws InterruptedException {
+    return List.of();
   }
 }

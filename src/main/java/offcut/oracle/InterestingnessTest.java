@@ -102,6 +102,18 @@ public record InterestingnessTest(
     return new InterestingnessTest(command, files, copies, steps, run, failure, reference, timeout);
   }
 
+  /**
+   * The same, but its compile ends once it has printed a crash's message. A backtrace can take ten
+   * times as long as the compile.
+   */
+  public InterestingnessTest endingOnceDecided() {
+    if (!failure.kind().isDecidedByCrashMessage()) {
+      return this;
+    }
+    Optional<String> line = Optional.of(FamilyTable.decisiveLine(failure.signature()));
+    return withSteps(steps.stream().map(step -> step.decidedBy(line)).toList(), run);
+  }
+
   public InterestingnessTest withReference(Optional<ReferenceBuild> other) {
     return new InterestingnessTest(command, files, copies, steps, run, failure, other, timeout);
   }

@@ -8,6 +8,7 @@ import offcut.core.Source;
 import offcut.core.Verdict;
 import offcut.exec.Observation;
 import offcut.exec.Runner;
+import offcut.exec.Signals;
 import offcut.exec.Step;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
@@ -61,13 +62,14 @@ public final class TestOracle implements Oracle {
   public static Oracle screened(InterestingnessTest test, Compiler compiler)
       throws InterruptedException {
     Oracle complete = new TestOracle(test, compiler.runner());
+    InterestingnessTest brief = test.endingOnceDecided();
     Command command = test.command().orElseThrow();
     Optional<SmallPrelude> prelude = compiler.family().fastTests().smallPrelude();
     List<Step> jobs =
         command.links() || test.run().isPresent()
             ? List.of()
             : compiler.jobs(command).stream()
-                .map(job -> DriverJobs.forkable(test.steps().get(0), job))
+                .map(job -> DriverJobs.forkable(brief.steps().get(0), job))
                 .toList();
     if (test.run().isPresent()
         || test.comparesBuilds()
@@ -83,9 +85,9 @@ public final class TestOracle implements Oracle {
       // An error may be the small prelude's fault.
       boolean isSettled =
           verdict instanceof Verdict.Rejected why
-              && (why.diagnostics().isEmpty()
-                  || (why.doesNotCompile()
-                      && (prelude.isEmpty() || !prelude.get().mayCause(why.diagnostics()))));
+              && (prelude.isEmpty()
+                  || why.diagnostics().isEmpty()
+                  || (why.doesNotCompile() && !prelude.get().mayCause(why.diagnostics())));
       return isSettled ? verdict : complete.test(candidate);
     };
   }
@@ -111,7 +113,7 @@ public final class TestOracle implements Oracle {
       return new Verdict.Rejected("", true);
     }
     Optional<Observation> failing =
-        hostGoesFirst ? Optional.empty() : Optional.of(test.observe(candidate, runner));
+        hostGoesFirst ? Optional.empty() : Optional.of(observe(candidate));
     Optional<Verdict> rejection = failing.map(test::judge).filter(verdict -> !verdict.reproduces());
     if (rejection.isEmpty()
         && forecast.isPresent()
@@ -138,6 +140,19 @@ public final class TestOracle implements Oracle {
       last = new Valid(candidate.text(), expected.output);
     }
     return verdict;
+  }
+
+  /**
+   * Runs the failing steps, and again to their end if a crash's message alone is not the failure's.
+   */
+  private Observation observe(Source candidate) throws InterruptedException {
+    InterestingnessTest brief = test.endingOnceDecided();
+    Observation observed = brief.observe(candidate, runner);
+    boolean wasCutShort =
+        !brief.equals(test) && Signals.nameOf(observed.status()).equals(Optional.of("SIGKILL"));
+    return wasCutShort && !test.judge(observed).reproduces()
+        ? test.observe(candidate, runner)
+        : observed;
   }
 
   /** The reference runs twice, since output that changes between two runs proves nothing. */

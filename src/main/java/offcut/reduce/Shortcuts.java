@@ -15,12 +15,10 @@ import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Runner;
 import offcut.exec.Step;
-import offcut.oracle.Failure;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.ProgramCheck;
 import offcut.oracle.TestOracle;
 import offcut.toolchain.Compiler;
-import offcut.toolchain.FamilyTable;
 import offcut.toolchain.PrecompiledIncludes;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Steps;
@@ -61,19 +59,9 @@ final class Shortcuts {
 
   /** Those that may suit the best source, the fastest first. */
   List<Oracle> suiting(Source best, int jobs) throws InterruptedException {
-    if (test.comparesBuilds()) {
-      // Both builds must stay whole, and only what rejects invalid code can be added.
-      Failure failure = test.failure();
-      InterestingnessTest own =
-          test.expecting(
-              new Failure(failure.kind(), failure.kind().forSearch(failure.diagnosis())),
-              test.timeout());
-      Command command = compiler.command();
-      return List.of(
-          new TestOracle(
-              own.compiling(command.plus(compiler.family().fastTests().strictFlags(command))),
-              runner),
-          new TestOracle(own, runner));
+    List<Oracle> own = test.failure().kind().ownShortcuts(test, compiler, runner);
+    if (!own.isEmpty()) {
+      return own;
     }
     List<IoSupplier<List<Oracle>>> both =
         List.of(() -> tailoredTo(best, jobs).stream().toList(), this::general);
@@ -155,10 +143,7 @@ final class Shortcuts {
 
   /** The user's compile, which ends as soon as its output has decided the test. */
   private Step compile() {
-    boolean endsEarly = test.failure().kind().isDecidedByCrashMessage();
-    return test.steps()
-        .get(0)
-        .decidedBy(endsEarly ? Optional.of(FamilyTable.decisiveLine()) : Optional.empty());
+    return test.endingOnceDecided().steps().get(0);
   }
 
   /**

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import offcut.core.Proposal;
 import offcut.core.Size;
 import offcut.core.Source;
+import offcut.core.Verdict;
 
 /**
  * Parallel delta debugging over the edits of a plan. It tests a batch of edits at once, and halves
@@ -55,7 +56,7 @@ final class DeltaDebugger {
   private record Batch(
       EditQueue queue, List<Long> keys, List<Long> carried, Purpose purpose, Size parentSize) {
     boolean onlyDeletes() {
-      return queue.union(keys).splices().stream().allMatch(splice -> splice.text().isEmpty());
+      return queue.union(keys).onlyDeletes();
     }
 
     String pass() {
@@ -110,7 +111,7 @@ final class DeltaDebugger {
         return;
       }
       Running oldest = running.remove();
-      settle(oldest.candidate, oldest.test.await().reproduces());
+      settle(oldest.candidate, oldest.test.await());
       if (running.isEmpty() && checkpoint.isDue()) {
         checkpoint.run();
       }
@@ -119,6 +120,7 @@ final class DeltaDebugger {
 
   private EditQueue plan() {
     plannedTokens = best.size().tokens();
+    memory.rates().noteSize(plannedTokens);
     // Planning takes time in proportion to the tokens, and a test also that of its start.
     planExpires =
         tester.tests()
@@ -126,7 +128,7 @@ final class DeltaDebugger {
                 * tester.jobs()
                 * plannedTokens
                 / (plannedTokens + STARTUP_TOKENS);
-    memory.failures().values().removeIf(failedOn -> failedOn.tokens() > 2 * plannedTokens);
+    memory.failures().values().removeIf(failed -> failed.on().tokens() > 2 * plannedTokens);
     return new EditQueue(
         best.source(),
         planner.plan(best.source()),
@@ -162,7 +164,7 @@ final class DeltaDebugger {
             new Running(
                 candidate, tests.start(candidate.batch.pass(), candidate.source, candidate.size)));
       } else {
-        settle(candidate, false);
+        settle(candidate, new Verdict.Rejected());
       }
     }
     return !next.isEmpty();
@@ -222,7 +224,8 @@ final class DeltaDebugger {
     };
   }
 
-  private void settle(Candidate candidate, boolean reproduces) {
+  private void settle(Candidate candidate, Verdict verdict) {
+    boolean reproduces = verdict.reproduces();
     Batch batch = candidate.batch;
     List<Long> keys = batch.keys;
     merging &= batch.purpose != Purpose.MERGE;
@@ -242,11 +245,22 @@ final class DeltaDebugger {
       // With other edits carried along, it did not fail on the best source itself.
       Size failedOn =
           batch.carried.isEmpty() ? batch.parentSize : new Size(batch.parentSize.tokens(), 0, 0);
-      memory.failures().put(keys.get(0), failedOn);
+      memory
+          .failures()
+          .put(keys.get(0), new SearchMemory.Failed(failedOn, causeOf(candidate, verdict)));
     } else {
       halves.push(new ArrayList<>(keys.subList(keys.size() / 2, keys.size())));
       halves.push(new ArrayList<>(keys.subList(0, keys.size() / 2)));
     }
+  }
+
+  private static SearchMemory.Cause causeOf(Candidate candidate, Verdict verdict) {
+    if (!candidate.deservesTest) {
+      return SearchMemory.Cause.UNTESTED;
+    }
+    return verdict instanceof Verdict.Rejected why && why.doesNotCompile()
+        ? SearchMemory.Cause.ERRORS
+        : SearchMemory.Cause.LOST_FAILURE;
   }
 
   private void learnFrom(Batch batch, boolean reproduces) {

@@ -114,7 +114,8 @@ final class EditQueue {
   /** The queue whose next batch is expected to gain most. It is empty if no edit is left. */
   private Deque<Long> bestQueue(SuccessRates rates) {
     for (Deque<Long> queue : queues.values()) {
-      while (!queue.isEmpty() && !isOpen(queue.element())) {
+      while (!queue.isEmpty()
+          && (!isOpen(queue.element()) || rates.isHopeless(proposal(queue.element())))) {
         queue.remove();
       }
     }

@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -15,6 +16,8 @@ import offcut.core.Oracle;
 import offcut.core.Size;
 import offcut.core.Source;
 import offcut.core.Verdict;
+import offcut.search.SearchMemory.Cause;
+import offcut.search.SearchMemory.Failed;
 
 /**
  * Improves the best result under one oracle. Only a candidate that the oracle has accepted ever
@@ -162,14 +165,38 @@ public final class Search {
     return size().isBelow(before);
   }
 
-  /** Lets edits that failed on a larger source be tried again. Returns whether there are any. */
-  public boolean forgetOldFailures() {
-    return memory.failures().values().removeIf(failedOn -> !failedOn.equals(size()));
+  /** From now on, a pass's rewrites are left out while it fails far more often than expected. */
+  public void giveUpOnHopelessRewrites() {
+    memory.rates().giveUpOnRewrites();
   }
 
-  /** The same, only for those that failed on more tokens than this. */
-  public boolean forgetFailuresAbove(int tokens) {
-    return memory.failures().values().removeIf(failedOn -> failedOn.tokens() > tokens);
+  /** Lets edits that failed on a larger source be tried again. Returns whether there are any. */
+  public boolean forgetOldFailures() {
+    return memory.failures().values().removeIf(failed -> !failed.on().equals(size()));
+  }
+
+  /** The same, only for those that failed on a source with a tenth more tokens. */
+  public boolean forgetDistantFailures() {
+    return memory.failures().values().removeIf(this::isDistant);
+  }
+
+  /**
+   * Forgets the distant failures, and the old ones that another edit may have cured. An edit that
+   * compiled and lost the failure seldom does better on much the same source. Under a test that
+   * shows no errors, as most scripts do, any old failure may have been cured.
+   */
+  public boolean forgetCurableFailures() {
+    Collection<Failed> all = memory.failures().values();
+    boolean showsErrors = all.stream().anyMatch(failed -> failed.cause() == Cause.ERRORS);
+    return all.removeIf(
+        failed ->
+            (showsErrors && failed.cause() == Cause.LOST_FAILURE)
+                ? isDistant(failed)
+                : !failed.on().equals(size()));
+  }
+
+  private boolean isDistant(Failed failed) {
+    return failed.on().tokens() > size().tokens() * 11 / 10;
   }
 
   /** Lets the edits of a plan on the best source be tried again, whenever they failed. */

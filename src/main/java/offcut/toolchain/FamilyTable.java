@@ -119,9 +119,9 @@ public final class FamilyTable {
   }
 
   /** Matches a line after which the rest of a compiler's output changes no verdict. */
-  public static String decisiveLine() {
+  public static String decisiveLine(Signature expected) {
     return ALL.stream()
-        .flatMap(family -> family.messages().decisiveLine().stream())
+        .flatMap(family -> family.messages().decisiveLine(expected).stream())
         .distinct()
         .collect(joining("|"));
   }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import offcut.core.Oracle;
 import offcut.core.ShellWords;
 import offcut.core.Source;
 import offcut.core.Text;
@@ -20,6 +21,7 @@ import offcut.oracle.Failure;
 import offcut.oracle.FailureKind;
 import offcut.oracle.FirstRun;
 import offcut.oracle.InterestingnessTest;
+import offcut.toolchain.Compiler;
 import offcut.toolchain.Diagnosis;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
@@ -31,11 +33,6 @@ import offcut.toolchain.message.Signature;
  */
 public record Worse(String name) implements FailureKind {
   public static final String SCRIPT = "offcut-worse.pl";
-
-  /**
-   * The search asks for this much more of a noisy figure, so that its result is still worse later.
-   */
-  private static final double MARGIN = 1.25;
 
   private static final Pattern FIGURES =
       Pattern.compile(
@@ -114,9 +111,14 @@ public record Worse(String name) implements FailureKind {
   @Override
   public Optional<List<String>> comparison(InterestingnessTest test, String fileName) {
     Signature.Gap gap = (Signature.Gap) test.failure().signature();
-    String reference = shellLine(gap, test.reference().orElseThrow().command(), fileName);
     return Optional.of(
-        line(gap, reference, shellLine(gap, test.command().orElseThrow(), fileName)));
+        against(test, fileName, shellLine(gap, test.command().orElseThrow(), fileName)));
+  }
+
+  /** The script's command line for a test's reference and this shell line. */
+  static List<String> against(InterestingnessTest test, String fileName, String build) {
+    Signature.Gap gap = (Signature.Gap) test.failure().signature();
+    return line(gap, shellLine(gap, test.reference().orElseThrow().command(), fileName), build);
   }
 
   /** The script's command line. The reference is a shell line, or its figure. */
@@ -149,15 +151,8 @@ public record Worse(String name) implements FailureKind {
   }
 
   @Override
-  public Diagnosis forSearch(Diagnosis original) {
-    Signature.Gap gap = (Signature.Gap) original.signature();
-    return gap.isOfCompile()
-        ? new Diagnosis(
-            new Signature.Gap(
-                gap.measure(),
-                gap.kernel(),
-                1 + (gap.ratio() - 1) * MARGIN,
-                gap.difference() * MARGIN))
-        : original;
+  public List<Oracle> ownShortcuts(InterestingnessTest test, Compiler compiler, Runner runner)
+      throws InterruptedException {
+    return GapShortcuts.of(test, compiler, runner);
   }
 }

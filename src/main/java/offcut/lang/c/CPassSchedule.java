@@ -101,6 +101,9 @@ final class CPassSchedule extends PassSchedule<Program> {
   }
 
   void run() throws InterruptedException {
+    if (!options.thorough()) {
+      search.giveUpOnHopelessRewrites();
+    }
     progress.stage("own code");
     if (options.selects("delete-run") && !ChunkDeleter.ofLongLists(search.best()).isEmpty()) {
       minimise(source -> new Plan(ChunkDeleter.ofLongLists(source), admissible(program(source))));
@@ -135,9 +138,10 @@ final class CPassSchedule extends PassSchedule<Program> {
    * gone.
    */
   private boolean forgetFailures() {
-    return (constraints.runs() && !options.thorough())
-        ? search.forgetFailuresAbove(search.size().tokens() * 11 / 10)
-        : search.forgetOldFailures();
+    if (options.thorough()) {
+      return search.forgetOldFailures();
+    }
+    return constraints.runs() ? search.forgetDistantFailures() : search.forgetCurableFailures();
   }
 
   /**

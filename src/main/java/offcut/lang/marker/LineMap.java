@@ -22,13 +22,16 @@ public final class LineMap {
   /** Text before any line marker is that of the given file. */
   public LineMap(String text, String file) {
     lineStarts =
-        IntStream.range(0, text.length())
-            .filter(i -> i == 0 || text.charAt(i - 1) == '\n')
-            .toArray();
+        IntStream.iterate(0, start -> start >= 0, start -> nextLine(text, start)).toArray();
     stretches.put(0, new Stretch(file, 1));
     for (LineMarkers.Marker marker : LineMarkers.in(text)) {
       stretches.put(indexOfLine(marker.start()) + 1, new Stretch(marker.path(), marker.line()));
     }
+  }
+
+  private static int nextLine(String text, int start) {
+    int end = text.indexOf('\n', start);
+    return end < 0 || end + 1 == text.length() ? -1 : end + 1;
   }
 
   private int indexOfLine(int offset) {

@@ -8,8 +8,6 @@ import offcut.toolchain.command.Command;
 
 /** Runs variations of a failing case, for a family that looks for the pass at fault. */
 public interface Trials {
-  /** The file in which {@link #isWorseFrom} puts its IR. */
-  String IR = "offcut-crossed.ll";
 
   Command command();
 
@@ -55,10 +53,10 @@ public interface Trials {
   }
 
   /**
-   * For a gap between two builds: whether it is there with this line, which compiles some IR, in
-   * place of the worse build. Nothing if that cannot be measured.
+   * For a gap between two builds: whether it is there between these two shell lines. Nothing if
+   * that cannot be measured.
    */
-  default Optional<Boolean> isWorseFrom(String ir, List<String> line) throws InterruptedException {
+  default Optional<Boolean> isWorse(String reference, String build) throws InterruptedException {
     return Optional.empty();
   }
 }

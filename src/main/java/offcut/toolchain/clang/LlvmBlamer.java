@@ -211,10 +211,10 @@ public final class LlvmBlamer implements Blamer {
   public Optional<Blame> ofGap(Trials trials, Signature.Gap gap, Command reference)
       throws InterruptedException {
     if (gap.isOfCompile()) {
-      return gap.measure().equals("time") ? LlvmGap.slowestPass(trials) : Optional.empty();
+      return gap.measure().equals("time") ? SlowestPass.in(trials) : Optional.empty();
     }
     return reference.dialect().equals(trials.command().dialect())
-        ? LlvmGap.stageOf(trials, reference)
+        ? new GapBisection(trials, reference).find()
         : Optional.empty();
   }
 

@@ -28,6 +28,11 @@ final class LlvmCrash implements Messages {
   /** Deeper frames change as the source shrinks. */
   private static final int SIGNATURE_FRAMES = 3;
 
+  /**
+   * The signal handler and {@code abort} take fewer frames than this, by more than a signature's.
+   */
+  private static final int DEEP_FRAME = 16;
+
   /** LLVM prints at most 256 frames, and as a rule reaches that only by running out of stack. */
   private static final int OVERFLOW_FRAMES = 256;
 
@@ -88,8 +93,11 @@ final class LlvmCrash implements Messages {
   }
 
   @Override
-  public Optional<String> decisiveLine() {
-    return Optional.of("error in backend: .*\\n");
+  public Optional<String> decisiveLine(Signature expected) {
+    // To name a frame takes a millisecond, and those below the signature's do not count.
+    String deepFrame = "|(?m)^" + DEEP_FRAME + " +\\S+ +0x.*\\n";
+    return Optional.of(
+        "error in backend: .*\\n" + (expected instanceof Signature.Crash ? deepFrame : ""));
   }
 
   @Override

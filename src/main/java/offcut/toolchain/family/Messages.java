@@ -20,7 +20,7 @@ public interface Messages {
   }
 
   /** Matches a line that completes a crash's signature, so that the test can be ended there. */
-  default Optional<String> decisiveLine() {
+  default Optional<String> decisiveLine(Signature expected) {
     return Optional.empty();
   }
 

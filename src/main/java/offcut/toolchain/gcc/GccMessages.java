@@ -35,7 +35,7 @@ final class GccMessages implements Messages {
   }
 
   @Override
-  public Optional<String> decisiveLine() {
+  public Optional<String> decisiveLine(Signature expected) {
     return Optional.of("internal compiler error: .*\\n");
   }
 

@@ -6,10 +6,10 @@
 # build that has shown a gap in time or memory is ended there, unless RATIO is 0.
 use strict;
 use warnings;
-use POSIX qw(WNOHANG sysconf _SC_CLK_TCK _SC_PAGESIZE);
 
 my ($measure, $wanted, $ratio, $difference, $reference, $build) = @ARGV;
 my $of_compile = $measure eq 'time' || $measure eq 'memory';
+require POSIX if $of_compile;
 
 sub text_of {
   open(my $file, '<:raw', $_[0]) or return '';
@@ -32,7 +32,8 @@ sub usage_of {
     $ticks += $own->[$_] for 11 .. 14;
     $pages += $own->[21];
   }
-  return ({time => $ticks / sysconf(_SC_CLK_TCK), memory => $pages * sysconf(_SC_PAGESIZE) / 2**20}, @ids);
+  return ({time => $ticks / POSIX::sysconf(POSIX::_SC_CLK_TCK()),
+           memory => $pages * POSIX::sysconf(POSIX::_SC_PAGESIZE()) / 2**20}, @ids);
 }
 
 # Runs a shell line, and returns what it has printed and its time or memory.
@@ -42,7 +43,7 @@ sub run {
   my $child = fork // die "cannot fork: $!";
   exec 'sh', '-c', "{ $line\n} >offcut-log 2>&1" if !$child;
   my $most = 0;
-  while (!waitpid($child, $of_compile ? WNOHANG : 0)) {
+  while (!waitpid($child, $of_compile ? POSIX::WNOHANG() : 0)) {
     my ($usage, @ids) = usage_of($child);
     $most = $usage->{$measure} if $usage->{$measure} > $most;
     if ($limit && $most >= $limit) {

@@ -171,11 +171,23 @@ public final class FunctionExtractor {
       return found;
     }
     (onLibrary.isPresent() ? onLibrary.get() : ask(outermost(libraryFunctions()))).await();
-    List<Suspect> suspects = new ArrayList<>();
+    return tryLibrary();
+  }
+
+  private Optional<ExcerptSearch.Found> tryLibrary() throws InterruptedException {
+    List<Suspect> asCalled = new ArrayList<>();
+    List<Suspect> general = new ArrayList<>();
     for (Suspect suspect : Suspect.of(libraryFunctions(), facts)) {
-      suspects.addAll(suspect.withConstants(places.deviceCode(), places));
+      List<Suspect> forms = suspect.withConstants(places.deviceCode(), places);
+      asCalled.addAll(forms.isEmpty() ? List.of(suspect) : forms);
+      general.addAll(forms.isEmpty() ? List.of() : List.of(suspect));
     }
-    return excerpts.run(LoneFunctions.of(suspects, models), TESTS_FOR_A_STEP);
+    // With an unknown value where its callers give a constant, a function may fail in other ways.
+    Optional<ExcerptSearch.Found> found =
+        excerpts.run(LoneFunctions.of(asCalled, models), TESTS_FOR_A_STEP);
+    return found.isPresent()
+        ? found
+        : excerpts.run(LoneFunctions.of(general, models), TESTS_FOR_A_STEP);
   }
 
   private List<Excerpt> lone(List<FunctionDecl> functions, Facts known) {

@@ -1,7 +1,6 @@
 package offcut.lang.c.extract;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -41,7 +40,7 @@ public record Suspect(FunctionDecl function, Facts facts, Map<String, String> co
     return suspects;
   }
 
-  /** Itself, and then itself with each of the values that inlining has given its parameters. */
+  /** Itself with each of the values that inlining has given its parameters. */
   List<Suspect> withConstants(DeviceCode code, Places places) {
     Map<String, List<String>> values = new LinkedHashMap<>();
     for (Entity parameter : ListSlots.entitiesOf(function.parameters(), facts.program()).toList()) {
@@ -54,7 +53,7 @@ public record Suspect(FunctionDecl function, Facts facts, Map<String, String> co
         values.put(parameter.name(), List.copyOf(seen));
       }
     }
-    List<Suspect> forms = Lists.newArrayList(this);
+    List<Suspect> forms = new ArrayList<>();
     int count = values.values().stream().mapToInt(List::size).max().orElse(0);
     for (int i = 0; i < Math.min(count, MOST_VALUES); i++) {
       int index = i;
