@@ -117,14 +117,14 @@ public final class FlakinessPolicy {
     return isSteady() ? Repetition.ONCE : Repetition.atRate(rate, 100, 100);
   }
 
-  /** How often to run the final result. */
-  public Repetition forResult(InterestingnessTest test) {
-    int runs = runsToTrust(test) + 4 * setbacks;
-    return isSteady() ? Repetition.inARow(runs) : Repetition.atRate(rate, 1000, 100);
+  /** How often to run the final result. For a compile, the run of a shortcut counts as one. */
+public Repetition forResult(InterestingnessTest test, boolean hadShortcut) {
+int runs = runsToTrust(test) - (hadShortcut && test.isOfTools() ? 1 : 0) + 4 * setbacks;
+return isSteady() ? Repetition.inARow(runs) : Repetition.atRate(rate, 1000, 100);
   }
 
   /** Compilers are seldom flaky. Programs and scripts often are. */
   private static int runsToTrust(InterestingnessTest test) {
-    return test.command().isPresent() && !test.runsProgram() ? 2 : 4;
+    return test.isOfTools() ? 2 : 4;
   }
 }

@@ -52,7 +52,10 @@ public record InterestingnessTest(
     return run.filter(Step::isProgram).isPresent();
   }
 
-  /** Whether its program is known to run on a device. */
+  /** Whether it runs only a toolchain, and neither a script nor a program. */
+public boolean isOfTools() { return command.isPresent() && !runsProgram(); }
+
+/** Whether its program is known to run on a device. */
   public boolean usesDevice() {
     return runsProgram()
         && (command.filter(Targets::hasKernels).isPresent()

@@ -30,6 +30,10 @@ public final class ResultVerifier implements Checkpoint {
   private static final int FIRST_TESTS_PER_JOB = 25;
   private static final int MOST_TESTS_PER_JOB = 400;
 
+/** A compile is seldom flaky and its tests never share a file, so it is checked later. */
+private static final int FIRST_COMPILES_PER_JOB = 150;
+
+
   /** A program that has shrunk to this share of its last checked size is checked again. */
   private static final double UNCHECKED_SHARE = 0.8;
 
@@ -53,8 +57,8 @@ public final class ResultVerifier implements Checkpoint {
   /** How many of the first shortcuts are not tried again, since one has accepted a wrong source. */
   private int distrusted;
 
-  private int testsPerJob = FIRST_TESTS_PER_JOB;
-  private int due;
+  private int testsPerJob;
+  private int due; private boolean hadIncludes;
   private int tokensWhenChecked;
   private volatile Source lastChecked;
 
@@ -76,7 +80,7 @@ public final class ResultVerifier implements Checkpoint {
     this.progress = progress;
     lastChecked = best.source();
     confirmed.push(best.source());
-    due = tester.tests() + testsPerJob * tester.jobs();
+testsPerJob = test.isOfTools() && flakiness.isSteady() ? FIRST_COMPILES_PER_JOB : FIRST_TESTS_PER_JOB; due = tester.tests() + testsPerJob * tester.jobs();
   }
 
   /**
@@ -84,9 +88,7 @@ public final class ResultVerifier implements Checkpoint {
    * candidates must also be valid.
    */
   Search search(List<Oracle> shortcuts, UnaryOperator<Oracle> valid) throws InterruptedException {
-    lastChecked = best.source();
-    tokensWhenChecked = best.size().tokens();
-    for (int i = distrusted; i < shortcuts.size(); i++) {
+    lastChecked = best.source(); hadIncludes = hasIncludes(lastChecked); tokensWhenChecked = best.size().tokens(); for (int i = distrusted; i < shortcuts.size(); i++) {
       if (tester.test(shortcuts.get(i), "shortcut", best.source()).reproduces()) {
         shortcut = OptionalInt.of(i);
         return new Search(tester, valid.apply(shortcuts.get(i)), best, this);
@@ -124,7 +126,7 @@ public final class ResultVerifier implements Checkpoint {
         test.runsProgram()
             && shortcut.isPresent()
             && best.size().tokens() < UNCHECKED_SHARE * tokensWhenChecked;
-    return tester.tests() >= due || hasGoneFar || isSmallEnough();
+    return tester.tests() >= due || hasGoneFar || hasLostIncludes() || isSmallEnough();
   }
 
   @Override
@@ -134,16 +136,19 @@ public final class ResultVerifier implements Checkpoint {
       due = tester.tests() + testsPerJob * tester.jobs();
     }
     tokensWhenChecked = best.size().tokens();
-    // Once the last include has gone, other shortcuts are faster than a precompiled header.
-    boolean lostIncludes =
-        !test.runsProgram() && hasIncludes(lastChecked) && !hasIncludes(best.source());
-    if (!verify(flakiness.forCheckpoint()) || isSmallEnough() || lostIncludes) {
+    boolean lostIncludes = hasLostIncludes();
+if (!verify(flakiness.forCheckpoint()) || isSmallEnough() || lostIncludes) {
       throw new Restart();
     }
     lastChecked = best.source();
   }
 
-  private static boolean hasIncludes(Source source) {
+  /** Once the last include has gone, other shortcuts are faster than a precompiled header. */
+private boolean hasLostIncludes() {
+return test.isOfTools() && hadIncludes && !hasIncludes(best.source());
+}
+
+private static boolean hasIncludes(Source source) {
     return !PrecompiledIncludes.prefixOf(source.text()).isEmpty();
   }
 
@@ -154,7 +159,7 @@ public final class ResultVerifier implements Checkpoint {
 
   /** The check at the end. It leaves a best source that fails, and says if it had to go back. */
   public boolean verifyResult() throws InterruptedException {
-    return best.source().equals(confirmed.element()) || verify(flakiness.forResult(test));
+    return best.source().equals(confirmed.element()) || verify(flakiness.forResult(test, shortcut.isPresent()));
   }
 
   private boolean verify(Repetition repetition) throws InterruptedException {

@@ -165,9 +165,37 @@ static long owner_of(long iteration, long members) {
   return sum % members;
 }
 
+// Which thread has set a lastprivate variable before is up to the schedule, so each iteration starts
+// without a value. Only under `conditional` does an earlier one's count once the loop has ended.
+static void unset_last_values(bool has_ended) {
+  EACH_ITEM(item, scope) {
+    void *at = (void *)item->range.start;
+    size_t size = bytes_of(item->range);
+    if (item->event != EVENT_VARIABLE || !(item->how & HOW_UNSET) || (size != 4 && size != 8)) continue;
+    if (!(item->how & HOW_KEEPS_LAST)) {
+      if (!has_ended) soil(at, size);
+      continue;
+    }
+    if (!is_soiled(item->range.start, size) || !item->whole.end) memcpy(&item->whole.start, at, size);
+    item->whole.end = true;
+    has_ended ? memcpy(at, &item->whole.start, size) : memset(at, 0xfe, size);
+  }
+}
+
+// An iteration must leave each linear variable one step further, since a compiler computes it so.
+static void check_linear(long iterations) {
+  EACH_ITEM(item, scope) {
+    long expected = (long)item->whole.start + iterations * item->value;
+    if (item->event == EVENT_LINEAR && memcmp((void *)item->range.start, &expected, bytes_of(item->range)))
+      report(DEFECT_CLAUSE_VALUE, "an iteration does not advance a linear variable by its step", SITE | item->site, 0, item->site);
+  }
+}
+
 static bool next_iteration(void) {
   long iteration = scope->iterations++;
   if (owner_of(iteration, scope->members) != scope->index) return false;
+  unset_last_values(false);
+  check_linear(iteration);
   EACH_ITEM(item, scope)
     if (item->event == EVENT_LINEAR) {
       long value = (long)item->whole.start + iteration * item->value;
@@ -296,7 +324,7 @@ static void begin_body(void) {
 static void end_body(void) {
   if (scope->kind == KIND_TASK) end_work();
   if (scope->kind == KIND_DEVICE) leave_device();
-  if (scope->kind == KIND_LOOP) acquire(&scope->done);
+  if (scope->kind == KIND_LOOP) unset_last_values(true), check_linear(scope->iterations), acquire(&scope->done);
   scope->phase = scope->kind == KIND_TASK || scope->kind == KIND_DEVICE ? OPENING : ENDING;
   // The members of a team combine their parts of a reduction without racing.
   Scope *team = scope->kind == MEMBER ? scope->parent : scope;

@@ -131,7 +131,7 @@ class FlakinessPolicyTest {
     policy.tighten();
     assertFalse(accepts(run -> run < 4));
     assertTrue(accepts(run -> run < 5));
-    assertEquals(Repetition.inARow(8), policy.forResult(SCRIPT));
+    assertEquals(Repetition.inARow(8), policy.forResult(SCRIPT, true));
   }
 
   @Test

@@ -123,7 +123,11 @@ public final class Protocol {
     PRIVATE,
     /** If it is a pointer, it keeps the host's address. */
     UNTRANSLATED,
-    /** Set by the runtime: a pointer to data that is not mapped. */
+    /** A scalar of {@code lastprivate}, on whose value no iteration may rely. */
+UNSET,
+/** Under {@code conditional}, the last value that any iteration has set is kept. */
+KEEPS_LAST,
+/** Set by the runtime: a pointer to data that is not mapped. */
     DANGLES
   }
 

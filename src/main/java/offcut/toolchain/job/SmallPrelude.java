@@ -20,7 +20,7 @@ public record SmallPrelude(List<String> flags, BiFunction<List<String>, String, 
 
   private static final Pattern LACKS_DECLARATION =
       Pattern.compile(
-          "(?m)is undefined$|not declared|undeclared|has no|no instance|is not a|incomplete|No such|unrecognized|^(?!\\S+\\(\\d+\\): )");
+          "(?m)is undefined$|not declared|undeclared|has no|no instance|is not a|incomplete|No such|unrecognized|^(?!\\S+\\(\\d+\\): |.*Undefined reference)");
 
   /** Whether errors may come of what the prelude lacks, or of its flags, and not of the source. */
   public boolean mayCause(String errors) {
