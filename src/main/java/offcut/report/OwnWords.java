@@ -11,7 +11,7 @@ import offcut.toolchain.message.Diagnostics;
 import offcut.toolchain.message.Signature;
 
 /** Puts back what a signature masks or rewords, from the output of the result. */
-final class OwnWords {
+public final class OwnWords {
   static final Pattern PLACEHOLDER = Pattern.compile("\\b(?:NAME|ADDRESS|NODE|FILE|N)\\b");
 
   private static final Pattern SOURCE_NAME = Pattern.compile("(?<=\\.c|\\.cc|\\.cpp|\\.h)\\b");
@@ -21,7 +21,12 @@ final class OwnWords {
 
   private OwnWords() {}
 
-  /** The signature's text, with the message as the tool or the program printed it. */
+  /** The signature's text if it masks nothing, and else the words that it stands for. */
+public static String withoutMasks(Signature signature, String output) {
+return PLACEHOLDER.matcher(signature.text()).find() ? of(signature, output) : signature.text();
+}
+
+/** The signature's text, with the message as the tool or the program printed it. */
   static String of(Signature signature, String output) {
     if (signature instanceof Signature.Message error) {
       return Diagnostics.spellingOf(error.message(), output)

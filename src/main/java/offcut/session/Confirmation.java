@@ -1,4 +1,6 @@
 package offcut.session;
+import offcut.core.Text;
+import offcut.report.OwnWords;
 
 import static java.util.Objects.requireNonNull;
 import static offcut.core.OffcutException.nothingToReduce;
@@ -222,7 +224,7 @@ record Confirmation(
   /** Measures the flakiness first, so that the probe is repeated often enough. */
   private boolean acceptsEmptyFile(FirstFailure first, Oracle forEmptyFile)
       throws InterruptedException {
-    progress.note("Failure: " + first.test().signature());
+    progress.note("Failure: " + OwnWords.withoutMasks(first.test().failure().signature(), Text.decode(first.output())));
     if (first.test().runsProgram()) {
       FaultVerdict verdict = first.verdict();
       progress.note(

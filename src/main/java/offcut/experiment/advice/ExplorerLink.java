@@ -1,4 +1,5 @@
 package offcut.experiment.advice;
+import offcut.toolchain.blame.Blame;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -56,8 +57,9 @@ public final class ExplorerLink implements Experiment {
             .upstream()
             .explorer(command, reduced.transcript().version())
             .orElse(null);
-    // That site runs neither a second tool nor an offloaded program.
-    if (site == null
+    boolean needsOffloadTools = command.links() && command.has(Role.OPENMP, Role.OPENACC) && investigation.blame().job() == Blame.Job.DEVICE;
+// That site runs neither a second tool nor an offloaded program.
+if (site == null || needsOffloadTools
         || !isOneFile
         || test.usesDevice()
         || (test.run().isPresent() && !test.runsProgram())) {

@@ -90,13 +90,11 @@ public final class VersionRange implements Experiment {
                           + firstBad
                           + ".")
               .orElse("The oldest version here that fails in this way is " + firstBad + "."));
-      sentences.add(
-          range
-              .fixedIn()
-              .map(fixed -> Markdown.cell(fixed) + " has fixed it.")
-              .orElse("No later version here has fixed it."));
-    }
-    Optional<String> script = BisectScript.of(investigation.reduced(), own, investigation.blame());
+      range.fixedIn().map(fixed -> Markdown.cell(fixed) + " has fixed it.")
+.or(() -> Optional.of("The later versions here fail too.").filter(any -> at + 1 < cells.size()))
+.ifPresent(sentences::add);
+}
+Optional<String> script = BisectScript.of(investigation.reduced(), own, investigation.blame());
     if (script.isPresent() && !sentences.isEmpty()) {
       sentences.add("`" + SCRIPT + "` is for `git bisect run` in the compiler's source tree.");
     }
