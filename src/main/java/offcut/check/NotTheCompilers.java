@@ -8,11 +8,13 @@ public final class NotTheCompilers extends RuntimeException {
 
   private final transient FaultVerdict verdict;
   private final transient InterestingnessTest test;
+  private final String output;
 
-  public NotTheCompilers(FaultVerdict verdict, InterestingnessTest test) {
+  public NotTheCompilers(FaultVerdict verdict, InterestingnessTest test, String output) {
     super(verdict.cause());
     this.verdict = verdict;
     this.test = test;
+    this.output = output;
   }
 
   public FaultVerdict verdict() {
@@ -21,5 +23,10 @@ public final class NotTheCompilers extends RuntimeException {
 
   public InterestingnessTest test() {
     return test;
+  }
+
+  /** What the failing run has printed. */
+  public String output() {
+    return output;
   }
 }

@@ -13,8 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import offcut.core.Json;
 import offcut.core.OffcutException;
 import offcut.lang.c.syntax.Tree;
+import offcut.store.format.ManifestJson;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -43,8 +45,7 @@ public final class Main {
       System.out.println(version());
       return 0;
     }
-    // Meanwhile another core loads the grammar, and fills the parser's prediction cache.
-    Thread warming = new Thread(() -> Tree.parse(CdsTrainingRun.CODE));
+    Thread warming = new Thread(Main::warmUp);
     warming.setDaemon(true);
     warming.start();
 
@@ -65,6 +66,14 @@ public final class Main {
     } catch (OutOfMemoryError | StackOverflowError | InvalidPathException failure) {
       return fail(failure, leastStatus);
     }
+  }
+
+  /**
+   * Lets another core load the JSON writer and the grammar, and fill the parser's prediction cache.
+   */
+  private static void warmUp() {
+    Json.MAPPER.writerFor(ManifestJson.class);
+    Tree.parse(CdsTrainingRun.CODE);
   }
 
   /** The parser, with only the wanted subcommands. The command is what follows "--", if given. */

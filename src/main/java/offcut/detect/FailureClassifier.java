@@ -194,7 +194,8 @@ public final class FailureClassifier {
       throw new NotTheCompilers(
           mistake.get(),
           draft.expecting(
-              new Failure(draft.failure().kind(), Diagnosis.of(observed)), draft.timeout()));
+              new Failure(draft.failure().kind(), Diagnosis.of(observed)), draft.timeout()),
+          observed.output());
     }
     return mistake.orElseGet(() -> Judge.ofTool(observed));
   }

@@ -118,9 +118,9 @@ public final class FlakinessPolicy {
   }
 
   /** How often to run the final result. For a compile, the run of a shortcut counts as one. */
-public Repetition forResult(InterestingnessTest test, boolean hadShortcut) {
-int runs = runsToTrust(test) - (hadShortcut && test.isOfTools() ? 1 : 0) + 4 * setbacks;
-return isSteady() ? Repetition.inARow(runs) : Repetition.atRate(rate, 1000, 100);
+  public Repetition forResult(InterestingnessTest test, boolean hadShortcut) {
+    int runs = runsToTrust(test) - (hadShortcut && test.isOfTools() ? 1 : 0) + 4 * setbacks;
+    return isSteady() ? Repetition.inARow(runs) : Repetition.atRate(rate, 1000, 100);
   }
 
   /** Compilers are seldom flaky. Programs and scripts often are. */

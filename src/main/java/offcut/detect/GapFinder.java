@@ -34,7 +34,7 @@ record GapFinder(Compiler compiler, Source original, TestOptions options, Progre
    * A gap in time or memory shrinks with the source, so a candidate need not keep more of it than
    * this. Each accepted test lasts until it has shown its gap.
    */
-  private static final Map<String, Double> ENOUGH = Map.of("time", 0.5, "memory", 100.0);
+  private static final Map<String, Double> ENOUGH = Map.of("time", 0.25, "memory", 100.0);
 
   FirstFailure find(RunOptions.Measure wanted) throws InterruptedException {
     Signature.Gap any = new Signature.Gap(wanted.name(), "", 0, 0);

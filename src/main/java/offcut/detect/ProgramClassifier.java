@@ -127,7 +127,7 @@ final class ProgramClassifier {
     watcher.judgedBy(judge);
     FaultVerdict verdict = judge.ofOriginal(run.observed(), good.map(Good::run), onDevice);
     if (stopsAt.contains(verdict.fault())) {
-      throw new NotTheCompilers(verdict, test);
+      throw new NotTheCompilers(verdict, test, run.observed().last().output());
     }
     return verdict;
   }

@@ -57,6 +57,8 @@ public final class GapSection implements Experiment {
                 ? " It ends the second build there; the table has whole builds, in CPU seconds or megabytes."
                 : ""));
     parts.add(Markdown.table(List.of("compiler", gap.measure(), "reference"), rows.stream()));
+    parts.add(
+        "A workaround in this report closes the gap in this one figure, and may cost in others.");
     Map<String, String> files = new TreeMap<>();
     if (own.isPresent() && !gap.isOfCompile()) {
       Stream.of(

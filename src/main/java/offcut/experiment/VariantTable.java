@@ -134,16 +134,21 @@ public final class VariantTable implements Experiment {
     if (cells.stream().allMatch(row -> outcome(row, reduced).equals("fails"))) {
       // A table in which no row differs would say no more than this.
       String all =
-          cells.stream().limit(MOST_ROWS).map(row -> cell(row.value())).collect(joining(", "));
+          cells.stream()
+              .map(Cell::value)
+              .filter(value -> !value.equals(reduced.command().program()))
+              .limit(MOST_ROWS)
+              .map(Markdown::cell)
+              .collect(joining(", "));
       parts.addAll(
-          cells.isEmpty()
+          all.isEmpty()
               ? List.of()
-              : List.of("It fails in the same way with each of " + all + "."));
+              : List.of("The reduced case fails in the same way with each of " + all + "."));
     } else {
       parts.add("## Where it fails");
       Stream<String> rows =
           cells.stream().map(row -> Markdown.row(cell(row.value()), outcome(row, reduced)));
-      parts.add(Markdown.table(List.of("with", "outcome"), rows.limit(MOST_ROWS)));
+      parts.add(Markdown.table(List.of("with", "the reduced case"), rows.limit(MOST_ROWS)));
     }
     if (!leftOut.isEmpty()) {
       parts.add("Left out, since they cannot be tried on this machine:");

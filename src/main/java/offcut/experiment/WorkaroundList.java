@@ -16,6 +16,7 @@ public final class WorkaroundList {
   public enum Breadth {
     ONE_FLAG,
     ONE_PLACE,
+    WHOLE_LINE,
     WHOLE_BUILD,
     ALL_DIRECTIVES
   }

@@ -74,4 +74,9 @@ public interface FailureKind {
       throws InterruptedException {
     return List.of();
   }
+
+  /** What a search asks of its candidates, which may be more than a result must show. */
+  default InterestingnessTest forSearch(InterestingnessTest test) {
+    return test;
+  }
 }

@@ -53,9 +53,11 @@ public record InterestingnessTest(
   }
 
   /** Whether it runs only a toolchain, and neither a script nor a program. */
-public boolean isOfTools() { return command.isPresent() && !runsProgram(); }
+  public boolean isOfTools() {
+    return command.isPresent() && !runsProgram();
+  }
 
-/** Whether its program is known to run on a device. */
+  /** Whether its program is known to run on a device. */
   public boolean usesDevice() {
     return runsProgram()
         && (command.filter(Targets::hasKernels).isPresent()

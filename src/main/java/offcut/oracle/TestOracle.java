@@ -61,7 +61,7 @@ public final class TestOracle implements Oracle {
    */
   public static Oracle screened(InterestingnessTest test, Compiler compiler)
       throws InterruptedException {
-    Oracle complete = new TestOracle(test, compiler.runner());
+    Oracle complete = forCuts(test, compiler.runner());
     InterestingnessTest brief = test.endingOnceDecided();
     Command command = test.command().orElseThrow();
     Optional<SmallPrelude> prelude = compiler.family().fastTests().smallPrelude();
@@ -90,6 +90,11 @@ public final class TestOracle implements Oracle {
                   || (why.doesNotCompile() && !prelude.get().mayCause(why.diagnostics())));
       return isSettled ? verdict : complete.test(candidate);
     };
+  }
+
+  /** For the first cuts, which must leave the search the margin that it asks for. */
+  public static TestOracle forCuts(InterestingnessTest test, Runner runner) {
+    return new TestOracle(test.failure().kind().forSearch(test), runner);
   }
 
   /** For a search, whose results are checked with the whole test now and then. */

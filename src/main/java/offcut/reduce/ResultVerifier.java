@@ -30,9 +30,8 @@ public final class ResultVerifier implements Checkpoint {
   private static final int FIRST_TESTS_PER_JOB = 25;
   private static final int MOST_TESTS_PER_JOB = 400;
 
-/** A compile is seldom flaky and its tests never share a file, so it is checked later. */
-private static final int FIRST_COMPILES_PER_JOB = 150;
-
+  /** A compile is seldom flaky and its tests never share a file, so it is checked later. */
+  private static final int FIRST_COMPILES_PER_JOB = 150;
 
   /** A program that has shrunk to this share of its last checked size is checked again. */
   private static final double UNCHECKED_SHARE = 0.8;
@@ -58,7 +57,8 @@ private static final int FIRST_COMPILES_PER_JOB = 150;
   private int distrusted;
 
   private int testsPerJob;
-  private int due; private boolean hadIncludes;
+  private int due;
+  private boolean hadIncludes;
   private int tokensWhenChecked;
   private volatile Source lastChecked;
 
@@ -80,7 +80,9 @@ private static final int FIRST_COMPILES_PER_JOB = 150;
     this.progress = progress;
     lastChecked = best.source();
     confirmed.push(best.source());
-testsPerJob = test.isOfTools() && flakiness.isSteady() ? FIRST_COMPILES_PER_JOB : FIRST_TESTS_PER_JOB; due = tester.tests() + testsPerJob * tester.jobs();
+    testsPerJob =
+        test.isOfTools() && flakiness.isSteady() ? FIRST_COMPILES_PER_JOB : FIRST_TESTS_PER_JOB;
+    due = tester.tests() + testsPerJob * tester.jobs();
   }
 
   /**
@@ -88,7 +90,10 @@ testsPerJob = test.isOfTools() && flakiness.isSteady() ? FIRST_COMPILES_PER_JOB 
    * candidates must also be valid.
    */
   Search search(List<Oracle> shortcuts, UnaryOperator<Oracle> valid) throws InterruptedException {
-    lastChecked = best.source(); hadIncludes = hasIncludes(lastChecked); tokensWhenChecked = best.size().tokens(); for (int i = distrusted; i < shortcuts.size(); i++) {
+    lastChecked = best.source();
+    hadIncludes = hasIncludes(lastChecked);
+    tokensWhenChecked = best.size().tokens();
+    for (int i = distrusted; i < shortcuts.size(); i++) {
       if (tester.test(shortcuts.get(i), "shortcut", best.source()).reproduces()) {
         shortcut = OptionalInt.of(i);
         return new Search(tester, valid.apply(shortcuts.get(i)), best, this);
@@ -137,18 +142,18 @@ testsPerJob = test.isOfTools() && flakiness.isSteady() ? FIRST_COMPILES_PER_JOB 
     }
     tokensWhenChecked = best.size().tokens();
     boolean lostIncludes = hasLostIncludes();
-if (!verify(flakiness.forCheckpoint()) || isSmallEnough() || lostIncludes) {
+    if (!verify(flakiness.forCheckpoint()) || isSmallEnough() || lostIncludes) {
       throw new Restart();
     }
     lastChecked = best.source();
   }
 
   /** Once the last include has gone, other shortcuts are faster than a precompiled header. */
-private boolean hasLostIncludes() {
-return test.isOfTools() && hadIncludes && !hasIncludes(best.source());
-}
+  private boolean hasLostIncludes() {
+    return test.isOfTools() && hadIncludes && !hasIncludes(best.source());
+  }
 
-private static boolean hasIncludes(Source source) {
+  private static boolean hasIncludes(Source source) {
     return !PrecompiledIncludes.prefixOf(source.text()).isEmpty();
   }
 
@@ -159,7 +164,8 @@ private static boolean hasIncludes(Source source) {
 
   /** The check at the end. It leaves a best source that fails, and says if it had to go back. */
   public boolean verifyResult() throws InterruptedException {
-    return best.source().equals(confirmed.element()) || verify(flakiness.forResult(test, shortcut.isPresent()));
+    return best.source().equals(confirmed.element())
+        || verify(flakiness.forResult(test, shortcut.isPresent()));
   }
 
   private boolean verify(Repetition repetition) throws InterruptedException {

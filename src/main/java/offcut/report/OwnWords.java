@@ -22,11 +22,11 @@ public final class OwnWords {
   private OwnWords() {}
 
   /** The signature's text if it masks nothing, and else the words that it stands for. */
-public static String withoutMasks(Signature signature, String output) {
-return PLACEHOLDER.matcher(signature.text()).find() ? of(signature, output) : signature.text();
-}
+  public static String withoutMasks(Signature signature, String output) {
+    return PLACEHOLDER.matcher(signature.text()).find() ? of(signature, output) : signature.text();
+  }
 
-/** The signature's text, with the message as the tool or the program printed it. */
+  /** The signature's text, with the message as the tool or the program printed it. */
   static String of(Signature signature, String output) {
     if (signature instanceof Signature.Message error) {
       return Diagnostics.spellingOf(error.message(), output)

@@ -16,9 +16,9 @@ public final class VerdictPage {
   private VerdictPage() {}
 
   /** The whole page for a failure that was not reduced. */
-  public static String of(FaultVerdict verdict, InterestingnessTest test) {
+  public static String of(FaultVerdict verdict, InterestingnessTest test, String failure) {
     List<String> parts = Lists.newArrayList("# " + title(verdict));
-    parts.add("**What fails:** " + Markdown.text(test.signature()) + ".");
+    parts.add("**What fails:** " + Markdown.text(failure) + ".");
     parts.addAll(opening(verdict));
     parts.addAll(checks(verdict));
     parts.add("Nothing was reduced. `--anyway` reduces the failure all the same.");

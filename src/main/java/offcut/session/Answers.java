@@ -97,6 +97,17 @@ final class Answers implements AutoCloseable {
     firstAid.ifPresent(it -> it.tryAt(better.at()));
   }
 
+  /** The line that a verdict blames is the place, unless tracing has found one. */
+  void locateBy(FaultVerdict verdict) {
+    Optional<Place> known = place;
+    place =
+        known.or(
+            () ->
+                verdict.lines().stream()
+                    .findFirst()
+                    .map(quote -> Place.of(new Location(quote.file(), quote.line(), ""))));
+  }
+
   /** Starts to look for a workaround. The rate is the share of runs in which the failure shows. */
   void confirm(Source original, FirstFailure first, double rate, int tokens)
       throws InterruptedException {

@@ -1,6 +1,4 @@
 package offcut.session;
-import offcut.core.Text;
-import offcut.report.OwnWords;
 
 import static java.util.Objects.requireNonNull;
 import static offcut.core.OffcutException.nothingToReduce;
@@ -26,6 +24,7 @@ import offcut.core.OffcutException;
 import offcut.core.Oracle;
 import offcut.core.Progress;
 import offcut.core.Source;
+import offcut.core.Text;
 import offcut.detect.AsRun;
 import offcut.detect.FailureClassifier;
 import offcut.detect.FirstFailure;
@@ -46,6 +45,7 @@ import offcut.oracle.Place;
 import offcut.oracle.TestOracle;
 import offcut.reduce.FileDropper;
 import offcut.reduce.KnownFailure;
+import offcut.report.OwnWords;
 import offcut.search.BestResult;
 import offcut.search.Search;
 import offcut.search.Tester;
@@ -192,7 +192,7 @@ record Confirmation(
           .run();
     }
     Confirmed failure = new Confirmed(compiler, test, constraints, first.clues());
-    Search search = new Search(tester, new TestOracle(failure.alone(), runner), best);
+    Search search = new Search(tester, TestOracle.forCuts(failure.alone(), runner), best);
     return known(first, reducer.isolate(failure, search), constraints);
   }
 
@@ -224,7 +224,10 @@ record Confirmation(
   /** Measures the flakiness first, so that the probe is repeated often enough. */
   private boolean acceptsEmptyFile(FirstFailure first, Oracle forEmptyFile)
       throws InterruptedException {
-    progress.note("Failure: " + OwnWords.withoutMasks(first.test().failure().signature(), Text.decode(first.output())));
+    progress.note(
+        "Failure: "
+            + OwnWords.withoutMasks(
+                first.test().failure().signature(), Text.decode(first.output())));
     if (first.test().runsProgram()) {
       FaultVerdict verdict = first.verdict();
       progress.note(

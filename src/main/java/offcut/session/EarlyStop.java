@@ -48,6 +48,11 @@ record EarlyStop(
   /** A larger result takes more than that to parse. */
   private static final int MOST_FORMATTED_TOKENS = 1_000_000;
 
+  /**
+   * A result of this size that stands alone is of more use than a smaller input with its headers.
+   */
+  private static final int READABLE_TOKENS = 2000;
+
   private static final FaultVerdict STOPPED =
       FaultVerdict.unknown("offcut was stopped before it had checked a result");
 
@@ -64,7 +69,8 @@ record EarlyStop(
     answers.close();
     KnownFailure known = store.known();
     int tokens = best.size().tokens();
-    if (tokens > store.tokensBefore() && known.original().command().isPresent()) {
+    if (tokens > Math.max(store.tokensBefore(), READABLE_TOKENS)
+        && known.original().command().isPresent()) {
       progress.note(
           String.format(
               Locale.ROOT,

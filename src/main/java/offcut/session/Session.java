@@ -16,6 +16,7 @@ import offcut.core.Json;
 import offcut.core.OffcutException;
 import offcut.core.Progress;
 import offcut.core.Source;
+import offcut.core.Text;
 import offcut.detect.FlakinessPolicy;
 import offcut.exec.IoSupplier;
 import offcut.exec.Runner;
@@ -29,6 +30,7 @@ import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
 import offcut.reduce.KnownFailure;
 import offcut.report.BugReport;
+import offcut.report.OwnWords;
 import offcut.report.VerdictPage;
 import offcut.search.BestResult;
 import offcut.search.Tester;
@@ -311,11 +313,15 @@ public record Session(
 
   /** Reports a failure that is not to be reduced. The folder gets no copy of the user's source. */
   private Result unreduced(NotTheCompilers fault, int tokens, Answers answers) {
-    progress.note("Failure: " + fault.test().signature());
+    String words =
+        OwnWords.withoutMasks(fault.test().failure().signature(), Text.decode(fault.output()));
+    progress.note("Failure: " + words);
     answers.close();
+    answers.locateBy(fault.verdict());
     if (store.manifest().settings().reporting().wanted()) {
       AtomicFiles.write(
-          store.folder.file(OutputFolder.REPORT), VerdictPage.of(fault.verdict(), fault.test()));
+          store.folder.file(OutputFolder.REPORT),
+          VerdictPage.of(fault.verdict(), fault.test(), words));
     }
     ReportJson figures =
         answers.writeFigures(tokens, Optional.of(fault.test()), fault.verdict(), Optional.empty());

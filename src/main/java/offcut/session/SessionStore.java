@@ -250,13 +250,17 @@ final class SessionStore implements AutoCloseable {
       Optional<Place> place,
       Map<String, Object> experiments) {
     List<ReportJson.PassFigures> passes = statistics.figures();
+    boolean isUnreduced = manifest.failure().isEmpty() && !verdict.fault().mayBeCompilers();
     ReportJson figures =
         new ReportJson(
             ReportJson.VERSION,
             test.map(InterestingnessTest::signature).orElse(""),
             Optional.of(verdict.toJson()),
             place.map(LocationJson::of),
-            test.map(known -> known.arguments(manifest.resultName())).orElse(List.of()),
+            test.map(
+                    known ->
+                        known.arguments(isUnreduced ? known.fileName() : manifest.resultName()))
+                .orElse(List.of()),
             passes.stream().mapToInt(ReportJson.PassFigures::tests).sum(),
             seconds(),
             tokensBefore == 0 ? tokens : tokensBefore,

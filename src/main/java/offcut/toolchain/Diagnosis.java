@@ -18,6 +18,7 @@ import offcut.toolchain.message.PathNames;
 import offcut.toolchain.message.Signature;
 import offcut.toolchain.message.Signature.Crash;
 import offcut.toolchain.message.Signature.Message;
+import offcut.toolchain.message.ToolMessages;
 
 /**
  * What a failing run said.
@@ -25,15 +26,24 @@ import offcut.toolchain.message.Signature.Message;
  * @param errors the kinds of ordinary error that came with the failure. A candidate may have no
  *     others, or the reduction would slip to a crash on invalid code.
  * @param followsErrors whether it is a crash on code that the compiler had already rejected
+ * @param linker that of a missing symbol, whose signature is the same for the host and a device
  */
-public record Diagnosis(Signature signature, Set<String> errors, boolean followsErrors) {
+public record Diagnosis(
+    Signature signature, Set<String> errors, boolean followsErrors, Linker linker) {
+  /** Which side's link lacks a symbol. It is unknown for any other failure, too. */
+  public enum Linker {
+    HOST,
+    DEVICE,
+    UNKNOWN
+  }
+
   /** The messages that the signatures in a folder of format 1 take no account of. */
   private static final Pattern NEW_SINCE_FORMAT_ONE =
       Pattern.compile(
           "sorry, unimplemented: |^(?:NV|PG)[\\w+]+-[SF]-\\d{4}-| TERMINATED by signal |^\\d+\\.\\s+Running pass ");
 
   public Diagnosis(Signature signature) {
-    this(signature, Set.of(), false);
+    this(signature, Set.of(), false, Linker.UNKNOWN);
   }
 
   public static Diagnosis of(Observation failed) {
@@ -52,9 +62,21 @@ public record Diagnosis(Signature signature, Set<String> errors, boolean follows
     // A back end runs only on valid code, so an error before its fatal message is the back end's
     // too, and names the cause.
     if (!errors.isEmpty() && (crash.isEmpty() || crash.get() instanceof Message)) {
-      return new Diagnosis(new Message(Diagnostics.signatureOf(errors.get(0))), kinds, false);
+      String message = Diagnostics.signatureOf(errors.get(0));
+      Linker linker =
+          message.startsWith(Diagnostics.UNDEFINED_SYMBOL)
+              ? linkerOf(String.join("\n", lines))
+              : Linker.UNKNOWN;
+      return new Diagnosis(new Message(message), kinds, false, linker);
     }
-    return new Diagnosis(crash.orElse(new Signature.ExitStatus(status)), kinds, !errors.isEmpty());
+    return new Diagnosis(
+        crash.orElse(new Signature.ExitStatus(status)), kinds, !errors.isEmpty(), Linker.UNKNOWN);
+  }
+
+  private static Linker linkerOf(String output) {
+    return ToolMessages.isOfDevicesLinker(output)
+        ? Linker.DEVICE
+        : ToolMessages.isOfHostsLinker(output) ? Linker.HOST : Linker.UNKNOWN;
   }
 
   /** A failed tool's signature in words, or its first line if offcut knows none of its messages. */
@@ -81,7 +103,7 @@ public record Diagnosis(Signature signature, Set<String> errors, boolean follows
 
   /** The same errors under another signature. */
   public Diagnosis with(Signature other) {
-    return new Diagnosis(other, errors, followsErrors);
+    return new Diagnosis(other, errors, followsErrors, linker);
   }
 
   /** Whether a second run could tell that a word of the message is not part of the failure. */
@@ -99,7 +121,8 @@ public record Diagnosis(Signature signature, Set<String> errors, boolean follows
     return new Diagnosis(
         new Message(mask.apply(first.message())),
         errors.stream().map(mask).collect(toImmutableSet()),
-        followsErrors);
+        followsErrors,
+        linker);
   }
 
   /** Whether the signature says what went wrong, and not just that something did. */
@@ -123,7 +146,9 @@ public record Diagnosis(Signature signature, Set<String> errors, boolean follows
   }
 
   public boolean isSameAs(Diagnosis original) {
-    return isSame(signature, original.signature) && addsNoErrorsTo(original);
+    boolean isOtherLink =
+        linker != original.linker && linker != Linker.UNKNOWN && original.linker != Linker.UNKNOWN;
+    return isSame(signature, original.signature) && addsNoErrorsTo(original) && !isOtherLink;
   }
 
   private static boolean isSame(Signature one, Signature other) {

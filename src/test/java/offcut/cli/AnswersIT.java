@@ -288,4 +288,41 @@ class AnswersIT {
         "-- clang-16 -O2 -fopenmp --offload-arch=sm_60 --offload-device-only -nogpulib -nogpuinc -S a.c");
     assertEquals(5, offcut.json("out/report.json").at("/location/line").asInt());
   }
+
+  @Test
+  void aGpuThatPtxasHasDroppedIsReplacedAndADevicesLinkGetsNoExplorerLink() throws Exception {
+    offcut.write("a.c", "int main(void) {\n#pragma omp target\n;\n}\n");
+    Offcut.Run run = offcut.run("-o out --only delete-unused -- gcc-12 -fopenmp a.c");
+    assertEquals(0, run.status(), run.err());
+    assertTrue(
+        offcut
+            .json("out/report.json")
+            .at("/workarounds/0/description")
+            .asText()
+            .contains("-misa=sm_75"),
+        run.err());
+    assertTrue(offcut.json("out/report.json").get("compiler_explorer").isNull());
+  }
+
+  @Test
+  void aSymbolThatOnlyTheDeviceLacksStaysMissingThere() throws Exception {
+    offcut.write(
+        "a.c", "int f(int);\nint main(void) {\n  int x = f(0);\n#pragma omp target\n  f(x);\n}\n");
+    offcut.write("b.c", "int f(int x) { return x; }\n");
+    Offcut.Run run =
+        offcut.run(
+            "-o out --no-report --only drop-directive,delete-statement -- gcc-12 -fopenmp -foffload-options=-misa=sm_75 a.c b.c");
+    assertEquals(0, run.status(), run.err());
+    assertTrue(offcut.read("out/reduced.c").contains("#pragma omp target"), run.out());
+  }
+
+  @Test
+  void relocatableCodeIsNoWorkaroundForAnErrorThatItOnlyPutsOff() throws Exception {
+    offcut.write(
+        "a.cu",
+        "__global__ void k(int *p) {\n  __shared__ int t[20000];\n  t[*p] = 1;\n  *p = t[p[1]];\n}\n");
+    String report = reportOf(QUICK + "-- nvcc -cubin a.cu");
+    assertFalse(report.contains("-rdc"), report);
+    assertTrue(report.contains("Remove `__shared__` from "), report);
+  }
 }

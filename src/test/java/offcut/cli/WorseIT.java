@@ -67,4 +67,18 @@ class WorseIT {
     assertEquals(3, run.status(), run.err());
     assertTrue(run.err().contains("stack of large: 440 bytes, against 400 bytes"), run.err());
   }
+
+  @Test
+  void thePassAtWhichTwoBuildsPartIsNamed() throws Exception {
+    offcut.write(
+        "k.hip",
+        "__attribute__((global)) void k(volatile int *p) {\n  for (int i = 0; i < 12; ++i) p[i] = i;\n}\n");
+    Offcut.Run run =
+        compare("code-size", "clang++-19 -O2 -fno-unroll-loops" + AMD, "clang++-19 -O2" + AMD);
+    assertEquals(0, run.status(), run.err());
+    JsonNode blame = offcut.json("out/report.json").get("blame");
+    assertEquals(
+        "optimiser LoopFullUnrollPass",
+        blame.get("stage").asText() + " " + blame.get("pass").asText());
+  }
 }

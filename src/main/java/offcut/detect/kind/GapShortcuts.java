@@ -7,18 +7,16 @@ import offcut.core.Oracle;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.ReferenceBuild;
 import offcut.oracle.TestOracle;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.job.DriverJobs;
+import offcut.toolchain.job.SmallPrelude;
 import offcut.toolchain.message.Signature;
 
 /** The tests with which to search for a gap. Both builds must stay whole, so there are few. */
 final class GapShortcuts {
-  /**
-   * The search asks for this much more of a noisy figure, so that its result is still worse later.
-   */
-  private static final double MARGIN = 1.25;
 
   /** The script takes each new file that is not hidden for a build's output. */
   private static final String HIDDEN_OUTPUT = ".offcut-built";
@@ -28,8 +26,8 @@ final class GapShortcuts {
   /** The fastest first. All but the last reject invalid code. */
   static List<Oracle> of(InterestingnessTest usual, Compiler compiler, Runner runner)
       throws InterruptedException {
-    Signature.Gap gap = withMargin((Signature.Gap) usual.failure().signature());
-    InterestingnessTest test = usual.expecting(Worse.failure(gap), usual.timeout());
+    InterestingnessTest test = usual.failure().kind().forSearch(usual);
+    Signature.Gap gap = (Signature.Gap) test.failure().signature();
     Command strict =
         compiler.command().plus(compiler.family().fastTests().strictFlags(compiler.command()));
     List<Oracle> oracles = new ArrayList<>();
@@ -38,16 +36,18 @@ final class GapShortcuts {
           .ifPresent(
               steps -> oracles.add(text -> test.judge(runner.run(test.request(text, steps)))));
     }
+    Optional<SmallPrelude> prelude = compiler.family().fastTests().smallPrelude();
+    ReferenceBuild reference = test.reference().orElseThrow();
+    if (prelude.isPresent() && reference.command().dialect().equals(strict.dialect())) {
+      List<String> flags = prelude.get().allFlags();
+      InterestingnessTest lean =
+          test.compiling(strict.plus(flags))
+              .withReference(Optional.of(reference.compiling(reference.command().plus(flags))));
+      oracles.add(new TestOracle(lean, prelude.get().givenTo(strict.program(), runner)));
+    }
     oracles.add(new TestOracle(test.compiling(strict), runner));
     oracles.add(new TestOracle(test, runner));
     return oracles;
-  }
-
-  private static Signature.Gap withMargin(Signature.Gap gap) {
-    return gap.isOfCompile()
-        ? new Signature.Gap(
-            gap.measure(), gap.kernel(), 1 + (gap.ratio() - 1) * MARGIN, gap.difference() * MARGIN)
-        : gap;
   }
 
   /** The worse build's only job in a fork, and then the script on what that has made. */
@@ -55,6 +55,9 @@ final class GapShortcuts {
     Step compile = test.steps().get(0);
     String shown = "mv " + HIDDEN_OUTPUT + " offcut-built";
     Step script = compile.running(Worse.against(test, test.fileName(), shown));
-    return DriverJobs.writingAssemblyTo(HIDDEN_OUTPUT, jobs).map(job -> DriverJobs.forkable(compile, job)).filter(Step::mayBeForked).map(job -> List.of(job, script));
-}
+    return DriverJobs.writingAssemblyTo(HIDDEN_OUTPUT, jobs)
+        .map(job -> DriverJobs.forkable(compile, job))
+        .filter(Step::mayBeForked)
+        .map(job -> List.of(job, script));
+  }
 }

@@ -27,7 +27,9 @@ public record TestScript() implements FailureKind {
   /** The failure of a script that has accepted the original in this run. */
   public static Failure acceptedIn(Observation first) {
     Set<String> errors = missingCommand(first).isPresent() ? Set.of(MISSING_COMMAND) : Set.of();
-    return new Failure(new TestScript(), new Diagnosis(new Signature.Accepted(), errors, false));
+    return new Failure(
+        new TestScript(),
+        new Diagnosis(new Signature.Accepted(), errors, false, Diagnosis.Linker.UNKNOWN));
   }
 
   @Override

@@ -34,6 +34,11 @@ import offcut.toolchain.message.Signature;
 public record Worse(String name) implements FailureKind {
   public static final String SCRIPT = "offcut-worse.pl";
 
+  /**
+   * The search asks for this much more of a noisy figure, so that its result is still worse later.
+   */
+  private static final double MARGIN = 1.25;
+
   private static final Pattern FIGURES =
       Pattern.compile(
           "(?m)^([\\w-]+)(?: of (.*))?: ([\\d.]+), against ([\\d.]+) under the reference\\.( That is worse)?");
@@ -154,5 +159,14 @@ public record Worse(String name) implements FailureKind {
   public List<Oracle> ownShortcuts(InterestingnessTest test, Compiler compiler, Runner runner)
       throws InterruptedException {
     return GapShortcuts.of(test, compiler, runner);
+  }
+
+  @Override
+  public InterestingnessTest forSearch(InterestingnessTest test) {
+    Signature.Gap gap = (Signature.Gap) test.failure().signature();
+    Signature.Gap wider =
+        new Signature.Gap(
+            gap.measure(), gap.kernel(), 1 + (gap.ratio() - 1) * MARGIN, gap.difference() * MARGIN);
+    return gap.isOfCompile() ? test.expecting(failure(wider), test.timeout()) : test;
   }
 }

@@ -15,6 +15,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import offcut.core.Edit;
 import offcut.core.Markdown;
+import offcut.core.Source;
 import offcut.core.Span;
 import offcut.core.Text;
 import offcut.lang.api.SourceChange;
@@ -120,7 +121,7 @@ final class CarriedChanges {
       alike.stream()
           .filter(
               it -> likeness.applyAsDouble(it) >= AS_LIKELY * likeness.applyAsDouble(alike.get(0)))
-          .forEach(it -> carried.add(new SourceChange(it.edit, describe(it), true)));
+          .forEach(it -> carried.add(new SourceChange(it.edit, describe(it, file.source()), true)));
     }
     return carried;
   }
@@ -141,7 +142,7 @@ final class CarriedChanges {
         && !DIRECTIVE.matcher(change.before()).find();
   }
 
-  private static String describe(Candidate change) {
+  private static String describe(Candidate change, Source source) {
     UnaryOperator<String> shown =
         code ->
             Markdown.cell(
@@ -149,8 +150,14 @@ final class CarriedChanges {
                     .strip()
                     .replaceAll("(&|\\\\)\\s*\\n\\s*(!\\$\\w+)?&?", " ")
                     .replaceAll("\\s+", " "));
-    return change.after.isBlank()
-        ? "Remove " + shown.apply(change.before)
+    if (change.after.isBlank()) {
+      return "Remove " + shown.apply(change.before);
+    }
+    return change.edit.onlyDeletes() && change.edit.splices().size() == 1
+        ? "Remove "
+            + shown.apply(source.text(change.edit.splices().get(0)))
+            + " from "
+            + shown.apply(change.before)
         : "Write " + shown.apply(change.after);
   }
 }

@@ -1,5 +1,4 @@
 package offcut.experiment.advice;
-import offcut.toolchain.blame.Blame;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,6 +20,7 @@ import offcut.experiment.Experiment;
 import offcut.experiment.Investigation;
 import offcut.experiment.ReducedCase;
 import offcut.oracle.InterestingnessTest;
+import offcut.toolchain.blame.Blame;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
 import offcut.toolchain.command.Role;
@@ -57,9 +57,13 @@ public final class ExplorerLink implements Experiment {
             .upstream()
             .explorer(command, reduced.transcript().version())
             .orElse(null);
-    boolean needsOffloadTools = command.links() && command.has(Role.OPENMP, Role.OPENACC) && investigation.blame().job() == Blame.Job.DEVICE;
-// That site runs neither a second tool nor an offloaded program.
-if (site == null || needsOffloadTools
+    boolean needsOffloadTools =
+        command.links()
+            && command.has(Role.OPENMP, Role.OPENACC)
+            && investigation.blame().job() == Blame.Job.DEVICE;
+    // That site runs neither a second tool nor an offloaded program.
+    if (site == null
+        || needsOffloadTools
         || !isOneFile
         || test.usesDevice()
         || (test.run().isPresent() && !test.runsProgram())) {

@@ -76,25 +76,10 @@ public final class VersionRange implements Experiment {
     int at = Iterables.indexOf(cells, cell -> cell.value().equals(own.command().program()));
     ReportJson.Versions range = around(cells, at);
 
-    List<String> sentences = new ArrayList<>();
-    if (cells.size() > 1 && at >= 0) {
-      String firstBad = Markdown.cell(range.firstBad().orElse(""));
-      sentences.add(
-          range
-              .lastGood()
-              .map(
-                  good ->
-                      "The last good version here is "
-                          + Markdown.cell(good)
-                          + ", and the first bad one "
-                          + firstBad
-                          + ".")
-              .orElse("The oldest version here that fails in this way is " + firstBad + "."));
-      range.fixedIn().map(fixed -> Markdown.cell(fixed) + " has fixed it.")
-.or(() -> Optional.of("The later versions here fail too.").filter(any -> at + 1 < cells.size()))
-.ifPresent(sentences::add);
-}
-Optional<String> script = BisectScript.of(investigation.reduced(), own, investigation.blame());
+    List<String> sentences =
+        new ArrayList<>(
+            cells.size() > 1 && at >= 0 ? describe(range, at + 1 < cells.size()) : List.of());
+    Optional<String> script = BisectScript.of(investigation.reduced(), own, investigation.blame());
     if (script.isPresent() && !sentences.isEmpty()) {
       sentences.add("`" + SCRIPT + "` is for `git bisect run` in the compiler's source tree.");
     }
@@ -103,6 +88,30 @@ Optional<String> script = BisectScript.of(investigation.reduced(), own, investig
         Map.of(FIELD, range),
         script.map(text -> Map.of(SCRIPT, text)).orElse(Map.of()),
         List.of());
+  }
+
+  private static List<String> describe(ReportJson.Versions range, boolean hasLater) {
+    String firstBad = Markdown.cell(range.firstBad().orElse(""));
+    String start =
+        range
+            .lastGood()
+            .map(
+                good ->
+                    "The last good version here is "
+                        + Markdown.cell(good)
+                        + ", and the first bad one "
+                        + firstBad
+                        + ".")
+            .orElse(
+                "The oldest version here that fails in this way on the reduced case is "
+                    + firstBad
+                    + ".");
+    String end =
+        range
+            .fixedIn()
+            .map(fixed -> Markdown.cell(fixed) + " has fixed it.")
+            .orElse("The later versions here fail too.");
+    return hasLater ? List.of(start, end) : List.of(start);
   }
 
   /** The run of failing versions that the user's own is in. */

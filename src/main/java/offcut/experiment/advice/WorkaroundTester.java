@@ -76,9 +76,13 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
   boolean tryAdding(List<String> flags) throws InterruptedException {
     List<Flag> added = command().dialect().options().split(flags);
     String verb = added.stream().anyMatch(Targets::namesGpu) ? "Name your GPU, as in " : "Add ";
+    boolean putsOff =
+        !command().links() && added.stream().anyMatch(flag -> flag.is(Role.RELOCATABLE));
     return tryTest(
         verb + Markdown.cell(String.join(" ", flags)),
-        caveatOf(added),
+        putsOff
+            ? "This leaves the symbol to a link for the device, which was not tried."
+            : caveatOf(added),
         Breadth.ONE_FLAG,
         original.test().compiling(adding(flags, added)));
   }
@@ -104,7 +108,8 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
 
   /** A changed header takes the place of the user's own by lying in the test's folder. */
   boolean tryChange(UsersFile file, SourceChange change) throws InterruptedException {
-    if (change.edit().isEmpty()) {
+    // A change of the source could close a gap between two builds by making the reference worse.
+    if (change.edit().isEmpty() || original.test().comparesBuilds()) {
       return false;
     }
     int line = file.lineOf(change.edit());
@@ -144,7 +149,9 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
                 List.of(),
                 change.changesMeaning() ? MAY_CHANGE_MEANING : "",
                 patch.map(any -> OutputFolder.WORKAROUNDS + "/" + name + ".patch")),
-            Breadth.ONE_PLACE,
+            text.lines().count() < file.source().text().lines().count()
+                ? Breadth.WHOLE_LINE
+                : Breadth.ONE_PLACE,
             patch);
     return true;
   }

@@ -264,7 +264,7 @@ final class Isolator {
       return false;
     }
     Search amongFiles =
-        search.under(new TestOracle(failure.test().withoutForcedIncludes(), compiler.runner()));
+        search.under(TestOracle.forCuts(failure.test().withoutForcedIncludes(), compiler.runner()));
     for (int view : headers.viewsToCut()) {
       List<Source> marked = headers.ownCodeAfterIncludes(view);
       List<Source> forms = marked.stream().map(form -> form.apply(Layout.plain(form))).toList();
@@ -307,7 +307,7 @@ final class Isolator {
       Optional<Program> program = parse(text.get(), failure);
       for (InterestingnessTest test : Lists.reverse(tests)) {
         Search trial =
-            test.equals(alone) ? search : search.under(new TestOracle(test, compiler.runner()));
+            test.equals(alone) ? search : search.under(TestOracle.forCuts(test, compiler.runner()));
         if (program.isPresent()
             && new FirstSlice(trial, options, mostTokens).run(program.get(), false)
             && took(search)) {

@@ -124,10 +124,10 @@ public final class Protocol {
     /** If it is a pointer, it keeps the host's address. */
     UNTRANSLATED,
     /** A scalar of {@code lastprivate}, on whose value no iteration may rely. */
-UNSET,
-/** Under {@code conditional}, the last value that any iteration has set is kept. */
-KEEPS_LAST,
-/** Set by the runtime: a pointer to data that is not mapped. */
+    UNSET,
+    /** Under {@code conditional}, the last value that any iteration has set is kept. */
+    KEEPS_LAST,
+    /** Set by the runtime: a pointer to data that is not mapped. */
     DANGLES
   }
 

@@ -1,6 +1,6 @@
 package offcut.lang.lower;
-import com.google.common.collect.Sets;
 
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -139,14 +139,29 @@ record Sharing(Region region, Sites sites) {
       long site = sites.add(region.line(), name.text());
       calls.add(
           new RuntimeCall.OfName(
-              site, name.text(), Set.of(), Sets.union(isTemporary ? Set.of(How.PRIVATE) : Set.of(), asLastPrivate(name.text())))); } return calls; }
+              site,
+              name.text(),
+              Set.of(),
+              Sets.union(
+                  isTemporary ? Set.of(How.PRIVATE) : Set.of(), asLastPrivate(name.text()))));
+    }
+    return calls;
+  }
 
-/** It stays shared, so the runtime must take away the value that its private copy would lack. */
-private Set<How> asLastPrivate(String name) {
-Directive own = region.directive();
-if (region.counters().contains(name) || own.items("firstprivate").contains(name)) { return Set.of(); }
-return own.clauses("lastprivate").filter(clause -> clause.items().contains(name))
- .map(clause -> clause.modifiers().contains("conditional") ? Set.of(How.UNSET, How.KEEPS_LAST) : Set.of(How.UNSET))
- .findFirst().orElse(Set.of());
-}
+  /** It stays shared, so the runtime must take away the value that its private copy would lack. */
+  private Set<How> asLastPrivate(String name) {
+    Directive own = region.directive();
+    if (region.counters().contains(name) || own.items("firstprivate").contains(name)) {
+      return Set.of();
+    }
+    return own.clauses("lastprivate")
+        .filter(clause -> clause.items().contains(name))
+        .map(
+            clause ->
+                clause.modifiers().contains("conditional")
+                    ? Set.of(How.UNSET, How.KEEPS_LAST)
+                    : Set.of(How.UNSET))
+        .findFirst()
+        .orElse(Set.of());
+  }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -83,7 +84,8 @@ final class FormatOneMigration {
     }
     String kind = renameKind(expected);
     boolean followsErrors = original.path("follows_errors").asBoolean();
-    Expected failure = new Expected(kind, signature(kind, expected), errors, followsErrors);
+    Expected failure =
+        new Expected(kind, signature(kind, expected), errors, followsErrors, Optional.empty());
     return test.set("failure", Json.MAPPER.valueToTree(failure));
   }
 

@@ -99,7 +99,11 @@ public record TestJson(
   }
 
   record Expected(
-      String kind, SignatureJson signature, Set<String> errors, boolean followsErrors) {}
+      String kind,
+      SignatureJson signature,
+      Set<String> errors,
+      boolean followsErrors,
+      Optional<Diagnosis.Linker> linker) {}
 
   record Comparison(double tolerance, Set<String> noise) {}
 
@@ -130,7 +134,12 @@ public record TestJson(
         List.copyOf(test.copies().keySet()),
         Lists.transform(test.steps(), StepJson::of),
         test.run().map(StepJson::of),
-        new Expected(test.failure().kind().name(), signature, seen.errors(), seen.followsErrors()),
+        new Expected(
+            test.failure().kind().name(),
+            signature,
+            seen.errors(),
+            seen.followsErrors(),
+            Optional.of(seen.linker())),
         test.reference().map(Reference::of),
         test.timeout());
   }
@@ -138,7 +147,11 @@ public record TestJson(
   /** The test, whose copies come from the given folder. */
   public InterestingnessTest toTest(Function<String, FailureKind> kinds, Path dependencies) {
     Diagnosis seen =
-        new Diagnosis(failure.signature.toSignature(), failure.errors, failure.followsErrors);
+        new Diagnosis(
+            failure.signature.toSignature(),
+            failure.errors,
+            failure.followsErrors,
+            failure.linker.orElse(Diagnosis.Linker.UNKNOWN));
     return new InterestingnessTest(
         command.map(CommandJson::toCommand),
         files.toBundle(),

@@ -67,7 +67,11 @@ public final class GccBlamer implements Blamer {
     // No pass was running, so it is before the first, or in the writing of the output.
     String last = onDevice ? "" : lastDumped(trials);
     boolean isEarly = !onDevice && (last.isEmpty() || LOWERS.matcher(last).matches());
-    return Blame.of(onDevice, isEarly ? Blame.Stage.FRONT_END : Blame.Stage.BACK_END, "");
+    boolean isParsed = isEarly && trials.compile(List.of("-fsyntax-only")).succeeded();
+    return Blame.of(
+        onDevice,
+        isEarly ? Blame.Stage.FRONT_END : Blame.Stage.BACK_END,
+        isParsed ? "gimplifier" : "");
   }
 
   /** The phases of -ftime-report are sums of its other rows. */

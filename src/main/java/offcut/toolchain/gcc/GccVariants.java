@@ -32,11 +32,12 @@ final class GccVariants implements Variants {
 
   /** The device's link gets none of the host's libraries. */
   @Override
-  public List<List<String>> suggestedBy(String signature, Command command) { List<List<String>> sets = new ArrayList<>();
-if (signature.contains("is not defined for option 'gpu-name'")) {
-// A new ptxas has dropped the old GPU that GCC compiles for by default.
-sets.add(List.of("-foffload-options=nvptx-none=-misa=sm_75"));
-}
+  public List<List<String>> suggestedBy(String signature, Command command) {
+    List<List<String>> sets = new ArrayList<>();
+    if (signature.contains("is not defined for option 'gpu-name'")) {
+      // A new ptxas has dropped the old GPU that GCC compiles for by default.
+      sets.add(List.of("-foffload-options=nvptx-none=-misa=sm_75"));
+    }
     for (List<String> ofHost : Variants.super.suggestedBy(signature, command)) {
       String ofDevice = "-foffload-options=" + ofHost.get(0);
       sets.addAll(

@@ -70,11 +70,13 @@ public record DriverJobs(List<List<String>> jobs) {
         : like.running(job);
   }
 
-/** The only job with another output file, if it writes assembly. */
-public static Optional<List<String>> writingAssemblyTo(String file, List<List<String>> jobs) {
-if (jobs.size() != 1 || !jobs.get(0).containsAll(List.of("-S", "-o"))) { return Optional.empty(); }
-List<String> job = new ArrayList<>(jobs.get(0));
-job.set(job.indexOf("-o") + 1, file);
-return Optional.of(job);
-}
+  /** The only job with another output file, if it writes assembly. */
+  public static Optional<List<String>> writingAssemblyTo(String file, List<List<String>> jobs) {
+    if (jobs.size() != 1 || !jobs.get(0).containsAll(List.of("-S", "-o"))) {
+      return Optional.empty();
+    }
+    List<String> job = new ArrayList<>(jobs.get(0));
+    job.set(job.indexOf("-o") + 1, file);
+    return Optional.of(job);
+  }
 }

@@ -1,6 +1,5 @@
 package offcut.toolchain.job;
 
-import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -27,13 +26,17 @@ public record SmallPrelude(List<String> flags, BiFunction<List<String>, String, 
     return LACKS_DECLARATION.matcher(errors).find();
   }
 
+  /** The flags that put it in the usual header's place, under a runner of {@link #givenTo}. */
+  public List<String> allFlags() {
+    return Stream.concat(flags.stream(), Stream.of("-include", FILE)).toList();
+  }
+
   /** A runner under which each command line that runs this compiler has the prelude. */
   public Runner givenTo(String compiler, Runner runner) {
     UnaryOperator<List<String>> using =
         line ->
             line.contains(compiler)
-                ? Streams.concat(line.stream(), flags.stream(), Stream.of("-include", FILE))
-                    .toList()
+                ? Stream.concat(line.stream(), allFlags().stream()).toList()
                 : line;
     return request -> {
       String sources = String.join("", request.files().values());

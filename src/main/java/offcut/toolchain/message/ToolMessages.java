@@ -13,6 +13,9 @@ public final class ToolMessages {
 
   private static final Pattern OF_DEVICE = Pattern.compile("ptxas|nvlink|nvptx|mkoffload|amdgcn");
 
+  private static final Pattern LACKING_ON_DEVICE =
+      Pattern.compile(
+          "(?m)^(unresolved symbol |nvlink error|ptxas (fatal|error))|amdgcn-link command failed");
   private static final Pattern OF_RUNTIME =
       Pattern.compile("(?i)OMP: |libgomp|omptarget|Assertion failure at");
 
@@ -39,5 +42,16 @@ public final class ToolMessages {
   /** Whether the GNU assembler has rejected a line that a compiler has written. */
   public static boolean isOfHostsAssembler(String output) {
     return Pattern.compile("\\.s:\\d+: Error: ").matcher(output).find();
+  }
+
+  /** Whether a symbol is missing in the words that only a device's linker or assembler has. */
+  public static boolean isOfDevicesLinker(String output) {
+    return LACKING_ON_DEVICE.matcher(output).find();
+  }
+
+  /** The same for the GNU linkers. lld serves both sides, in the same words. */
+  public static boolean isOfHostsLinker(String output) {
+    return output.contains(": undefined reference to `")
+        || output.contains(": undefined reference to '");
   }
 }

@@ -1,13 +1,16 @@
 package offcut.toolchain.nvcc;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.family.UsualFlags;
 import offcut.toolchain.family.Variants;
+import offcut.toolchain.message.Diagnostics;
 
 /** The other ways in which nvcc can build a source. */
 final class NvccVariants implements Variants {
@@ -43,7 +46,17 @@ final class NvccVariants implements Variants {
 
   @Override
   public List<List<String>> workarounds(Command command) {
-    return List.of(List.of("-fmad=false"), List.of("-rdc=true"));
+    return List.of(List.of("-fmad=false"));
+  }
+
+  /** Relocatable code only puts most other errors off until the link. */
+  @Override
+  public List<List<String>> suggestedBy(String signature, Command command) {
+    List<List<String>> sets = new ArrayList<>(Variants.super.suggestedBy(signature, command));
+    if (signature.startsWith(Diagnostics.UNDEFINED_SYMBOL) && !command.has(Role.RELOCATABLE)) {
+      sets.add(List.of("-rdc=true"));
+    }
+    return sets;
   }
 
   static List<Command> forEachArchitecture(Command command) {

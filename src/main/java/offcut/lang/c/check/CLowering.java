@@ -143,7 +143,8 @@ final class CLowering {
       insert(
           iteration.parent().first().end(), "{ if (!" + CCalls.event(Event.NEXT) + ") continue; ");
       closeAt(iteration.end(), " }");
-      findings.addAll(new LoopForm(program, regions).breaches(directive, loops)); findings.addAll(ReductionUse.misuses(directive, regions.statementsIn(iteration, directive)));
+      findings.addAll(new LoopForm(program, regions).breaches(directive, loops));
+      findings.addAll(ReductionUse.misuses(directive, regions.statementsIn(iteration, directive)));
     } else if (directive.is("sections")) {
       insert(body.start() + 1, "if (" + CCalls.event(Event.NEXT) + ") {");
       closeAt(body.end() - 1, "}");

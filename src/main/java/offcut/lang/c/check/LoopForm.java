@@ -38,7 +38,8 @@ record LoopForm(Program program, CRegions regions) {
   private Stream<Entity> controlling(Node loop) {
     int initEnd = loop.start() + loop.text().indexOf(';');
     return loop.subtree(Kind.NAME)
-        .filter(name -> name.isExpression() && name.start() > initEnd && !loop.last().contains(name))
+        .filter(
+            name -> name.isExpression() && name.start() > initEnd && !loop.last().contains(name))
         .flatMap(name -> program.names().meaning(name).stream())
         .filter(CRegions::hasAddress);
   }
@@ -47,7 +48,8 @@ record LoopForm(Program program, CRegions regions) {
     Node outer = use.parent();
     return outer.is(Kind.ASSIGNMENT)
         ? outer.first().equals(use)
-        : outer.size() == use.size() + 1 && outer.spelling().matches("(\\+\\+|--) .*|.* (\\+\\+|--)");
+        : outer.size() == use.size() + 1
+            && outer.spelling().matches("(\\+\\+|--) .*|.* (\\+\\+|--)");
   }
 
   private static Finding finding(Entity variable, SourceLine line) {

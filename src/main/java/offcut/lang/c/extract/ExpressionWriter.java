@@ -137,6 +137,10 @@ record ExpressionWriter(CodeWriter code) {
   /** A field of a stand-in is added to it. */
   private String member(Node node) {
     Node object = node.first();
+    if (object.is(Kind.NAME) && code.meanings.of(object).isEmpty() && !code.isForeign(object)) {
+      // The compiler declares it, as it does threadIdx.
+      return node.text();
+    }
     String name = node.last().last().word(0);
     Optional<CType> owner =
         code.facts
