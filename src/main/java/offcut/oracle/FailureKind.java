@@ -75,8 +75,8 @@ public interface FailureKind {
     return List.of();
   }
 
-  /** What a search asks of its candidates, which may be more than a result must show. */
-  default InterestingnessTest forSearch(InterestingnessTest test) {
+  /** What the first cuts ask of a candidate, which may be more than a result must show. */
+  default InterestingnessTest forCuts(InterestingnessTest test) {
     return test;
   }
 }

@@ -94,7 +94,7 @@ public final class TestOracle implements Oracle {
 
   /** For the first cuts, which must leave the search the margin that it asks for. */
   public static TestOracle forCuts(InterestingnessTest test, Runner runner) {
-    return new TestOracle(test.failure().kind().forSearch(test), runner);
+    return new TestOracle(test.failure().kind().forCuts(test), runner);
   }
 
   /** For a search, whose results are checked with the whole test now and then. */

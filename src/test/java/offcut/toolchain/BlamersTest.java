@@ -73,7 +73,7 @@ class BlamersTest {
     "during RTL pass: expand, BACK_END, rtl-expand",
     "during GIMPLE pass: omplower, FRONT_END, tree-omplower",
     "during GIMPLE pass: vect, OPTIMISER, tree-vect (the loop vectoriser)",
-    "no pass is named, FRONT_END, ''"
+    "no pass is named, FRONT_END, gimplifier"
   })
   void gccNamesItsPassInItsMessage(String output, Blame.Stage stage, String pass) throws Exception {
     assertEquals(

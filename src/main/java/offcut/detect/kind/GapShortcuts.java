@@ -21,12 +21,17 @@ final class GapShortcuts {
   /** The script takes each new file that is not hidden for a build's output. */
   private static final String HIDDEN_OUTPUT = ".offcut-built";
 
+  /**
+   * The passes ask for this much more of a noisy figure, so that their result is still worse later.
+   */
+  private static final double MARGIN = 1.4;
+
   private GapShortcuts() {}
 
   /** The fastest first. All but the last reject invalid code. */
   static List<Oracle> of(InterestingnessTest usual, Compiler compiler, Runner runner)
       throws InterruptedException {
-    InterestingnessTest test = usual.failure().kind().forSearch(usual);
+    InterestingnessTest test = Worse.widened(usual, MARGIN);
     Signature.Gap gap = (Signature.Gap) test.failure().signature();
     Command strict =
         compiler.command().plus(compiler.family().fastTests().strictFlags(compiler.command()));
@@ -47,7 +52,8 @@ final class GapShortcuts {
     }
     oracles.add(new TestOracle(test.compiling(strict), runner));
     oracles.add(new TestOracle(test, runner));
-    return oracles;
+    // Among many candidates, some show a noisy gap once by chance.
+    return gap.isOfCompile() ? oracles.stream().map(one -> one.and(one)).toList() : oracles;
   }
 
   /** The worse build's only job in a fork, and then the script on what that has made. */

@@ -34,10 +34,8 @@ import offcut.toolchain.message.Signature;
 public record Worse(String name) implements FailureKind {
   public static final String SCRIPT = "offcut-worse.pl";
 
-  /**
-   * The search asks for this much more of a noisy figure, so that its result is still worse later.
-   */
-  private static final double MARGIN = 1.25;
+  /** The first cuts ask for this much more of a noisy figure, which is more than the passes do. */
+  private static final double MARGIN_OF_CUTS = 1.75;
 
   private static final Pattern FIGURES =
       Pattern.compile(
@@ -162,11 +160,18 @@ public record Worse(String name) implements FailureKind {
   }
 
   @Override
-  public InterestingnessTest forSearch(InterestingnessTest test) {
+  public InterestingnessTest forCuts(InterestingnessTest test) {
+    return widened(test, MARGIN_OF_CUTS);
+  }
+
+  /**
+   * The test for a gap in time or memory that is larger by a factor. Other figures have no noise.
+   */
+  static InterestingnessTest widened(InterestingnessTest test, double factor) {
     Signature.Gap gap = (Signature.Gap) test.failure().signature();
     Signature.Gap wider =
         new Signature.Gap(
-            gap.measure(), gap.kernel(), 1 + (gap.ratio() - 1) * MARGIN, gap.difference() * MARGIN);
+            gap.measure(), gap.kernel(), 1 + (gap.ratio() - 1) * factor, gap.difference() * factor);
     return gap.isOfCompile() ? test.expecting(failure(wider), test.timeout()) : test;
   }
 }
