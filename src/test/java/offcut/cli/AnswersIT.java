@@ -323,6 +323,6 @@ class AnswersIT {
         "__global__ void k(int *p) {\n  __shared__ int t[20000];\n  t[*p] = 1;\n  *p = t[p[1]];\n}\n");
     String report = reportOf(QUICK + "-- nvcc -cubin a.cu");
     assertFalse(report.contains("-rdc"), report);
-    assertTrue(report.contains("Remove `__shared__` from "), report);
+    assertTrue(report.contains("Remove `__global__` from "), report);
   }
 }

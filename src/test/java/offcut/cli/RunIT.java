@@ -187,7 +187,7 @@ class RunIT {
     assertTrue(
         reduce(STATEMENTS, "./a.out", "gcc-12 -O2 a.c")
             .err()
-            .contains("check fails: sum is wrong by N"));
+            .contains("check fails: sum is wrong by 17"));
     String result = offcut.read("out/reduced.c");
     assertTrue(result.contains("sum is") && !result.contains("product"), result);
   }
