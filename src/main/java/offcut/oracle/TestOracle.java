@@ -31,6 +31,10 @@ public final class TestOracle implements Oracle {
   private record Valid(String text, Optional<String> output) {}
 
   private final InterestingnessTest test;
+
+  /** The same test, ended once it is decided. Nothing if it is that already, or cannot be. */
+  private final Optional<InterestingnessTest> brief;
+
   private final Runner runner;
   private final ProgramCheck check;
   private final boolean sparesGpu;
@@ -49,6 +53,7 @@ public final class TestOracle implements Oracle {
   private TestOracle(
       InterestingnessTest test, Runner runner, ProgramCheck check, boolean sparesGpu) {
     this.test = test;
+    brief = Optional.of(test.endingOnceDecided()).filter(other -> !other.equals(test));
     this.runner = runner;
     this.check = check;
     this.sparesGpu = sparesGpu;
@@ -151,10 +156,9 @@ public final class TestOracle implements Oracle {
    * Runs the failing steps, and again to their end if a crash's message alone is not the failure's.
    */
   private Observation observe(Source candidate) throws InterruptedException {
-    InterestingnessTest brief = test.endingOnceDecided();
-    Observation observed = brief.observe(candidate, runner);
+    Observation observed = brief.orElse(test).observe(candidate, runner);
     boolean wasCutShort =
-        !brief.equals(test) && Signals.nameOf(observed.status()).equals(Optional.of("SIGKILL"));
+        brief.isPresent() && Signals.nameOf(observed.status()).equals(Optional.of("SIGKILL"));
     return wasCutShort && !test.judge(observed).reproduces()
         ? test.observe(candidate, runner)
         : observed;

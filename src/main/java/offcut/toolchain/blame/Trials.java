@@ -45,10 +45,13 @@ public interface Trials {
    * short.
    */
   default String listing(List<String> flags) throws InterruptedException {
+    return listingOf(command().plus(flags).arguments());
+  }
+
+  /** The same for any command line. */
+  default String listingOf(List<String> words) throws InterruptedException {
     String file = "offcut-listing";
-    List<String> line =
-        ShellWords.inShell(
-            "exec \"$@\" 2>" + file, command().plus(flags).arguments().toArray(String[]::new));
+    List<String> line = ShellWords.inShell("exec \"$@\" 2>" + file, words.toArray(String[]::new));
     return run(List.of(line), Optional.of(file)).file().orElse("");
   }
 

@@ -1,10 +1,11 @@
 package offcut.toolchain.clang;
 
+import static offcut.toolchain.clang.LlvmBlamer.NO_LIMIT;
+
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import offcut.core.ShellWords;
 import offcut.toolchain.blame.Blame;
 import offcut.toolchain.blame.Trials;
@@ -19,9 +20,6 @@ import offcut.toolchain.command.Targets;
  */
 record GapBisection(Trials trials, Command reference) {
   private static final List<String> NO_OPTIMISER = List.of("-Xclang", "-disable-llvm-optzns");
-  private static final Pattern PASS = Pattern.compile("BISECT: running pass \\(\\d+\\) (.*?) on ");
-  private static final String LISTING = "offcut-listing";
-  private static final int NO_LIMIT = 10_000_000;
 
   /** Another version has added or dropped at most this many passes in a row. */
   private static final int MOST_UNMATCHED = 12;
@@ -104,10 +102,8 @@ record GapBisection(Trials trials, Command reference) {
   }
 
   private List<String> passesOf(Split build, Blame.Stage stage) throws InterruptedException {
-    String line = "{ " + build.line(stage, NO_LIMIT) + "; } 2>" + LISTING;
-    String listing =
-        trials.run(List.of(ShellWords.inShell(line)), Optional.of(LISTING)).file().orElse("");
-    return PASS.matcher(listing).results().map(found -> found.group(1)).toList();
+    String listing = trials.listingOf(ShellWords.inShell(build.line(stage, NO_LIMIT)));
+    return LlvmBlamer.BISECTED.matcher(listing).results().map(found -> found.group(2)).toList();
   }
 
   /** For each number of one build's passes, the number that takes the other build as far. */

@@ -38,7 +38,9 @@ public final class LlvmBlamer implements Blamer {
           "Executing Pass '(.*)' on (?:Function|Module|Loop|Call Graph Nodes|Region) '(.*)'|^Running pass: (.*?) on (\\S+)");
 
   private static final String PASS_LISTING = "-debug-pass=Executions";
-  private static final Pattern BISECTED =
+
+  /** A line of {@code -opt-bisect-limit}: the number of a pass, its name, and what it runs on. */
+  static final Pattern BISECTED =
       Pattern.compile("BISECT: running pass \\((\\d+)\\) (.*?) on (.*)");
 
   /** The back end has the old pass manager, which says what kind of unit a pass runs on. */
@@ -52,7 +54,7 @@ public final class LlvmBlamer implements Blamer {
   private static final List<String> BITCODE_FLAGS =
       List.of("-mlink-builtin-bitcode", "-mlink-bitcode-file");
 
-  private static final int NO_LIMIT = 10_000_000;
+  static final int NO_LIMIT = 10_000_000;
 
   @Override
   public Blame ofCompile(Trials trials) throws InterruptedException {
