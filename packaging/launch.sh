@@ -10,5 +10,5 @@ ulimit -S -c 0
 # The quick compiler and the serial collector leave the cores to the tests.
 exec "$java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xmn96m \
   ${classes:+"-XX:SharedArchiveFile=$classes" "-Doffcut.classes=$classes"} -Xlog:disable \
-  -Djdk.lang.Process.launchMechanism=VFORK \
+  -Djdk.lang.Process.launchMechanism=VFORK -Dsun.reflect.inflationThreshold=1000 \
   ${OFFCUT_JAVA_OPTIONS-} -cp "$jar" offcut.cli.Main "$@"

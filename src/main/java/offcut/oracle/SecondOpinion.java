@@ -16,11 +16,9 @@ import offcut.core.Source;
 import offcut.core.Text;
 import offcut.core.Verdict;
 import offcut.exec.Runner;
-import offcut.exec.Step;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.HostCheck;
 import offcut.toolchain.PrecompiledIncludes;
-import offcut.toolchain.job.DriverJobs;
 import offcut.toolchain.job.Precompilation;
 import offcut.toolchain.message.Diagnostics;
 import org.jspecify.annotations.Nullable;
@@ -81,24 +79,13 @@ public final class SecondOpinion {
             users.runner());
     // Only the passes, which are held to pedantic rules, test the same includes again and again.
     Runner runner = isPedantic ? precompiling : users.runner();
-    Oracle opinion =
-        new SecondOpinion(
-                test,
-                arguments,
-                isPedantic && !other.get().startsQuickly()
-                    ? withoutDriver(compile, test, runner)
-                    : runner,
-                earlier)
-            ::judge;
-    boolean isSlow =
-        users.command().links() || users.family().fastTests().smallPrelude().isPresent();
+    Oracle opinion = new SecondOpinion(test, arguments, runner, earlier)::judge;
+    boolean isCheaper = isPedantic && isCheaperThanTest(users);
     // Where the check is the cheaper of the two, it spares the test of a candidate that does not
     // compile.
     Predicate<Source> goesFirst =
         candidate ->
-            isPedantic
-                && other.get().startsQuickly()
-                && isSlow
+            isCheaper
                 && candidate.text().length() < LONGEST_CHECKED_FIRST
                 && !candidate.text().contains("#include");
     return oracle ->
@@ -107,26 +94,11 @@ public final class SecondOpinion {
   }
 
   /**
-   * Runs clang's front end in a fork in place of its driver, for a single file with no includes.
+   * Whether the other compiler checks a small source in less time than the user's takes to fail.
    */
-  private static Runner withoutDriver(List<String> compile, InterestingnessTest test, Runner runner)
-      throws InterruptedException {
-    Step listing =
-        Compiler.step(Stream.concat(compile.stream(), Stream.of(DriverJobs.FLAG)).toList());
-    List<Step> jobs =
-        DriverJobs.parse(runner.run(test.request(Source.of(""), List.of(listing))).output())
-            .jobs()
-            .stream()
-            .map(job -> DriverJobs.forkable(listing, job))
-            .toList();
-    return request -> {
-      boolean isPlain =
-          jobs.size() == 1
-              && request.steps().get(0).arguments().equals(compile)
-              && PrecompiledIncludes.prefixOf(request.files().getOrDefault(test.fileName(), ""))
-                  .isEmpty();
-      return runner.run(isPlain ? request.running(request.files(), jobs) : request);
-    };
+  public static boolean isCheaperThanTest(Compiler users) {
+    return HostCheck.besides(users).filter(HostCheck::startsQuickly).isPresent()
+        && (users.command().links() || users.family().fastTests().smallPrelude().isPresent());
   }
 
   private Verdict judge(Source candidate) throws InterruptedException {

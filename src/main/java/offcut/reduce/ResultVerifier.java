@@ -48,6 +48,7 @@ public final class ResultVerifier implements Checkpoint {
   private final FlakinessPolicy flakiness;
   private final double enoughBytes;
   private final Progress progress;
+  final SparseOpinion opinion;
   private final Deque<Source> confirmed = new ArrayDeque<>();
 
   /** The place of the shortcut in use among all of them, or nothing under the user's own test. */
@@ -78,6 +79,7 @@ public final class ResultVerifier implements Checkpoint {
     this.flakiness = flakiness;
     this.enoughBytes = enoughBytes;
     this.progress = progress;
+    opinion = new SparseOpinion(tester, best);
     lastChecked = best.source();
     confirmed.push(best.source());
     testsPerJob =
@@ -89,18 +91,23 @@ public final class ResultVerifier implements Checkpoint {
    * A verified search under the first shortcut that reproduces, or else under the user's test. Its
    * candidates must also be valid.
    */
-  Search search(List<Oracle> shortcuts, UnaryOperator<Oracle> valid) throws InterruptedException {
+  Search search(List<Shortcuts.Group> shortcuts, UnaryOperator<Oracle> valid)
+      throws InterruptedException {
     lastChecked = best.source();
     hadIncludes = hasIncludes(lastChecked);
     tokensWhenChecked = best.size().tokens();
-    for (int i = distrusted; i < shortcuts.size(); i++) {
-      if (tester.test(shortcuts.get(i), "shortcut", best.source()).reproduces()) {
-        shortcut = OptionalInt.of(i);
-        return new Search(tester, valid.apply(shortcuts.get(i)), best, this);
+    int place = 0;
+    for (Shortcuts.Group group : shortcuts) {
+      for (Oracle cheap : group.make()) {
+        if (place >= distrusted && tester.test(cheap, "shortcut", best.source()).reproduces()) {
+          shortcut = OptionalInt.of(place);
+          return new Search(tester, opinion.start(cheap, valid), best, this);
+        }
+        place++;
       }
     }
     shortcut = OptionalInt.empty();
-    return new Search(tester, valid.apply(oracle), best, this);
+    return new Search(tester, opinion.start(oracle, valid), best, this);
   }
 
   Source best() {
@@ -126,6 +133,10 @@ public final class ResultVerifier implements Checkpoint {
 
   @Override
   public boolean isDue() {
+    return opinion.isDue() || needsUsersTest();
+  }
+
+  private boolean needsUsersTest() {
     // A program's tests are slow, so a shortcut that accepts too much must not lead far.
     boolean hasGoneFar =
         test.runsProgram()
@@ -136,6 +147,13 @@ public final class ResultVerifier implements Checkpoint {
 
   @Override
   public void run() throws InterruptedException {
+    boolean needsUsersTest = needsUsersTest();
+    if (!opinion.ask()) {
+      throw new Restart();
+    }
+    if (!needsUsersTest) {
+      return;
+    }
     if (tester.tests() >= due) {
       testsPerJob = Math.min(MOST_TESTS_PER_JOB, 2 * testsPerJob);
       due = tester.tests() + testsPerJob * tester.jobs();
@@ -157,6 +175,10 @@ public final class ResultVerifier implements Checkpoint {
     return !PrecompiledIncludes.prefixOf(source.text()).isEmpty();
   }
 
+  public void askOpinion() throws InterruptedException {
+    opinion.ask();
+  }
+
   /** Whether the user's own test has not seen the best source. */
   public boolean restsOnShortcut() {
     return shortcut.isPresent() && !best.source().equals(confirmed.element());
@@ -164,8 +186,10 @@ public final class ResultVerifier implements Checkpoint {
 
   /** The check at the end. It leaves a best source that fails, and says if it had to go back. */
   public boolean verifyResult() throws InterruptedException {
-    return best.source().equals(confirmed.element())
-        || verify(flakiness.forResult(test, shortcut.isPresent()));
+    boolean isValid = opinion.ask();
+    return (best.source().equals(confirmed.element())
+            || verify(flakiness.forResult(test, shortcut.isPresent())))
+        && isValid;
   }
 
   private boolean verify(Repetition repetition) throws InterruptedException {

@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.core.Verdict;
-import offcut.exec.IoSupplier;
 import offcut.exec.Observation;
 import offcut.exec.ParallelExecutor;
 import offcut.exec.Runner;
@@ -32,6 +31,12 @@ import offcut.toolchain.job.SmallPrelude;
  * used before it has been seen to reproduce the failure.
  */
 final class Shortcuts {
+  /** Shortcuts that are made only if no earlier one has reproduced the failure. */
+  @FunctionalInterface
+  interface Group {
+    List<Oracle> make() throws InterruptedException;
+  }
+
   private final InterestingnessTest test;
   private final Compiler compiler;
   private final Command quick;
@@ -57,16 +62,15 @@ final class Shortcuts {
         test.runsProgram() ? sparingRuns(test, plain, isSteady) : HangLimit.around(plain, test);
   }
 
-  /** Those that may suit the best source, the fastest first. */
-  List<Oracle> suiting(Source best, int jobs) throws InterruptedException {
+  /**
+   * Those that may suit the best source, the fastest first, in groups that each cost runs of the
+   * driver to make.
+   */
+  List<Group> suiting(Source best, int jobs) throws InterruptedException {
     List<Oracle> own = test.failure().kind().ownShortcuts(test, compiler, runner);
-    if (!own.isEmpty()) {
-      return own;
-    }
-    List<IoSupplier<List<Oracle>>> both =
-        List.of(() -> tailoredTo(best, jobs).stream().toList(), this::general);
-    return new ParallelExecutor(jobs)
-        .map(both, IoSupplier::get).stream().flatMap(List::stream).toList();
+    return own.isEmpty()
+        ? List.of(() -> tailoredTo(best, jobs).stream().toList(), this::general)
+        : List.of(() -> own);
   }
 
   private Optional<Oracle> tailoredTo(Source best, int jobs) throws InterruptedException {

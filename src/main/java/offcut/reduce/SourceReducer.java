@@ -1,5 +1,6 @@
 package offcut.reduce;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,14 +64,19 @@ public record SourceReducer(
     if (!test.runsProgram()) {
       reducer.slice(verifier.search(List.of(), UnaryOperator.identity()), constraints);
     }
-    List<Oracle> shortcuts = new ArrayList<>();
+    List<Shortcuts.Group> shortcuts = new ArrayList<>();
     UnaryOperator<Oracle> valid = UnaryOperator.identity();
     if (compiler.isPresent()) {
       ProgramCheck check = validity.isPresent() ? validity.get() : ProgramCheck.NONE;
       new Shortcuts(test, compiler.get(), runner, check, verifier.isSteady())
           .suiting(verifier.best(), verifier.jobs())
-          .forEach(shortcut -> shortcuts.add(shortcut.and(alsoRequired)));
+          .forEach(
+              group ->
+                  shortcuts.add(() -> Lists.transform(group.make(), it -> it.and(alsoRequired))));
       valid = SecondOpinion.of(compiler.get(), test, /* isPedantic= */ true, verifier::lastChecked);
+      if (SecondOpinion.isCheaperThanTest(compiler.get())) {
+        verifier.opinion.askAlways();
+      }
     }
     Search search = verifier.search(shortcuts, valid);
     if (test.runsProgram()) {

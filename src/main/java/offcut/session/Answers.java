@@ -125,7 +125,7 @@ final class Answers implements AutoCloseable {
       VariantRunner variants = new VariantRunner(runner, store.manifest().language(), rate);
       FirstAid aid = new FirstAid(original(original, test), variants, reports, jobs);
       firstAid = Optional.of(aid);
-      aid.tryFlags(variants.compiler(test.command().get(), test));
+      aid.tryFlags();
       place.ifPresent(it -> aid.tryAt(it.at()));
     }
   }

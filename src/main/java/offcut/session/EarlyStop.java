@@ -91,6 +91,7 @@ record EarlyStop(
         within(
             clock,
             () -> {
+              phases.askOpinion();
               // The test of the formatted text confirms the result too.
               Source before = best.source();
               if (tokens <= MOST_FORMATTED_TOKENS) {

@@ -301,6 +301,15 @@ final class PhaseTable {
         .map(first -> answers.original(language.read(first.text()), known.original()));
   }
 
+  /**
+   * For a run that was stopped: takes back the last edits if the other compiler objects to them.
+   */
+  void askOpinion() throws InterruptedException {
+    if (verifier != null) {
+      verifier.askOpinion();
+    }
+  }
+
   /** For a run that was stopped: leaves a best source that fails, and says if it is the same. */
   boolean verify() throws InterruptedException {
     return verifier == null || verifier.verifyResult();

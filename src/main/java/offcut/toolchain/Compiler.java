@@ -55,7 +55,8 @@ public record Compiler(
       DriverJobs itself = new DriverJobs(List.of(command.last().dropping(Flag::isSetting).words()));
       return new Compiler(command, FamilyTable.of(command, ""), itself, runner, timeout);
     }
-    List<Step> steps = List.of(step(command.lead().plus(DriverJobs.FLAG)));
+    // Many stages ask about the same command, and a driver takes as long as a small test.
+    List<Step> steps = List.of(step(command.lead().plus(DriverJobs.FLAG)).cached());
     String output =
         runner.run(new Request(command.fileName(), Source.of(""), steps, timeout)).output();
     return new Compiler(

@@ -22,6 +22,7 @@ import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.TestOracle;
 import offcut.search.BestResult;
+import offcut.search.Search;
 import offcut.search.Tester;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.command.Flag;
@@ -30,6 +31,9 @@ import org.junit.jupiter.api.Test;
 
 class StagesTest {
   private static final Source ORIGINAL = Source.of("one\nneedle\ntwo\nthread\n");
+
+  private static final Shortcuts.Group ACCEPTS_ALL =
+      () -> List.of(candidate -> new Verdict.Reproduces());
 
   private final Fakes.Notes notes = new Fakes.Notes();
   private final Tester tester = new Tester(1, LanguageTable.TEXT::size, event -> {});
@@ -53,7 +57,7 @@ class StagesTest {
   void theVerifierGoesBackAfterAShortcutThatMisleadsAndUsesItNoMore() throws InterruptedException {
     ResultVerifier verifier =
         verifier(Fakes.crashing((arguments, text) -> text.contains("needle")));
-    List<Oracle> acceptsAll = List.of(candidate -> new Verdict.Reproduces());
+    List<Shortcuts.Group> acceptsAll = List.of(ACCEPTS_ALL);
     Source wrong = Source.of("two\n");
     assertTrue(
         verifier
@@ -78,8 +82,7 @@ class StagesTest {
   void theNextShortcutIsUsedAfterOneThatMisleads() throws InterruptedException {
     ResultVerifier verifier =
         verifier(Fakes.crashing((arguments, text) -> text.contains("needle")));
-    List<Oracle> shortcuts =
-        List.of(candidate -> new Verdict.Reproduces(), candidate -> new Verdict.Reproduces());
+    List<Shortcuts.Group> shortcuts = List.of(ACCEPTS_ALL, ACCEPTS_ALL);
     for (String wrong : List.of("two\n", "one\n")) {
       assertTrue(
           verifier
@@ -92,6 +95,30 @@ class StagesTest {
         verifier
             .search(shortcuts, UnaryOperator.identity())
             .tryCandidate("lines", Source.of("3\n"))
+            .reproduces());
+  }
+
+  @Test
+  void theOtherCompilerSeesEveryCandidateOnceItHasObjected() throws InterruptedException {
+    ResultVerifier verifier =
+        verifier(Fakes.crashing((arguments, text) -> text.contains("needle")));
+    Oracle opinion =
+        text -> text.text().contains("thread") ? new Verdict.Reproduces() : new Verdict.Rejected();
+    Source valid = Source.of("needle\nthread\n");
+    Source invalid = Source.of("needle\n");
+    Search search = verifier.search(List.of(), test -> test.and(opinion));
+    search.tryCandidate("lines", valid);
+    assertTrue(verifier.isDue());
+    verifier.run();
+    assertTrue(search.tryCandidate("lines", invalid).reproduces());
+
+    assertFalse(verifier.verifyResult());
+
+    assertEquals(valid.text(), best.source().text());
+    assertFalse(
+        verifier
+            .search(List.of(), test -> test.and(opinion))
+            .tryCandidate("lines", invalid)
             .reproduces());
   }
 

@@ -39,7 +39,7 @@ class FamilyTableTest {
   private static Compiler ask(String line, String output) throws InterruptedException {
     Runner runner =
         request -> {
-          assertTrue(request.steps().get(0).arguments().contains("-###"));
+          assertTrue(request.steps().get(0).lines().get(0).contains("-###"));
           Outcome outcome = new Outcome(Outcome.Ending.ITSELF, 0, "", output, Duration.ZERO, 0);
           return new Observation(List.of(outcome), Optional.empty());
         };

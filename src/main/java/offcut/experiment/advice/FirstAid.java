@@ -12,7 +12,6 @@ import offcut.core.OffcutException;
 import offcut.exec.ParallelExecutor;
 import offcut.experiment.Investigation.Original;
 import offcut.experiment.VariantRunner;
-import offcut.toolchain.Compiler;
 
 /**
  * Looks for a workaround as soon as the failure is confirmed, on the unreduced input and beside the
@@ -50,13 +49,18 @@ public final class FirstAid implements AutoCloseable {
             : Executors.newSingleThreadExecutor(ParallelExecutor.threads("workarounds"));
   }
 
-  public void tryFlags(Compiler compiler) {
-    FlagChanges flags = new FlagChanges(tester, compiler);
-    start(flags::trySuggested);
-    if (isThorough) {
-      start(flags::tryDropping);
-      start(flags::tryLowerLevels);
-    }
+  public void tryFlags() {
+    start(
+        () -> {
+          FlagChanges flags =
+              new FlagChanges(
+                  tester, tester.variants().compiler(tester.command(), tester.original().test()));
+          flags.trySuggested();
+          if (isThorough) {
+            flags.tryDropping();
+            flags.tryLowerLevels();
+          }
+        });
   }
 
   public void tryAt(Location place) {

@@ -11,6 +11,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import offcut.core.Source;
 import offcut.lang.api.Constraints;
+import offcut.lang.c.analysis.OffloadModel;
 import offcut.lang.c.edit.Layout;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.slice.DependencyGraph;
@@ -70,7 +71,9 @@ final class BackgroundParser {
 
   private static Program inPlainLayout(Source source) {
     Program program = new Program(source.apply(Layout.plain(source)), UNKNOWN);
+    // The first cut needs these analyses, and the program keeps them.
     DependencyGraph.of(program);
+    OffloadModel.of(program);
     return program;
   }
 }

@@ -192,16 +192,11 @@ final class Isolator {
                 ? parse(text.get(), failure)
                 : Optional.empty();
         if (program.isPresent()) {
-          String file = failure.compiler().command().fileName();
+          LineMap lines = new LineMap(text.get().text(), failure.compiler().command().fileName());
           Places places =
-              new Places(
-                  program.get(),
-                  new LineMap(text.get().text(), file),
-                  headers.files(),
-                  failure.clues(),
-                  deviceCode);
+              new Places(program.get(), lines, headers.files(), failure.clues(), deviceCode);
           locator.learnFrom(places);
-          locator.follow(text.get().text(), file);
+          locator.follow(text.get().text(), lines);
           if (extract(
               places, Optional.of(headers.frontEnd(view)), failure.test().files(), checked)) {
             return true;
@@ -270,7 +265,8 @@ final class Isolator {
       List<Source> forms = marked.stream().map(form -> form.apply(Layout.plain(form))).toList();
       Optional<Source> taken = amongFiles.tryFirstOf(IncludeInliner.STAGE, forms);
       if (taken.isPresent()) {
-        locator.follow(marked.get(forms.indexOf(taken.get())).text(), "");
+        String text = marked.get(forms.indexOf(taken.get())).text();
+        locator.follow(text, new LineMap(text, ""));
         return took(search);
       }
     }

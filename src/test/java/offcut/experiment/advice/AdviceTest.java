@@ -42,10 +42,10 @@ class AdviceTest {
     Runner runner =
         Runs.runner(
             (request, step) -> {
-              String words = String.join(" ", step.arguments());
+              String words = String.join(" ", step.lines().get(0));
               if (words.contains("-###") || words.contains("--version")) {
                 return Runs.prints(
-                    "COLLECT_GCC " + step.arguments().get(0).replaceAll("\\D", "") + ".1.0");
+                    "COLLECT_GCC " + step.lines().get(0).get(0).replaceAll("\\D", "") + ".1.0");
               }
               return crashes.test(words) ? Runs.SEGFAULT : Runs.OK;
             });

@@ -36,6 +36,7 @@ public final class ValidityCheck {
   private final Set<String> withoutReturn = new HashSet<>();
   private final long missingTypes;
   private final long neverConstant;
+  private final long plainErrors;
   private final Set<String> undeclared;
   private final Set<String> undefined;
   private int endlessRecursions;
@@ -52,6 +53,7 @@ public final class ValidityCheck {
                 .count();
     neverConstant =
         program.functions().filter(function -> isNeverConstant(function, program)).count();
+    plainErrors = new PlainErrors(program).count();
     undeclared = Sets.difference(program.names().undeclared(), ALWAYS_DECLARED);
     undefined = constraints.links() ? undefined(program) : Set.of();
     lacksMain = constraints.links();
@@ -70,6 +72,7 @@ public final class ValidityCheck {
         && base.withoutReturn.containsAll(withoutReturn)
         && missingTypes <= base.missingTypes
         && neverConstant <= base.neverConstant
+        && plainErrors <= base.plainErrors
         && base.undeclared.containsAll(undeclared)
         && base.undefined.containsAll(undefined)
         && endlessRecursions <= base.endlessRecursions

@@ -143,22 +143,23 @@ public final class FunctionExtractor {
               lone(pointedTo.isEmpty() ? others : pointedTo, facts.declaredOnly()),
               TESTS_WHILE_ASKING);
     }
-    if (found.isEmpty()) {
-      first.await();
-      found =
-          excerpts.run(
-              pointedTo.stream()
-                  .flatMap(function -> lone(List.of(function), facts).stream())
-                  .toList(),
-              TESTS_FOR_A_STEP);
+    if (found.isPresent()) {
+      return found;
     }
+    // The answers on the library can come in on the other core, and while the user's code is tried.
+    Optional<Facts.Inquiry> onLibrary = askOnLibrary();
+    first.await();
+    found =
+        excerpts.run(
+            pointedTo.stream()
+                .flatMap(function -> lone(List.of(function), facts).stream())
+                .toList(),
+            TESTS_FOR_A_STEP);
     if (found.isPresent()) {
       return found;
     }
     ask(declarations).await();
-    // The answers on the library can come in while the user's code is tried.
-    Optional<Facts.Inquiry> onLibrary =
-        places.hasDeviceCode() ? Optional.of(ask(outermost(libraryFunctions()))) : Optional.empty();
+    onLibrary = onLibrary.isPresent() ? onLibrary : askOnLibrary();
     List<Excerpt> alone = lone(others, facts);
     List<Excerpt> wider = program.source().hasLibrary() ? ownCode() : List.of();
     // Where the function at fault is known, it needs more around it, and no other is likely to fail
@@ -172,6 +173,13 @@ public final class FunctionExtractor {
     }
     (onLibrary.isPresent() ? onLibrary.get() : ask(outermost(libraryFunctions()))).await();
     return tryLibrary();
+  }
+
+  /** Nothing while the device's code, which shows the library's functions, is still being made. */
+  private Optional<Facts.Inquiry> askOnLibrary() throws InterruptedException {
+    return places.hasDeviceCode()
+        ? Optional.of(ask(outermost(libraryFunctions())))
+        : Optional.empty();
   }
 
   private Optional<ExcerptSearch.Found> tryLibrary() throws InterruptedException {

@@ -146,8 +146,10 @@ public final class PassTable {
               .describedAs("Return a value that was stored through a pointer."),
           fine("call-to-parameter", 0.5, new ReduceOpaqueCalls())
               .describedAs("Replace a function with no body by a parameter."),
-          fine("drop-parameter", 0.3, new DropParameter())
-              .describedAs("Drop a parameter with its arguments."),
+          fine("drop-unused-parameter", 0.9, new DropParameter(/* ofUnused= */ true))
+              .describedAs("Drop a parameter that nothing names, with its arguments."),
+          fine("drop-parameter", 0.2, new DropParameter(/* ofUnused= */ false))
+              .describedAs("Drop any other parameter, and mend its uses."),
           fine("return-void", 0.3, ReduceFunctions::returnVoid)
               .describedAs("Make a return type void."),
           fine("merge-definition", 0.6, ReduceFunctions::mergeDefinition)

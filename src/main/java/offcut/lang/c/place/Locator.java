@@ -74,8 +74,7 @@ public final class Locator {
   }
 
   /** From now on the best source is an edit of a text with line markers. */
-  public void follow(String text, String file) {
-    LineMap lines = new LineMap(text, file);
+  public void follow(String text, LineMap lines) {
     base = text;
     lineAt = offset -> Optional.of(lines.at(offset));
   }

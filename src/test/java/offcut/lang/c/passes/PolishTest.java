@@ -122,7 +122,7 @@ class PolishTest {
         program(
             "struct A { virtual void f(int); }; struct B : A { void f(int) override; }; void g(A *a) { a->f(1); }");
     assertTrue(
-        new DropParameter()
+        new DropParameter(true)
             .edits(program)
             .map(edit -> program.source().apply(edit).text())
             .anyMatch(

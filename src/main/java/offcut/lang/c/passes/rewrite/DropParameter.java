@@ -26,8 +26,11 @@ import offcut.lang.c.syntax.Node;
 /**
  * Drops a parameter, and its argument from every call: {@code void f(int a, int b); f(1, 2);}
  * becomes {@code void f(int b); f(2);}.
+ *
+ * @param ofUnused whether it takes the parameters that nothing names, which can nearly always go
+ *     together, or the others
  */
-public final class DropParameter implements Pass<Program> {
+public record DropParameter(boolean ofUnused) implements Pass<Program> {
   /** The edits of each lambda change every call of an object. */
   private static final int MAX_LAMBDAS = 200;
 
@@ -50,7 +53,7 @@ public final class DropParameter implements Pass<Program> {
   }
 
   /** A virtual function loses a parameter together with the functions that override it. */
-  private static Stream<Edit> ofOverriders(Program program) {
+  private Stream<Edit> ofOverriders(Program program) {
     ListMultimap<String, Entity> byName =
         Multimaps.index(
             program.entities(Role.FUNCTION).filter(Entity::isMember).toList(), Entity::name);
@@ -65,7 +68,7 @@ public final class DropParameter implements Pass<Program> {
   }
 
   /** Overloads, and their calls, are told apart by the number of parameters. */
-  private static Stream<Edit> ofOverloads(List<Entity> entities, Program program) {
+  private Stream<Edit> ofOverloads(List<Entity> entities, Program program) {
     List<FunctionDecl> all =
         entities.stream().flatMap(entity -> CodeEdits.functionsOf(entity).stream()).toList();
     int symbols = entities.stream().mapToInt(entity -> entity.symbols().size()).sum();
@@ -78,7 +81,7 @@ public final class DropParameter implements Pass<Program> {
   }
 
   /** With {@code matchArity}, calls that have another number of arguments are left alone. */
-  private static Stream<Edit> dropEach(
+  private Stream<Edit> dropEach(
       List<FunctionDecl> functions, List<Call> calls, boolean matchArity, Program program) {
     int arity = functions.get(0).parameters().size();
     List<List<Node>> argumentLists =
@@ -91,26 +94,27 @@ public final class DropParameter implements Pass<Program> {
         .flatMap(index -> drop(index, functions, argumentLists, program));
   }
 
-  private static Stream<Edit> drop(
+  private Stream<Edit> drop(
       int index, List<FunctionDecl> functions, List<List<Node>> argumentLists, Program program) {
     List<Node> parameters =
         ListSlots.at(index, false, functions.stream().map(FunctionDecl::parameters));
     List<Node> arguments =
         ListSlots.at(index, ListSlots.isPack(parameters.get(0)), argumentLists.stream());
-    Stream<Node> undeducible = parameters.stream().flatMap(p -> deducedOnlyFrom(p, program));
-    Edit drop = Removal.of(Streams.concat(parameters.stream(), arguments.stream(), undeducible));
-    // In C an empty list says nothing of the parameters, and a pedantic compiler rejects it.
-    if (!program.constraints().cpp()
-        && functions.get(0).parameters().size() == 1
-        && parameters.stream().allMatch(it -> ListSlots.usesOf(it, program).isEmpty())) {
-      return Stream.of(
-          drop, editEach(parameters, it -> Edit.replace(it, "void")).and(Removal.of(arguments)));
-    }
     Optional<Entity> used =
         ListSlots.entitiesOf(parameters, program).filter(p -> !p.uses().isEmpty()).findFirst();
-    return used.isEmpty()
+    if (used.isEmpty() != ofUnused) {
+      return Stream.empty();
+    }
+    Stream<Node> undeducible = parameters.stream().flatMap(p -> deducedOnlyFrom(p, program));
+    Edit drop = Removal.of(Streams.concat(parameters.stream(), arguments.stream(), undeducible));
+    if (used.isPresent()) {
+      return repairsOfUses(used.get(), arguments, program).stream().map(drop::and);
+    }
+    // In C an empty list says nothing of the parameters, and a pedantic compiler rejects it.
+    return program.constraints().cpp() || functions.get(0).parameters().size() > 1
         ? Stream.of(drop)
-        : repairsOfUses(used.get(), arguments, program).stream().map(drop::and);
+        : Stream.of(
+            drop, editEach(parameters, it -> Edit.replace(it, "void")).and(Removal.of(arguments)));
   }
 
   /** The template parameters that only this parameter uses, and that must be dropped with it. */
