@@ -1,5 +1,6 @@
 package offcut.reduce;
 
+import offcut.toolchain.family.UsualFlags;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -231,7 +232,9 @@ public final class CommandReducer {
             flag ->
                 !test.comparesBuilds()
                     || (!flag.is(Role.LEVEL) && (ofReference.contains(flag) || isUnlikely(flag))))
-        .filter(flag -> !flag.is(Role.ACTION) && !Targets.namesGpu(flag));
+        .filter(flag -> !flag.is(Role.ACTION) && !Targets.namesGpu(flag))
+        // A device's link fails first, and the host's would then lack the same symbol.
+        .filter(flag -> !UsualFlags.librariesFor(test.signature()).contains(flag.text()));
   }
 
   /** A flag goes from both builds of a program, so that they stay builds of the same one. */

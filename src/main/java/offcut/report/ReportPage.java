@@ -108,7 +108,7 @@ public final class ReportPage {
       parts.add("It runs beside the files of `deps/`, as in `repro.sh`.");
     }
     if (test.failure().isHang() || test.runsProgram()) {
-      parts.add("Failure: " + Markdown.text(failureIn(reduced.test(), reduced.transcript())) + ".");
+      parts.add("Failure: " + sentenceOn(test, transcript));
     }
     addOutput(transcript.output(), parts);
     if (transcript.expected().isPresent()) {
@@ -146,16 +146,16 @@ public final class ReportPage {
   /** The list at the top of a page: what fails, and then the experiments' lines. */
   private static String summary(
       InterestingnessTest test, Transcript transcript, List<String> opening) {
-    String failure = "**What fails:** " + Markdown.text(failureIn(test, transcript)) + ".";
+    String failure = "**What fails:** " + sentenceOn(test, transcript);
     return Stream.concat(Stream.of(failure), opening.stream())
         .map("- "::concat)
         .collect(joining("\n"));
   }
 
-  private static String failureIn(InterestingnessTest test, Transcript transcript) {
+  private static String sentenceOn(InterestingnessTest test, Transcript transcript) {
     String words = OwnWords.of(test.failure().signature(), transcript.output());
-    return Ascii.truncate(
-        PrivatePaths.hide(words, PrivatePaths.foldersOf(test)), LONGEST_SIGNATURE, "...");
+    String shown = Ascii.truncate( PrivatePaths.hide(words, PrivatePaths.foldersOf(test)), LONGEST_SIGNATURE, "...");
+ return Markdown.text(shown) + (shown.matches("(?s).*[.!?]") ? "" : ".");
   }
 
   private static void addOutput(String output, List<String> parts) {

@@ -146,9 +146,11 @@ public record Diagnosis(
   }
 
   public boolean isSameAs(Diagnosis original) {
-    boolean isOtherLink =
-        linker != original.linker && linker != Linker.UNKNOWN && original.linker != Linker.UNKNOWN;
-    return isSame(signature, original.signature) && addsNoErrorsTo(original) && !isOtherLink;
+    return isSame(signature, original.signature) && addsNoErrorsTo(original) && isOfSameLink(original);
+  }
+
+  private boolean isOfSameLink(Diagnosis other) {
+    return linker == other.linker || linker == Linker.UNKNOWN || other.linker == Linker.UNKNOWN;
   }
 
   private static boolean isSame(Signature one, Signature other) {
@@ -164,7 +166,7 @@ public record Diagnosis(
     }
     // Versions also differ in whether a back end's message is a fatal error or a located one.
     return isSame(loosely(signature), loosely(original.signature))
-        && (!followsErrors || addsNoErrorsTo(original));
+        && (!followsErrors || addsNoErrorsTo(original)) && isOfSameLink(original);
   }
 
   private static boolean startsWithin(Crash one, Crash other) {

@@ -33,6 +33,9 @@ final class CarriedChanges {
   private static final Pattern WORD = Pattern.compile("\\w+");
   private static final Pattern DIRECTIVE = Pattern.compile("#\\s*pragma|!\\$");
   private static final Pattern FIXED_BOUND = Pattern.compile("\\[(?![01]])\\d+]");
+  /** The words that say where a function runs, or where a variable lies. */
+  private static final Pattern SPACE = Pattern.compile("(__)?(global|device|shared|constant|kernel|local)(__)?|extern");
+
   private static final int MOST_FOR_A_CHANGE = 2;
 
   /**
@@ -111,7 +114,7 @@ final class CarriedChanges {
                   it ->
                       it.difference.isLike(wanted)
                           && !it.difference.out.isEmpty()
-                          && !dropsValue(change, wanted))
+                          && !dropsValue(change, wanted) && !breaksProgram(it))
               .sorted(
                   comparingDouble(likeness)
                       .reversed()
@@ -140,6 +143,13 @@ final class CarriedChanges {
                     && !FIXED_BOUND.matcher(change.before()).find());
     return (isOfExpression || difference.out.contains("{"))
         && !DIRECTIVE.matcher(change.before()).find();
+  }
+
+  /** A kernel that is none, data in another memory, and a clause that asks for no teams or threads are of no use either. */
+  private static boolean breaksProgram(Candidate change) {
+    return DIRECTIVE.matcher(change.before).find()
+        ? change.difference.in.contains("0")
+        : change.difference.out.stream().anyMatch(SPACE.asMatchPredicate());
   }
 
   private static String describe(Candidate change, Source source) {

@@ -1,5 +1,6 @@
 package offcut.toolchain.clang;
 
+import com.google.common.base.Ascii;
 import static offcut.toolchain.clang.LlvmBlamer.NO_LIMIT;
 
 import com.google.common.collect.Lists;
@@ -93,7 +94,7 @@ record GapBisection(Trials trials, Command reference) {
       apart = shows.get() ? count : apart;
       level = shows.get() ? level : count;
     }
-    return level < 0 ? Optional.empty() : Optional.of(passes.get(level));
+    return level >= 0 && isInStep(limits, level) ? Optional.of(passes.get(level)) : Optional.empty();
   }
 
   @FunctionalInterface
@@ -106,18 +107,47 @@ record GapBisection(Trials trials, Command reference) {
     return LlvmBlamer.BISECTED.matcher(listing).results().map(found -> found.group(2)).toList();
   }
 
+  /**
+   * Whether the other build takes no more than the one pass at this place, and has none of its own
+   * just after it. Otherwise a gap may only show that one build is ahead.
+   */
+  static boolean isInStep(List<Integer> limits, int pass) {
+    int next = pass + 1;
+    while (next + 1 < limits.size() && limits.get(next).equals(limits.get(pass))) {
+      next++;
+    }
+    return limits.get(next) - limits.get(pass) <= 1;
+  }
+
   /** For each number of one build's passes, the number that takes the other build as far. */
-  static List<Integer> matching(List<String> passes, List<String> others) {
+  static List<Integer> matching(List<String> names, List<String> otherNames) {
+    List<String> passes = names.stream().map(GapBisection::stemOf).toList();
+    List<String> others = otherNames.stream().map(GapBisection::stemOf).toList();
     List<Integer> limits = new ArrayList<>(List.of(0));
     int reached = 0;
+    int unmatched = 0;
     for (int i = 0; i < passes.size(); i++) {
       int skipped = near(others, reached).indexOf(passes.get(i));
       // A pass of the same name further on is another run of it, if the other's next comes sooner.
       int sooner = reached < others.size() ? near(passes, i).indexOf(others.get(reached)) : -1;
-      reached += skipped < 0 || (sooner >= 0 && sooner < skipped) ? 0 : skipped + 1;
+      if (skipped < 0 || (sooner >= 0 && sooner < skipped)) {
+        unmatched++;
+      } else {
+        // As many unmatched passes on each side are the same ones under other names.
+        for (int renamed = 1; unmatched == skipped && renamed <= skipped; renamed++) {
+          limits.set(i - skipped + renamed, reached + renamed);
+        }
+        reached += skipped + 1;
+        unmatched = 0;
+      }
       limits.add(i + 1 == passes.size() ? others.size() : reached);
     }
     return limits;
+  }
+
+  /** LLVM 22 prints {@code slp-vectorizer} where earlier versions print {@code SLPVectorizerPass}. */
+  private static String stemOf(String pass) {
+    return Ascii.toLowerCase(pass).replaceAll("pass$|[^a-z\\d]", "");
   }
 
   private static List<String> near(List<String> passes, int from) {

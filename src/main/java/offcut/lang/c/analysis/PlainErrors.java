@@ -33,7 +33,7 @@ record PlainErrors(Program program) {
         + DirectiveRegion.all(program).stream().filter(PlainErrors::lacksItsLoop).count()
         + program.nodes(Kind.CLAUSE).filter(PlainErrors::lacksOperator).count()
         + program.functions().filter(PlainErrors::isKernelWithValue).count()
-        + program.nodes(Kind.LITERAL).filter(PlainErrors::isForbiddenZero).count();
+        + program.nodes(Kind.LITERAL).filter(PlainErrors::isMisplaced).count();
   }
 
   private boolean isIllTyped(Node node) {
@@ -49,8 +49,9 @@ record PlainErrors(Program program) {
     }
     if (node.is(Kind.SUBSCRIPT)) {
       // A subscript may have its pointer in the brackets.
-      return left.get() == 0
-          && node.last().children().stream().anyMatch(it -> depthOf(it).equals(left));
+      return node.last().children().stream()
+          .flatMap(index -> depthOf(index).stream())
+          .anyMatch(depth -> (depth == 0) == (left.get() == 0));
     }
     Optional<Integer> right = depthOf(node.last());
     if (right.isEmpty()) {
@@ -139,9 +140,14 @@ record PlainErrors(Program program) {
         && !function.declaration().attributes("global").isEmpty();
   }
 
-  /** No standard allows 0 as a divisor or as an array's bound. */
-  private static boolean isForbiddenZero(Node literal) {
-    return literal.startsWith("0")
-        && (literal.parent().is(Kind.DIMENSION) || literal.word(-1).matches("[/%]=?"));
+  /** No standard allows a change of a literal, or 0 as a divisor or as an array's bound. */
+private static boolean isMisplaced(Node literal) {
+Node parent = literal.parent();
+if (literal.startsWith("this")) {
+return false;
+}
+return (parent.is(Kind.ASSIGNMENT, Kind.POSTFIX) && parent.first().equals(literal))
+|| (parent.is(Kind.UNARY) && parent.word(0).matches("\\+\\+|--"))
+|| (literal.startsWith("0") && (parent.is(Kind.DIMENSION) || literal.word(-1).matches("[/%]=?")));
   }
 }

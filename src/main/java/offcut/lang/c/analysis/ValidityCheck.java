@@ -1,5 +1,7 @@
 package offcut.lang.c.analysis;
 
+import offcut.lang.c.types.Meanings;
+import java.util.List;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -52,7 +54,7 @@ public final class ValidityCheck {
                 .filter(type -> type.size() == 1 && COMPLEX.contains(type.word(0)))
                 .count();
     neverConstant =
-        program.functions().filter(function -> isNeverConstant(function, program)).count();
+        program.functions().filter(function -> isNeverConstant(function, program, new HashSet<>())).count();
     plainErrors = new PlainErrors(program).count();
     undeclared = Sets.difference(program.names().undeclared(), ALWAYS_DECLARED);
     undefined = constraints.links() ? undefined(program) : Set.of();
@@ -95,42 +97,50 @@ public final class ValidityCheck {
   }
 
   /**
-   * Whether a {@code constexpr} function always calls one that is not. That is invalid, but in a
-   * template no compiler says so.
+   * Whether a {@code constexpr} function always calls one that is never constant. That is invalid,
+   * but in a template no compiler says so.
    */
-  private static boolean isNeverConstant(FunctionDecl function, Program program) {
-    if (!function.declaration().isAnyOf("constexpr") || function.body().isEmpty()) {
+  private static boolean isNeverConstant(FunctionDecl function, Program program, Set<Node> seen) {
+    if (!function.declaration().isAnyOf("constexpr") || function.body().isEmpty() || !seen.add(function.node())) {
       return false;
     }
-    return function.body().get().children().stream()
-        .flatMap(ValidityCheck::alwaysRun)
-        .takeWhile(
-            statement ->
-                statement.is(Kind.EXPRESSION_STATEMENT, Kind.DECLARATION, Kind.RETURN_STATEMENT))
-        .filter(
-            statement ->
-                statement.subtree().noneMatch(node -> node.is(Kind.CONDITIONAL, Kind.LAMBDA)))
-        .flatMap(statement -> statement.subtree(Kind.CALL))
-        .flatMap(call -> program.names().meaning(call.first()).stream())
-        .anyMatch(
-            callee ->
-                callee.role() == Role.FUNCTION
-                    && callee.symbols().stream()
-                        .noneMatch(it -> it.declaration().isAnyOf("constexpr", "consteval")));
+    return alwaysRun(function.body().get())
+        .takeWhile(part -> !part.kind().isStatement() || part.is(Kind.EXPRESSION_STATEMENT, Kind.RETURN_STATEMENT))
+        .filter(part -> part.subtree().noneMatch(node -> node.is(Kind.CONDITIONAL, Kind.LAMBDA) || node.wordAfter().matches("&&|\\|\\|")))
+        .flatMap(part -> part.subtree(Kind.CALL))
+        .anyMatch(call -> callsNonConstant(call.first(), program, seen));
+  }
+
+  /** The callee may be an address, which stands in for a function that a link would miss. */
+  private static boolean callsNonConstant(Node callee, Program program, Set<Node> seen) {
+    if (callee.is(Kind.PARENTHESES)) {
+      return callee.has(Kind.CAST);
+    }
+    List<Entity> meanings = new Meanings(program).of(callee);
+    return !meanings.isEmpty()
+        && meanings.stream()
+            .flatMap(entity -> entity.symbols().stream())
+            .allMatch(
+                it ->
+                    it.role() == Role.FUNCTION
+                        && (!it.declaration().isAnyOf("constexpr", "consteval")
+                            || it.function().filter(own -> isNeverConstant(own, program, seen)).isPresent()));
   }
 
   /**
-   * A statement, or the parts of it that run in any case: those of a block, or of {@code if (1)}.
+   * The parts of a statement that run in any case: those of a block, the condition of an {@code
+   * if}, and its branch if that condition is a constant that holds.
    */
   private static Stream<Node> alwaysRun(Node statement) {
     if (statement.is(Kind.BLOCK)) {
       return statement.children().stream().flatMap(ValidityCheck::alwaysRun);
     }
-    return statement.is(Kind.IF_STATEMENT)
-            && statement.word(2).matches("[1-9]\\d*|true")
-            && statement.word(3).equals(")")
+    if (!statement.is(Kind.IF_STATEMENT)) {
+      return Stream.of(statement);
+    }
+    return statement.first().spelling().matches("\\( ([1-9]\\d*|true|! 0|! false) \\)")
         ? alwaysRun(statement.children().get(1))
-        : Stream.of(statement);
+        : Stream.of(statement.first(), statement);
   }
 
   /** Preprocessor lines other than pragmas are always opaque, which is no error. */

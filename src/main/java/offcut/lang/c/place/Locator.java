@@ -1,5 +1,6 @@
 package offcut.lang.c.place;
 
+import java.util.OptionalInt;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Comparator;
@@ -34,6 +35,11 @@ public final class Locator {
       Tokens.words("{ } ( ) ; , \n # pragma omp acc target");
 
   private static final int MOST_MENTIONS = 20;
+
+  /** A built-in function's call has few tokens, but a result that keeps one seldom fails without it. */
+  private static final Pattern BUILT_IN = Pattern.compile("__(builtin|atomic|c11|sync|hip|nv)\\w+");
+
+  private static final int BUILT_IN_WEIGHT = 5;
 
   /**
    * A result with no function's body has its fault at file scope, wherever the evidence pointed.
@@ -94,16 +100,16 @@ public final class Locator {
         new Tokens(base.isEmpty() || result.text().length() > LONGEST_RESULT ? "" : result.text());
     for (int i = 0; i < tokens.count(); i++) {
       String word = tokens.spelling(i);
-      // An edit that moves code writes it anew, but a name that the text has only once tells its
-      // line.
-      int only =
-          tokens.isIdentifier(i) && base.indexOf(word) == base.lastIndexOf(word)
-              ? base.indexOf(word)
-              : -1;
       keepsItsName |= isExact && tokens.isIdentifier(i) && isOwnOfPlace(word);
-      int offset = result.originalOffset(tokens.start(i)).orElse(only);
-      if (!SAYS_NOTHING.contains(word) && base.startsWith(word, offset)) {
-        lineAt.apply(offset).flatMap(this::locationOf).ifPresent(kept::add);
+      OptionalInt offset = result.originalOffset(tokens.start(i));
+      // An edit that moves code writes it anew, but a name that the text has on one line only tells that line.
+      List<Optional<Location>> lines =
+          offset.isPresent() && base.startsWith(word, offset.getAsInt())
+              ? List.of(lineAt.apply(offset.getAsInt()).flatMap(this::locationOf))
+              : tokens.isIdentifier(i) ? mentionsOf(word).stream().distinct().toList() : List.of();
+      if (!SAYS_NOTHING.contains(word) && lines.size() == 1) {
+        int weight = BUILT_IN.matcher(word).matches() && tokens.spelling(i + 1).equals("(") ? BUILT_IN_WEIGHT : 1;
+        lines.get(0).ifPresent(line -> kept.add(line, weight));
       }
     }
     boolean isConfirmed = keepsItsName || (isExact && location.filter(kept::contains).isPresent());
@@ -133,17 +139,20 @@ public final class Locator {
 
   /** Whether a name stands first on the line of the place, and in no other function. */
   private boolean isOwnOfPlace(String name) {
-    List<Optional<Location>> places =
-        Pattern.compile("\\b" + Pattern.quote(name) + "\\b")
-            .matcher(base)
-            .results()
-            .limit(MOST_MENTIONS)
-            .map(found -> lineAt.apply(found.start()).flatMap(this::locationOf))
-            .toList();
-    return location.isPresent()
+    List<Optional<Location>> places = mentionsOf(name);
+return location.isPresent()
         && places.indexOf(location) == 0
         && places.stream()
             .allMatch(it -> it.map(Location::function).equals(location.map(Location::function)));
+  }
+
+  private List<Optional<Location>> mentionsOf(String name) {
+    return Pattern.compile("\\b" + Pattern.quote(name) + "\\b")
+        .matcher(base)
+        .results()
+        .limit(MOST_MENTIONS)
+        .map(found -> lineAt.apply(found.start()).flatMap(this::locationOf))
+        .toList();
   }
 
   private Optional<Location> locationOf(SourceLine line) {

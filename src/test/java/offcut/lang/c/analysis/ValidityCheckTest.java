@@ -38,6 +38,10 @@ class ValidityCheckTest {
       void f(long *p) { *p = *p; }                | void f(long *p) { p = *p; }
       struct S { int a; } s; int i = s.a;         | int s; struct S { int a; }; int i = s.a;
       int a[1];                                   | int a[0];
+      void f(int i) { ++i; }                      | void f() { ++0; }
+      void f(int *p, int i) { p[i]; }             | void f(int *p) { p[p]; }
+      void g(); constexpr void f(int a) { if (!a) g(); } | void g(); constexpr void f() { if (!0) g(); }
+      void g(); constexpr void f() { g(); } constexpr void h(int a) { if (a) f(); } | void g(); constexpr void f() { g(); } constexpr void h() { f(); }
       int f(int a) { return a % 2; }              | int f(int a) { return a % 0; }
       __global__ void k(int *p) { *p = 1; }       | __global__ int k() { return 1; }
       """)
