@@ -79,4 +79,12 @@ public interface FailureKind {
   default InterestingnessTest forCuts(InterestingnessTest test) {
     return test;
   }
+
+  /**
+   * For a noisy figure, a test that asks for less than the search has, and for more than a result
+   * must show. An edit that leaves the figure as it is passes it every time.
+   */
+  default Optional<InterestingnessTest> forTidying(InterestingnessTest test) {
+    return Optional.empty();
+  }
 }

@@ -1,6 +1,5 @@
 package offcut.reduce;
 
-import offcut.toolchain.family.UsualFlags;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -31,6 +30,7 @@ import offcut.toolchain.command.Steps;
 import offcut.toolchain.command.Targets;
 import offcut.toolchain.family.Driver;
 import offcut.toolchain.family.Portability;
+import offcut.toolchain.family.UsualFlags;
 
 /** Drops the flags that the failure does not need, and makes the command portable. */
 public final class CommandReducer {

@@ -16,6 +16,7 @@ import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.ProgramCheck;
 import offcut.oracle.SecondOpinion;
+import offcut.oracle.TestOracle;
 import offcut.search.Search;
 import offcut.toolchain.Compiler;
 
@@ -37,12 +38,20 @@ public record SourceReducer(
     Optional<ValidResults> validity) {
   private static final String REPAIR = "repair";
 
+  /** The passes that succeed this often are those that seldom change the code that is emitted. */
+  private static final double PRIOR_OF_TIDYING = 0.8;
+
   public void run(InterestingnessTest test, Constraints constraints) throws InterruptedException {
     boolean isDone = false;
     while (!isDone && !verifier.isSmallEnough()) {
       try {
         Search search = cutCoarsely(test, constraints);
+        Optional<InterestingnessTest> lenient = test.failure().kind().forTidying(test);
+        lenient.ifPresent(any -> search.giveUpOnStall());
         reducer.reduce(search, constraints);
+        if (lenient.isPresent()) {
+          tidy(search, new TestOracle(lenient.get(), runner), constraints);
+        }
         if (repair(search)) {
           reducer.reduce(search, constraints);
         }
@@ -90,6 +99,15 @@ public record SourceReducer(
       }
     }
     return search;
+  }
+
+  /** Removes the unused code that noise has kept. A candidate could pass once by chance. */
+  private void tidy(Search search, Oracle lenient, Constraints constraints)
+      throws InterruptedException {
+    Search tidying = search.under(lenient.and(lenient).and(alsoRequired));
+    tidying.keepToPassesWith(PRIOR_OF_TIDYING);
+    tidying.giveUpOnStall();
+    reducer.reduce(tidying, constraints);
   }
 
   /** Whether the files may hold text that the language's passes do not understand. */

@@ -154,8 +154,10 @@ public final class ReportPage {
 
   private static String sentenceOn(InterestingnessTest test, Transcript transcript) {
     String words = OwnWords.of(test.failure().signature(), transcript.output());
-    String shown = Ascii.truncate( PrivatePaths.hide(words, PrivatePaths.foldersOf(test)), LONGEST_SIGNATURE, "...");
- return Markdown.text(shown) + (shown.matches("(?s).*[.!?]") ? "" : ".");
+    String shown =
+        Ascii.truncate(
+            PrivatePaths.hide(words, PrivatePaths.foldersOf(test)), LONGEST_SIGNATURE, "...");
+    return Markdown.text(shown) + (shown.matches("(?s).*[.!?]") ? "" : ".");
   }
 
   private static void addOutput(String output, List<String> parts) {

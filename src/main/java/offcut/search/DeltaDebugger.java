@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import offcut.core.Proposal;
 import offcut.core.Size;
@@ -98,13 +99,14 @@ final class DeltaDebugger {
     queue = plan();
   }
 
-  /** Runs until no edit is left, or {@code patience} tests in a row have failed. */
-  void run(Checkpoint checkpoint, int patience) throws InterruptedException {
+  /** Runs until no edit is left, {@code patience} tests in a row have failed, or it has stalled. */
+  void run(Checkpoint checkpoint, int patience, BooleanSupplier hasStalled)
+      throws InterruptedException {
     int lookAhead = tester.jobs() + tester.jobs() / 2;
     while (true) {
       // Before a checkpoint, the running tests are left to end.
       boolean hasRoom = running.size() < lookAhead && (running.isEmpty() || !checkpoint.isDue());
-      if (hasRoom && failuresInARow < patience && startMore()) {
+      if (hasRoom && failuresInARow < patience && !hasStalled.getAsBoolean() && startMore()) {
         continue;
       }
       if (running.isEmpty()) {

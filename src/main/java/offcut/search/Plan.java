@@ -23,4 +23,8 @@ public record Plan(List<Proposal> proposals, Predicate<Source> admissible) {
   public interface Planner {
     Plan plan(Source source);
   }
+
+  Plan withPriorsFrom(double least) {
+    return new Plan(proposals.stream().filter(edit -> edit.prior() >= least).toList(), admissible);
+  }
 }

@@ -1,5 +1,6 @@
 package offcut.search;
 
+import com.google.common.base.Ticker;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.hash.HashCode;
@@ -30,6 +31,8 @@ public final class Search {
   private final Checkpoint checkpoint;
   private final Predicate<Source> keepsLines;
   private final SearchMemory memory;
+  private Optional<Stall> stall = Optional.empty();
+  private double leastPrior;
 
   public Search(Tester tester, Oracle oracle, BestResult best) {
     this(tester, oracle, best, Checkpoint.NONE);
@@ -160,9 +163,25 @@ public final class Search {
   /** The same, giving up after {@code patience} failed tests in a row. */
   public boolean minimise(Plan.Planner planner, int patience) throws InterruptedException {
     Size before = size();
-    Plan.Planner keeping = source -> planner.plan(source).requiring(keepsLines);
-    new DeltaDebugger(tester, this::start, best, memory, keeping).run(checkpoint, patience);
+    Plan.Planner keeping =
+        source -> planner.plan(source).requiring(keepsLines).withPriorsFrom(leastPrior);
+    new DeltaDebugger(tester, this::start, best, memory, keeping)
+        .run(checkpoint, patience, this::hasStalled);
     return size().isBelow(before);
+  }
+
+  /** From now on, no more edits are tried once many tests have gained little. */
+  public void giveUpOnStall() {
+    stall = Optional.of(new Stall(Ticker.systemTicker()));
+  }
+
+  private boolean hasStalled() {
+    return stall.filter(it -> it.isReached(tester.tests(), size().tokens())).isPresent();
+  }
+
+  /** From now on, only the passes are run whose edits succeed at least this often. */
+  public void keepToPassesWith(double prior) {
+    leastPrior = prior;
   }
 
   /** From now on, a pass's rewrites are left out while it fails far more often than expected. */
@@ -210,7 +229,7 @@ public final class Search {
    */
   public boolean tryDetour(String pass, Source start, Plan.Planner planner, int patience)
       throws InterruptedException {
-    if (!test(pass, start).reproduces()) {
+    if (hasStalled() || leastPrior > 0 || !test(pass, start).reproduces()) {
       return false;
     }
     Search detour =

@@ -146,7 +146,9 @@ public record Diagnosis(
   }
 
   public boolean isSameAs(Diagnosis original) {
-    return isSame(signature, original.signature) && addsNoErrorsTo(original) && isOfSameLink(original);
+    return isSame(signature, original.signature)
+        && addsNoErrorsTo(original)
+        && isOfSameLink(original);
   }
 
   private boolean isOfSameLink(Diagnosis other) {
@@ -166,7 +168,8 @@ public record Diagnosis(
     }
     // Versions also differ in whether a back end's message is a fatal error or a located one.
     return isSame(loosely(signature), loosely(original.signature))
-        && (!followsErrors || addsNoErrorsTo(original)) && isOfSameLink(original);
+        && (!followsErrors || addsNoErrorsTo(original))
+        && isOfSameLink(original);
   }
 
   private static boolean startsWithin(Crash one, Crash other) {

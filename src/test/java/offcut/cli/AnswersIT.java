@@ -312,16 +312,20 @@ class AnswersIT {
     Offcut.Run run =
         offcut.run(
             "-o out --no-report --only drop-directive,delete-statement -- gcc-12 -fopenmp -foffload-options=-misa=sm_75 a.c b.c");
-assertEquals(0, run.status(), run.err());
-assertTrue(offcut.read("out/reduced.c").contains("#pragma omp target"), run.out());
-}
+    assertEquals(0, run.status(), run.err());
+    assertTrue(offcut.read("out/reduced.c").contains("#pragma omp target"), run.out());
+  }
 
-@Test
-void theHostKeepsTheLibraryThatTheDeviceLacks() throws Exception {
-  offcut.write("a.c", "double erfc(double);\nint main(int n, char **v) {\n#pragma omp target map(n)\nn = erfc(n);\n}\n");
-  String report = reportOf(QUICK + "--compilers gcc-12 -- gcc-12 -fopenmp -foffload-options=-misa=sm_75 a.c -lm");
-  assertTrue(report.contains("| offload off | **passes** |"), report);
-}
+  @Test
+  void theHostKeepsTheLibraryThatTheDeviceLacks() throws Exception {
+    offcut.write(
+        "a.c",
+        "double erfc(double);\nint main(int n, char **v) {\n#pragma omp target map(n)\nn = erfc(n);\n}\n");
+    String report =
+        reportOf(
+            QUICK + "--compilers gcc-12 -- gcc-12 -fopenmp -foffload-options=-misa=sm_75 a.c -lm");
+    assertTrue(report.contains("| offload off | **passes** |"), report);
+  }
 
   @Test
   void relocatableCodeIsNoWorkaroundForAnErrorThatItOnlyPutsOff() throws Exception {

@@ -1,9 +1,12 @@
 package offcut.detect.kind;
 
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import offcut.core.Oracle;
+import offcut.core.Verdict;
 import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
@@ -21,17 +24,14 @@ final class GapShortcuts {
   /** The script takes each new file that is not hidden for a build's output. */
   private static final String HIDDEN_OUTPUT = ".offcut-built";
 
-  /**
-   * The passes ask for this much more of a noisy figure, so that their result is still worse later.
-   */
-  private static final double MARGIN = 1.4;
+  private static final Duration SHORT = Duration.ofSeconds(2);
 
   private GapShortcuts() {}
 
   /** The fastest first. All but the last reject invalid code. */
-  static List<Oracle> of(InterestingnessTest usual, Compiler compiler, Runner runner)
+  static List<Oracle> of(InterestingnessTest test, Compiler compiler, Runner runner)
       throws InterruptedException {
-    InterestingnessTest test = Worse.widened(usual, MARGIN);
+
     Signature.Gap gap = (Signature.Gap) test.failure().signature();
     Command strict =
         compiler.command().plus(compiler.family().fastTests().strictFlags(compiler.command()));
@@ -52,8 +52,20 @@ final class GapShortcuts {
     }
     oracles.add(new TestOracle(test.compiling(strict), runner));
     oracles.add(new TestOracle(test, runner));
-    // Among many candidates, some show a noisy gap once by chance.
-    return gap.isOfCompile() ? oracles.stream().map(one -> one.and(one)).toList() : oracles;
+    return gap.isOfCompile() ? oracles.stream().map(GapShortcuts::twiceIfShort).toList() : oracles;
+  }
+
+  /**
+   * Among many short compiles, some show a noisy gap once by chance. A long one evens noise out.
+   */
+  private static Oracle twiceIfShort(Oracle test) {
+    return candidate -> {
+      Stopwatch clock = Stopwatch.createStarted();
+      Verdict first = test.test(candidate);
+      return first.reproduces() && clock.elapsed().compareTo(SHORT) < 0
+          ? test.test(candidate)
+          : first;
+    };
   }
 
   /** The worse build's only job in a fork, and then the script on what that has made. */

@@ -34,8 +34,10 @@ import offcut.toolchain.message.Signature;
 public record Worse(String name) implements FailureKind {
   public static final String SCRIPT = "offcut-worse.pl";
 
-  /** The first cuts ask for this much more of a noisy figure, which is more than the passes do. */
-  private static final double MARGIN_OF_CUTS = 1.75;
+  // Each stage asks for less of a noisy figure than the one before, which may have passed by luck.
+  private static final double MARGIN_OF_CUTS = 2;
+  private static final double MARGIN_OF_PASSES = 1.7;
+  private static final double MARGIN_OF_TIDYING = 1.3;
 
   private static final Pattern FIGURES =
       Pattern.compile(
@@ -156,7 +158,7 @@ public record Worse(String name) implements FailureKind {
   @Override
   public List<Oracle> ownShortcuts(InterestingnessTest test, Compiler compiler, Runner runner)
       throws InterruptedException {
-    return GapShortcuts.of(test, compiler, runner);
+    return GapShortcuts.of(widened(test, MARGIN_OF_PASSES), compiler, runner);
   }
 
   @Override
@@ -164,14 +166,20 @@ public record Worse(String name) implements FailureKind {
     return widened(test, MARGIN_OF_CUTS);
   }
 
+  @Override
+  public Optional<InterestingnessTest> forTidying(InterestingnessTest test) {
+    return Optional.of(widened(test, MARGIN_OF_TIDYING)).filter(wider -> !wider.equals(test));
+  }
+
   /**
    * The test for a gap in time or memory that is larger by a factor. Other figures have no noise.
    */
-  static InterestingnessTest widened(InterestingnessTest test, double factor) {
+  private static InterestingnessTest widened(InterestingnessTest test, double factor) {
     Signature.Gap gap = (Signature.Gap) test.failure().signature();
+    // The usual ratio is half of the original's, so twice that could not be had.
+    double ratio = 1 + (gap.ratio() - 1) * Math.cbrt(factor);
     Signature.Gap wider =
-        new Signature.Gap(
-            gap.measure(), gap.kernel(), 1 + (gap.ratio() - 1) * factor, gap.difference() * factor);
+        new Signature.Gap(gap.measure(), gap.kernel(), ratio, gap.difference() * factor);
     return gap.isOfCompile() ? test.expecting(failure(wider), test.timeout()) : test;
   }
 }

@@ -33,8 +33,10 @@ final class CarriedChanges {
   private static final Pattern WORD = Pattern.compile("\\w+");
   private static final Pattern DIRECTIVE = Pattern.compile("#\\s*pragma|!\\$");
   private static final Pattern FIXED_BOUND = Pattern.compile("\\[(?![01]])\\d+]");
+
   /** The words that say where a function runs, or where a variable lies. */
-  private static final Pattern SPACE = Pattern.compile("(__)?(global|device|shared|constant|kernel|local)(__)?|extern");
+  private static final Pattern SPACE =
+      Pattern.compile("(__)?(global|device|shared|constant|kernel|local)(__)?|extern");
 
   private static final int MOST_FOR_A_CHANGE = 2;
 
@@ -114,7 +116,8 @@ final class CarriedChanges {
                   it ->
                       it.difference.isLike(wanted)
                           && !it.difference.out.isEmpty()
-                          && !dropsValue(change, wanted) && !breaksProgram(it))
+                          && !dropsValue(change, wanted)
+                          && !breaksProgram(it))
               .sorted(
                   comparingDouble(likeness)
                       .reversed()
@@ -145,7 +148,10 @@ final class CarriedChanges {
         && !DIRECTIVE.matcher(change.before()).find();
   }
 
-  /** A kernel that is none, data in another memory, and a clause that asks for no teams or threads are of no use either. */
+  /**
+   * A kernel that is none, data in another memory, and a clause that asks for no teams or threads
+   * are of no use either.
+   */
   private static boolean breaksProgram(Candidate change) {
     return DIRECTIVE.matcher(change.before).find()
         ? change.difference.in.contains("0")

@@ -75,7 +75,8 @@ public final class Workarounds implements Experiment {
     }
     investigation.executor().map(tries, IoSupplier::get);
     flags.tryDropping();
-    if (!list.hasHarmless()) { flags.tryDroppingMacros();
+    if (!list.hasHarmless()) {
+      flags.tryDroppingMacros();
     }
     boolean hadTime = !list.all().isEmpty() || investigation.budget().allows("some workarounds");
     return section(

@@ -1,8 +1,8 @@
 package offcut.toolchain.clang;
 
-import com.google.common.base.Ascii;
 import static offcut.toolchain.clang.LlvmBlamer.NO_LIMIT;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,7 +94,9 @@ record GapBisection(Trials trials, Command reference) {
       apart = shows.get() ? count : apart;
       level = shows.get() ? level : count;
     }
-    return level >= 0 && isInStep(limits, level) ? Optional.of(passes.get(level)) : Optional.empty();
+    return level >= 0 && isInStep(limits, level)
+        ? Optional.of(passes.get(level))
+        : Optional.empty();
   }
 
   @FunctionalInterface
@@ -145,7 +147,9 @@ record GapBisection(Trials trials, Command reference) {
     return limits;
   }
 
-  /** LLVM 22 prints {@code slp-vectorizer} where earlier versions print {@code SLPVectorizerPass}. */
+  /**
+   * LLVM 22 prints {@code slp-vectorizer} where earlier versions print {@code SLPVectorizerPass}.
+   */
   private static String stemOf(String pass) {
     return Ascii.toLowerCase(pass).replaceAll("pass$|[^a-z\\d]", "");
   }

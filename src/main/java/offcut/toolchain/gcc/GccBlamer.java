@@ -67,7 +67,10 @@ public final class GccBlamer implements Blamer {
     // No pass was running, so it is before the first, or in the writing of the output.
     String last = onDevice ? "" : lastDumped(trials);
     boolean isEarly = !onDevice && (last.isEmpty() || LOWERS.matcher(last).matches());
-    boolean isGimplifying = isEarly && !last.startsWith("tree-omp") && trials.compile(List.of("-fsyntax-only")).succeeded();
+    boolean isGimplifying =
+        isEarly
+            && !last.startsWith("tree-omp")
+            && trials.compile(List.of("-fsyntax-only")).succeeded();
     return Blame.of(
         onDevice,
         isEarly ? Blame.Stage.FRONT_END : Blame.Stage.BACK_END,

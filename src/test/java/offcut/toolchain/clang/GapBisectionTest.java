@@ -1,9 +1,9 @@
 package offcut.toolchain.clang;
 
-import java.util.stream.IntStream;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import offcut.core.Text;
 import org.junit.jupiter.api.Test;
 
@@ -11,7 +11,9 @@ class GapBisectionTest {
   @Test
   void twoPipelinesAreMatchedAcrossAddedAndDroppedPasses() {
     assertEquals(
-        List.of(0, 1, 1, 4, 6), GapBisection.matching(Text.words("sroa new gvn dce"), Text.words("sroa old older gvn dce last")));
+        List.of(0, 1, 1, 4, 6),
+        GapBisection.matching(
+            Text.words("sroa new gvn dce"), Text.words("sroa old older gvn dce last")));
   }
 
   @Test
@@ -20,7 +22,6 @@ class GapBisectionTest {
         List.of(0, 0, 1, 2, 3, 4),
         GapBisection.matching(Text.words("cse a b c cse"), Text.words("a b c cse")));
   }
-
 
   @Test
   void aPassIsKnownUnderTheNamesOfBothVersions() {

@@ -141,13 +141,14 @@ record PlainErrors(Program program) {
   }
 
   /** No standard allows a change of a literal, or 0 as a divisor or as an array's bound. */
-private static boolean isMisplaced(Node literal) {
-Node parent = literal.parent();
-if (literal.startsWith("this")) {
-return false;
-}
-return (parent.is(Kind.ASSIGNMENT, Kind.POSTFIX) && parent.first().equals(literal))
-|| (parent.is(Kind.UNARY) && parent.word(0).matches("\\+\\+|--"))
-|| (literal.startsWith("0") && (parent.is(Kind.DIMENSION) || literal.word(-1).matches("[/%]=?")));
+  private static boolean isMisplaced(Node literal) {
+    Node parent = literal.parent();
+    if (literal.startsWith("this")) {
+      return false;
+    }
+    return (parent.is(Kind.ASSIGNMENT, Kind.POSTFIX) && parent.first().equals(literal))
+        || (parent.is(Kind.UNARY) && parent.word(0).matches("\\+\\+|--"))
+        || (literal.startsWith("0")
+            && (parent.is(Kind.DIMENSION) || literal.word(-1).matches("[/%]=?")));
   }
 }

@@ -1,12 +1,11 @@
 package offcut.lang.c.analysis;
 
-import offcut.lang.c.types.Meanings;
-import java.util.List;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -20,6 +19,7 @@ import offcut.lang.c.names.Symbol;
 import offcut.lang.c.syntax.Kind;
 import offcut.lang.c.syntax.Node;
 import offcut.lang.c.syntax.Tokens;
+import offcut.lang.c.types.Meanings;
 
 /**
  * The errors in a program that can be found without a compiler. A candidate that has an error which
@@ -54,7 +54,10 @@ public final class ValidityCheck {
                 .filter(type -> type.size() == 1 && COMPLEX.contains(type.word(0)))
                 .count();
     neverConstant =
-        program.functions().filter(function -> isNeverConstant(function, program, new HashSet<>())).count();
+        program
+            .functions()
+            .filter(function -> isNeverConstant(function, program, new HashSet<>()))
+            .count();
     plainErrors = new PlainErrors(program).count();
     undeclared = Sets.difference(program.names().undeclared(), ALWAYS_DECLARED);
     undefined = constraints.links() ? undefined(program) : Set.of();
@@ -101,12 +104,23 @@ public final class ValidityCheck {
    * but in a template no compiler says so.
    */
   private static boolean isNeverConstant(FunctionDecl function, Program program, Set<Node> seen) {
-    if (!function.declaration().isAnyOf("constexpr") || function.body().isEmpty() || !seen.add(function.node())) {
+    if (!function.declaration().isAnyOf("constexpr")
+        || function.body().isEmpty()
+        || !seen.add(function.node())) {
       return false;
     }
     return alwaysRun(function.body().get())
-        .takeWhile(part -> !part.kind().isStatement() || part.is(Kind.EXPRESSION_STATEMENT, Kind.RETURN_STATEMENT))
-        .filter(part -> part.subtree().noneMatch(node -> node.is(Kind.CONDITIONAL, Kind.LAMBDA) || node.wordAfter().matches("&&|\\|\\|")))
+        .takeWhile(
+            part ->
+                !part.kind().isStatement()
+                    || part.is(Kind.EXPRESSION_STATEMENT, Kind.RETURN_STATEMENT))
+        .filter(
+            part ->
+                part.subtree()
+                    .noneMatch(
+                        node ->
+                            node.is(Kind.CONDITIONAL, Kind.LAMBDA)
+                                || node.wordAfter().matches("&&|\\|\\|")))
         .flatMap(part -> part.subtree(Kind.CALL))
         .anyMatch(call -> callsNonConstant(call.first(), program, seen));
   }
@@ -124,7 +138,9 @@ public final class ValidityCheck {
                 it ->
                     it.role() == Role.FUNCTION
                         && (!it.declaration().isAnyOf("constexpr", "consteval")
-                            || it.function().filter(own -> isNeverConstant(own, program, seen)).isPresent()));
+                            || it.function()
+                                .filter(own -> isNeverConstant(own, program, seen))
+                                .isPresent()));
   }
 
   /**

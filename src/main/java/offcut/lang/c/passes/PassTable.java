@@ -1,6 +1,5 @@
 package offcut.lang.c.passes;
 
-import offcut.lang.c.passes.delete.FuseLoops;
 import com.google.common.collect.ImmutableList;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -19,6 +18,7 @@ import offcut.lang.c.passes.delete.DeleteStatement;
 import offcut.lang.c.passes.delete.DeleteTokens;
 import offcut.lang.c.passes.delete.DeleteWithUses;
 import offcut.lang.c.passes.delete.DropOptionalParts;
+import offcut.lang.c.passes.delete.FuseLoops;
 import offcut.lang.c.passes.delete.HoistCall;
 import offcut.lang.c.passes.delete.HoistExpression;
 import offcut.lang.c.passes.delete.HoistStatement;
@@ -110,8 +110,9 @@ public final class PassTable {
               .describedAs("Pick a branch, or unroll a loop to its body."),
           fine("last-iteration", 0.3, HoistStatement::lastIteration)
               .describedAs("Replace a counted loop by its last iteration."),
-          fine("fuse-loops", 0.3, new FuseLoops()).describedAs("Move a loop's body into the loop before it."),
- fine("hoist-expression", 0.3, new HoistExpression())
+          fine("fuse-loops", 0.3, new FuseLoops())
+              .describedAs("Move a loop's body into the loop before it."),
+          fine("hoist-expression", 0.3, new HoistExpression())
               .describedAs("Replace an expression by an operand."),
           fine("drop-specifier", 0.6, DropOptionalParts::specifiers)
               .describedAs("Drop a qualifier, attribute or unused name."),

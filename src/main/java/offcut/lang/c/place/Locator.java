@@ -1,12 +1,12 @@
 package offcut.lang.c.place;
 
-import java.util.OptionalInt;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
@@ -36,7 +36,9 @@ public final class Locator {
 
   private static final int MOST_MENTIONS = 20;
 
-  /** A built-in function's call has few tokens, but a result that keeps one seldom fails without it. */
+  /**
+   * A built-in function's call has few tokens, but a result that keeps one seldom fails without it.
+   */
   private static final Pattern BUILT_IN = Pattern.compile("__(builtin|atomic|c11|sync|hip|nv)\\w+");
 
   private static final int BUILT_IN_WEIGHT = 5;
@@ -102,13 +104,17 @@ public final class Locator {
       String word = tokens.spelling(i);
       keepsItsName |= isExact && tokens.isIdentifier(i) && isOwnOfPlace(word);
       OptionalInt offset = result.originalOffset(tokens.start(i));
-      // An edit that moves code writes it anew, but a name that the text has on one line only tells that line.
+      // An edit that moves code writes it anew, but a name that the text has on one line only tells
+      // that line.
       List<Optional<Location>> lines =
           offset.isPresent() && base.startsWith(word, offset.getAsInt())
               ? List.of(lineAt.apply(offset.getAsInt()).flatMap(this::locationOf))
               : tokens.isIdentifier(i) ? mentionsOf(word).stream().distinct().toList() : List.of();
       if (!SAYS_NOTHING.contains(word) && lines.size() == 1) {
-        int weight = BUILT_IN.matcher(word).matches() && tokens.spelling(i + 1).equals("(") ? BUILT_IN_WEIGHT : 1;
+        int weight =
+            BUILT_IN.matcher(word).matches() && tokens.spelling(i + 1).equals("(")
+                ? BUILT_IN_WEIGHT
+                : 1;
         lines.get(0).ifPresent(line -> kept.add(line, weight));
       }
     }
@@ -140,7 +146,7 @@ public final class Locator {
   /** Whether a name stands first on the line of the place, and in no other function. */
   private boolean isOwnOfPlace(String name) {
     List<Optional<Location>> places = mentionsOf(name);
-return location.isPresent()
+    return location.isPresent()
         && places.indexOf(location) == 0
         && places.stream()
             .allMatch(it -> it.map(Location::function).equals(location.map(Location::function)));

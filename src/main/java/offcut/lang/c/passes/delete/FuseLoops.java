@@ -1,11 +1,11 @@
 package offcut.lang.c.passes.delete;
 
-import offcut.core.Span;
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import offcut.core.Edit;
+import offcut.core.Span;
 import offcut.lang.api.Pass;
 import offcut.lang.c.names.Entity;
 import offcut.lang.c.names.Program;
@@ -24,7 +24,9 @@ public final class FuseLoops implements Pass<Program> {
 
   private static Stream<Edit> fusionsAmong(List<Node> statements, Program program) {
     return Streams.zip(
-            statements.stream(), statements.stream().skip(1), (first, second) -> fuse(first, second, program))
+            statements.stream(),
+            statements.stream().skip(1),
+            (first, second) -> fuse(first, second, program))
         .flatMap(Optional::stream);
   }
 
@@ -35,10 +37,15 @@ public final class FuseLoops implements Pass<Program> {
       return Optional.empty();
     }
     Edit renaming =
-        Edit.all(dropped.get().uses().stream().filter(second.last()::contains).map(use -> Edit.replace(use, kept.get().name())));
-    // Both bodies are written anew, so that the search takes this for a new edit once either has changed.
+        Edit.all(
+            dropped.get().uses().stream()
+                .filter(second.last()::contains)
+                .map(use -> Edit.replace(use, kept.get().name())));
+    // Both bodies are written anew, so that the search takes this for a new edit once either has
+    // changed.
     String bodies = first.last().text() + "\n" + program.text(second.last(), renaming);
-    return Optional.of(Edit.replace(Span.of(first.last().start(), second.end()), "{\n" + bodies + "\n}"));
+    return Optional.of(
+        Edit.replace(Span.of(first.last().start(), second.end()), "{\n" + bodies + "\n}"));
   }
 
   /** The one variable that a {@code for} declares. */
