@@ -324,7 +324,7 @@ class AnswersIT {
     String report =
         reportOf(
             QUICK + "--compilers gcc-12 -- gcc-12 -fopenmp -foffload-options=-misa=sm_75 a.c -lm");
-    assertTrue(report.contains("| offload off | **passes** |"), report);
+    assertTrue(report.contains("| `offload off` | **passes** |"), report);
   }
 
   @Test
