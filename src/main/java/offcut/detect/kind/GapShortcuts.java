@@ -31,7 +31,6 @@ final class GapShortcuts {
   /** The fastest first. All but the last reject invalid code. */
   static List<Oracle> of(InterestingnessTest test, Compiler compiler, Runner runner)
       throws InterruptedException {
-
     Signature.Gap gap = (Signature.Gap) test.failure().signature();
     Command strict =
         compiler.command().plus(compiler.family().fastTests().strictFlags(compiler.command()));

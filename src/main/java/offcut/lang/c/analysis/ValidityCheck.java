@@ -34,6 +34,8 @@ public final class ValidityCheck {
   /** Compilers take one of these alone for a complex {@code double}, but no standard does. */
   private static final Set<String> COMPLEX = Tokens.words("_Complex __complex__ __complex");
 
+  private static final Set<String> SHORT_CIRCUITS = Tokens.words("&& ||");
+
   private final long opaqueTokens;
   private final Set<String> withoutReturn = new HashSet<>();
   private final long missingTypes;
@@ -120,7 +122,7 @@ public final class ValidityCheck {
                     .noneMatch(
                         node ->
                             node.is(Kind.CONDITIONAL, Kind.LAMBDA)
-                                || node.wordAfter().matches("&&|\\|\\|")))
+                                || SHORT_CIRCUITS.contains(node.wordAfter())))
         .flatMap(part -> part.subtree(Kind.CALL))
         .anyMatch(call -> callsNonConstant(call.first(), program, seen));
   }

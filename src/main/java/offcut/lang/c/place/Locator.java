@@ -3,11 +3,13 @@ package offcut.lang.c.place;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import offcut.core.Location;
@@ -98,18 +100,24 @@ public final class Locator {
   public void finish(Source result) {
     Multiset<Location> kept = LinkedHashMultiset.create();
     boolean keepsItsName = false;
+    // The text that is followed may have megabytes, so it is searched once for each name.
+    Map<String, List<Optional<Location>>> found = new HashMap<>();
+    Function<String, List<Optional<Location>>> mentions =
+        name -> found.computeIfAbsent(name, this::mentionsOf);
     Tokens tokens =
         new Tokens(base.isEmpty() || result.text().length() > LONGEST_RESULT ? "" : result.text());
     for (int i = 0; i < tokens.count(); i++) {
       String word = tokens.spelling(i);
-      keepsItsName |= isExact && tokens.isIdentifier(i) && isOwnOfPlace(word);
+      keepsItsName |= isExact && tokens.isIdentifier(i) && isOwnOfPlace(mentions.apply(word));
       OptionalInt offset = result.originalOffset(tokens.start(i));
       // An edit that moves code writes it anew, but a name that the text has on one line only tells
       // that line.
       List<Optional<Location>> lines =
           offset.isPresent() && base.startsWith(word, offset.getAsInt())
               ? List.of(lineAt.apply(offset.getAsInt()).flatMap(this::locationOf))
-              : tokens.isIdentifier(i) ? mentionsOf(word).stream().distinct().toList() : List.of();
+              : tokens.isIdentifier(i)
+                  ? mentions.apply(word).stream().distinct().toList()
+                  : List.of();
       if (!SAYS_NOTHING.contains(word) && lines.size() == 1) {
         int weight =
             BUILT_IN.matcher(word).matches() && tokens.spelling(i + 1).equals("(")
@@ -143,9 +151,11 @@ public final class Locator {
         .anyMatch(it -> it.first() == line.line() && it.name().equals(line.function()));
   }
 
-  /** Whether a name stands first on the line of the place, and in no other function. */
-  private boolean isOwnOfPlace(String name) {
-    List<Optional<Location>> places = mentionsOf(name);
+  /**
+   * Whether a name with these mentions stands first on the line of the place, and in no other
+   * function.
+   */
+  private boolean isOwnOfPlace(List<Optional<Location>> places) {
     return location.isPresent()
         && places.indexOf(location) == 0
         && places.stream()

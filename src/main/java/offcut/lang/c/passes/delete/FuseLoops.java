@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.core.Span;
 import offcut.lang.api.Pass;
+import offcut.lang.c.edit.CodeEdits;
 import offcut.lang.c.names.Entity;
 import offcut.lang.c.names.Program;
 import offcut.lang.c.syntax.Kind;
@@ -36,11 +37,8 @@ public final class FuseLoops implements Pass<Program> {
     if (kept.isEmpty() || dropped.isEmpty()) {
       return Optional.empty();
     }
-    Edit renaming =
-        Edit.all(
-            dropped.get().uses().stream()
-                .filter(second.last()::contains)
-                .map(use -> Edit.replace(use, kept.get().name())));
+    List<Node> uses = dropped.get().uses().stream().filter(second.last()::contains).toList();
+    Edit renaming = CodeEdits.editEach(uses, use -> Edit.replace(use, kept.get().name()));
     // Both bodies are written anew, so that the search takes this for a new edit once either has
     // changed.
     String bodies = first.last().text() + "\n" + program.text(second.last(), renaming);
