@@ -1,10 +1,11 @@
-#include <cassert>
-__global__ void decay() {
-  float left = expf(-(1.0f + threadIdx.x) * 24);
-  assert(left > 0);
+#include <stdio.h>
+__managed__ float mass;
+__global__ void replay() {
+  mass = 1 * expf(-4 * 24.0);
 }
 int main() {
-  decay<<<1, 4>>>();
-  if (cudaDeviceSynchronize())
-    return 1;
+  replay<<<1, 1>>>();
+  cudaDeviceSynchronize();
+  printf("got %g, expected 2.03048e-42\n", mass);
+  return !(2.03046e-42 <= mass && mass <= 2.0305e-42);
 }

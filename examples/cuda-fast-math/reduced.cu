@@ -1,12 +1,12 @@
 #include <cstdio>
 __device__ int wrong;
-__global__ void transmit(int beacon) {
-  double got = sinf(beacon * 3600);
-  printf("got %g, expected 0.831216\n", got);
-  wrong = !(0.8229038 <= got && got <= 0.8395282);
+__global__ void transmit(int start) {
+  double got = sinf(start * start);
+  printf("got %g, expected 0.382515\n", got);
+  wrong = !(0.3786898 <= got && got <= 0.3863401);
 }
 int main() {
-  transmit<<<1, 1>>>(9000);
+  transmit<<<1, 1>>>(3600);
   int status = 1;
   cudaMemcpyFromSymbol(&status, wrong, 4);
   return status;

@@ -3,5 +3,5 @@ int main() {
 #pragma omp simd
   for (int i = 0; i < 1; ++i)
 #pragma omp ordered simd
-    ;
+    {}
 }
