@@ -145,7 +145,7 @@ record LinkTracer(Build build, Runner runner, int jobs, Path folder, Consumer<St
     say(open, needed, compiled);
     return new Traced(
         needed.command(compiled, folder),
-        Optional.of(whole.command(compiled, folder)),
+        Optional.of(whole.command(compiled, folder).writing(link.output())),
         AsRun.building(needed.lines()));
   }
 

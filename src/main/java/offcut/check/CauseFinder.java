@@ -120,7 +120,7 @@ record CauseFinder(
       case SECTION, ABSENT -> symptom.isCrash() || reaches(finding);
       case REDUCTION -> finding.key() != 0 ? symptom.isCrash() : changes(BASELINE.spread());
       case RACE -> reaches(finding) || isCuredByOneThread();
-      case UNSET_PRIVATE -> isCuredByAny(checker.repairs(source, finding));
+      case DIRECTIVE, UNSET_PRIVATE -> isCuredByAny(checker.repairs(source, finding));
       case UNINITIALISED -> reaches(finding);
       case UNSET_ON_DEVICE -> reaches(finding) || isCuredByCopies(finding);
       // A stale value is a definite one, so the checked program must be wrong too.

@@ -7,6 +7,7 @@ import java.util.EnumSet;
  * several could explain a failure, the earlier one here is named.
  */
 public enum Defect {
+  DIRECTIVE("a directive that OpenMP does not have", "Add the missing word to the directive."),
   CLAUSE_VALUE("a forbidden value", "Give it a value that the specification allows."),
   SECTION("a section out of bounds", "Make the length that of the array, or of the part in use."),
   ABSENT(

@@ -141,8 +141,9 @@ public final class FailureClassifier {
   private Optional<InterestingnessTest> runOnce() throws InterruptedException {
     // A compiler may itself be flaky, so a second attempt builds again.
     Observation observed = draft.observe(original, programs == null ? runner : compiler.runner());
-    if (needsHostRun(observed)) {
-      return onHost(observed);
+    Optional<String> refusal = refusalOfHost(observed);
+    if (refusal.isPresent()) {
+      return onHost(refusal.get());
     }
     if (addsInputFiles(observed)) {
       return runOnce();
@@ -218,24 +219,26 @@ public final class FailureClassifier {
   }
 
   /**
-   * Whether the run has failed only because offcut, and not the user, has made offload mandatory.
+   * Why there is no device, if the run has failed because offcut, and not the user, insists on one.
    */
-  private boolean needsHostRun(Observation observed) {
-    return draft.run().filter(step -> step.environment().containsKey(OFFLOAD)).isPresent()
-        && !observed.succeeded()
-        && options.match().isEmpty()
-        && RunMessages.refusesHost(observed.last().output());
+  private Optional<String> refusalOfHost(Observation observed) throws InterruptedException {
+    if (draft.run().filter(step -> step.environment().containsKey(OFFLOAD)).isEmpty()
+        || observed.succeeded()
+        || options.match().isPresent()) {
+      return Optional.empty();
+    }
+    String said = observed.last().output();
+    return RunMessages.refusesHost(said) ? RunMessages.cannotRunHere(said) : ifNoRegionRuns(said);
   }
 
   /** Goes on as the user's own run does, which falls back to the host. */
-  private Optional<InterestingnessTest> onHost(Observation refused) throws InterruptedException {
+  private Optional<InterestingnessTest> onHost(String obstacle) throws InterruptedException {
     Step run = draft.run().orElseThrow();
     Step falling = Step.program(run.arguments(), Map.of()).within(run.limits().orElseThrow());
     draft = draft.withSteps(draft.steps(), Optional.of(falling));
     Optional<InterestingnessTest> test = runOnce();
     if (test.isEmpty() && Targets.asksForOffload(compiler.command())) {
-      throw ProgramClassifier.cannotRun(
-          RunMessages.cannotRunHere(refused.last().output()).orElseThrow());
+      throw ProgramClassifier.cannotRun(obstacle);
     }
     return test;
   }
@@ -305,13 +308,16 @@ public final class FailureClassifier {
   }
 
   /** Some runtimes print the same message for a missing device as for a fault in a kernel. */
+  private Optional<String> ifNoRegionRuns(String said) throws InterruptedException {
+    return RunMessages.isFailedOffload(said)
+            && RunMessages.isFailedOffload(draft.observe(EMPTY_TARGET, runner).last().output())
+        ? Optional.of("even an empty target region cannot be offloaded, so OpenMP finds no device")
+        : Optional.empty();
+  }
+
   private void requireDevice(Outcome run) throws InterruptedException {
-    Optional<String> obstacle = RunMessages.cannotRunHere(run.output());
-    if (obstacle.isEmpty()
-        && RunMessages.isFailedOffload(run.output())
-        && RunMessages.isFailedOffload(draft.observe(EMPTY_TARGET, runner).last().output())) {
-      obstacle = Optional.of("even an empty target region fails, so OpenMP finds no device");
-    }
+    Optional<String> told = RunMessages.cannotRunHere(run.output());
+    Optional<String> obstacle = told.isPresent() ? told : ifNoRegionRuns(run.output());
     if (obstacle.isPresent()) {
       throw ProgramClassifier.cannotRun(obstacle.get());
     }

@@ -67,7 +67,10 @@ record OrdinaryError(Compiler compiler, InterestingnessTest test, Source origina
                         files.nameOf(place.get().file()),
                         place.get().line(),
                         line.orElseThrow().strip())),
-                "Correct that line, or the one before it.",
+                // A compiler misses a token only when it meets the next.
+                message.get().startsWith("expected")
+                    ? "Correct that line, or the one before it."
+                    : "Correct that line.",
                 Optional.empty(),
                 List.of(new FaultVerdict.Check("the compiler's own diagnosis", Optional.empty()))));
   }

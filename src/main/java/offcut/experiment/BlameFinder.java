@@ -89,11 +89,6 @@ public final class BlameFinder implements Trials {
   }
 
   @Override
-  public boolean isSameFailure(Observation observed) {
-    return test.failure().isShownBy(observed);
-  }
-
-  @Override
   public boolean runsOnDevice() {
     return test.usesDevice();
   }

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import offcut.core.Markdown;
+import offcut.oracle.InterestingnessTest;
 import offcut.store.format.ReportJson;
 import offcut.toolchain.blame.Blame;
 import offcut.toolchain.message.Signature;
@@ -52,35 +53,9 @@ public final class BlameSection implements Experiment {
                 + ", a required pass or the runtime"
             : place + pass;
 
-    List<String> text = new ArrayList<>();
-    if (runs && !blame.pass().isEmpty()) {
-      text.add(
-          "Bisection finds where a failure shows, which need not be where it is caused: an earlier pass may be wrong, and this one only expose it.");
-    }
-    if (investigation.reduced().test().failure().signature() instanceof Signature.Gap gap
-        && !gap.isOfCompile()
-        && !blame.pass().isEmpty()) {
-      text.add(
-          "With that stage's optional passes stopped at the same point in both builds, the gap is there after this pass, and not before it. An earlier pass may prepare it.");
-    }
-    if (!blame.inputFrom().isEmpty()) {
-      text.add(
-          "Without the optional pass "
-              + Markdown.cell(blame.inputFrom())
-              + ", which makes its input, it does not fail. That pass may be right.");
-    }
-    if (!blame.library().isEmpty()) {
-      text.add(
-          "The code is not the program's own: it is "
-              + Markdown.cell(blame.library())
-              + ", which the program pulls in.");
-    }
+    List<String> text = remarksOn(blame, investigation.reduced().test());
     Map<String, String> files = new TreeMap<>();
     blame.dumps().forEach((name, ir) -> files.put(FOLDER + "/" + name, ir));
-    if (!files.isEmpty()) {
-      text.add("The IR before and after that pass is in `" + FOLDER + "/`.");
-    }
-
     ReportJson.BlameJson json =
         new ReportJson.BlameJson(
             Blame.words(blame.job()),
@@ -94,5 +69,41 @@ public final class BlameSection implements Experiment {
         files,
         List.of(),
         List.of("**Where:** " + where + "."));
+  }
+
+  /** What a reader must know of the pass, in sentences. */
+  private static List<String> remarksOn(Blame blame, InterestingnessTest test) {
+    List<String> text = new ArrayList<>();
+    if (test.runsProgram() && !blame.pass().isEmpty()) {
+      text.add(
+          "Bisection finds where a failure shows, which need not be where it is caused: an earlier pass may be wrong, and this one only expose it.");
+    }
+    if (test.failure().signature() instanceof Signature.Gap gap
+        && !gap.isOfCompile()
+        && !blame.pass().isEmpty()) {
+      text.add(
+          "With that stage's optional passes stopped at the same point in both builds, the gap is there after this pass, and not before it. An earlier pass may prepare it.");
+    }
+    if (!blame.inputFrom().isEmpty()) {
+      text.add(
+          "Bisection of the optional passes ends at "
+              + Markdown.cell(blame.inputFrom())
+              + ", so that pass makes the input that fails. It may be right all the same.");
+    }
+    if (!blame.library().isEmpty()) {
+      text.add(
+          "The code is not the program's own: it is "
+              + Markdown.cell(blame.library())
+              + ", which the program pulls in.");
+    }
+    if (!blame.dumps().isEmpty()) {
+      // A pass that crashes leaves no IR after it.
+      String when =
+          blame.dumps().size() > 1
+              ? "before and after"
+              : blame.dumps().keySet().iterator().next().replaceFirst("\\..*", "");
+      text.add("The IR " + when + " that pass is in `" + FOLDER + "/`.");
+    }
+    return text;
   }
 }

@@ -9,6 +9,7 @@ import offcut.oracle.InterestingnessTest;
 import offcut.oracle.Place;
 import offcut.store.format.ReportJson;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.Variant;
 import offcut.toolchain.blame.Blame;
 
 /**
@@ -35,6 +36,15 @@ public record Investigation(
 
   public Compiler compiler() throws InterruptedException {
     return variants.compiler(reduced.command(), reduced.test());
+  }
+
+  /** Whether the unreduced input is seen to fail in the same way under a variant. */
+  public boolean originalFails(Variant variant) throws InterruptedException {
+    return original.isPresent()
+        && budget.allows("the original under " + variant.value())
+        && variants.prepare(variant, original.get().test())
+            instanceof VariantRunner.Setup.Ready ready
+        && variants.run(ready.test(), original.get().source()).fails();
   }
 
   /** The rows of the table of variants that were run. */

@@ -42,6 +42,11 @@ public final class NearbyChanges implements Experiment {
       Pattern.compile(
           "\\b(if|while)\\s*\\([!(\\s]*(\\d+|\\.true\\.)[)\\s]*\\)|;\\s*\\d+\\s*;|[/%]=?\\s*0\\b|(?<![\\w.])\\d+\\s*([-+*/%<>]|[=!<>]=)\\s*\\d+\\b|^\\s*\\w+;|\\w \\w+\\[0]");
 
+  /** The words that say where a function runs, or where a variable lies. */
+  private static final Pattern SPACE =
+      Pattern.compile(
+          "(__|attributes?_*\\s*\\(+\\s*)(global|device|shared|constant|kernel|local)(__)?\\b|\\bextern\\b");
+
   record Candidate(Nearby change, Source source) {}
 
   @Override
@@ -79,7 +84,10 @@ public final class NearbyChanges implements Experiment {
         ranked.stream().limit(WANTED).sorted(comparingInt(Nearby::line)).toList();
     Stream<String> rows = changes.stream().map(NearbyChanges::row);
     String table = Markdown.table(List.of("line", "from", "to"), rows);
-    List<String> section = List.of("## Each of these changes makes it pass", table);
+    // A change may alter the right value too, and the self-check then expects a stale one.
+    String effect =
+        test.failure().kind().comparesOutput() ? "both builds print the same" : "it pass";
+    List<String> section = List.of("## Each of these changes makes " + effect, table);
     return changes.isEmpty() ? Result.NOTHING : new Result(section, Map.of(FIELD, changes));
   }
 
@@ -129,12 +137,18 @@ public final class NearbyChanges implements Experiment {
         || after.contains("\n")
         || after.equals(before)
         || (text.contains(", expected ") && OF_SELF_CHECK.matcher(before).find())
-        || IDLE.matcher(after).results().count() > IDLE.matcher(before).results().count()
+        || IDLE.matcher(after).results().anyMatch(idle -> !before.contains(idle.group()))
+        || losesSpace(before, after)
         || !CharMatcher.ascii().matchesAllOf(before + after)) {
       return Optional.empty();
     }
     int number = 1 + CharMatcher.is('\n').countIn(text.substring(0, start));
     Source changed = Source.of(text.substring(0, start) + after + text.substring(end));
     return Optional.of(new Candidate(new Nearby(number, before, after), changed));
+  }
+
+  /** Whether a change takes code or data off the device, where it then cannot fail. */
+  public static boolean losesSpace(String before, String after) {
+    return SPACE.matcher(after).results().count() < SPACE.matcher(before).results().count();
   }
 }

@@ -54,7 +54,8 @@ public final class VariantTable implements Experiment {
         && Targets.model(reduced.command()).isPresent()
         && !Targets.hasKernels(reduced.command())
         && !reduced.transcript().ranOnHost()
-        && !reduced.command().has(Role.FRONT_END)) {
+        && !reduced.command().has(Role.FRONT_END)
+        && !Variant.OFFLOAD_OFF.of(investigation.compiler()).equals(reduced.command())) {
       all.add(Variant.OFFLOAD_OFF);
     }
     // Other flags for one of two builds would make no fair comparison.
@@ -108,25 +109,14 @@ public final class VariantTable implements Experiment {
       return new LeftOut(axis, variant.value(), obstacle.get());
     }
     List<String> commands = ReproScript.failingLines(test, reduced.name());
+    // Another version may reject what the reduction has left, and fail on the original all the
+    // same.
     if (isOtherFailure
         && variant.vary() == Variant.Axis.COMPILER
-        && originalFails(variant, investigation)) {
+        && investigation.originalFails(variant)) {
       return new Cell(axis, variant.value(), ReportJson.Result.FAILS, trial.message(), commands);
     }
     return new Cell(axis, variant.value(), trial.result(), trial.message(), commands);
-  }
-
-  /**
-   * Another version may reject what the reduction has left, and fail on the original all the same.
-   */
-  private static boolean originalFails(Variant variant, Investigation investigation)
-      throws InterruptedException {
-    Investigation.Original original = investigation.original().orElse(null);
-    return original != null
-        && investigation.budget().allows("the original under " + variant.value())
-        && investigation.variants().prepare(variant, original.test())
-            instanceof VariantRunner.Setup.Ready ready
-        && investigation.variants().run(ready.test(), original.source()).fails();
   }
 
   static List<String> markdown(List<Cell> cells, List<LeftOut> leftOut, ReducedCase reduced) {

@@ -55,7 +55,9 @@ public record BugReport(
     }
     List<String> outside = OutsideFiles.find(reduced, variants.runner(), budget, jobs);
     ParallelExecutor executor = new ParallelExecutor(jobs);
-    Blame blame = new BlameFinder(test, reduced.source(), variants, executor, budget).find();
+    Blame found = new BlameFinder(test, reduced.source(), variants, executor, budget).find();
+    // The short command may have lost the device that the user's had.
+    Blame blame = reduced.transcript().ranOnHost() ? found.onHost() : found;
     List<Experiment.Result> results = new ArrayList<>();
     for (Experiment experiment : ExperimentTable.ALL) {
       results.add(

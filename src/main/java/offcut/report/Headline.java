@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,6 +35,7 @@ final class Headline {
 
   private static final Pattern RESERVED =
       Pattern.compile("(?<!\\w)(?!__omp_offloading)(?:__[a-z]|_[a-z]|(?:omp|acc|GOMP|GOACC)_)\\w+");
+  private static final Pattern QUOTED = Pattern.compile("'(\\w+)'");
   private static final int MOST_FEATURES = 3;
   private static final Pattern DIRECTIVE =
       Pattern.compile("(?i)(?:pragma\\s+|\\$)(?:omp|acc)\\s+(?!end)(.*)");
@@ -127,10 +130,20 @@ final class Headline {
     Signature signature = reduced.test().failure().signature();
     String output = reduced.transcript().output();
     String own = OwnWords.of(signature, output);
-    String text =
+    String message =
         signature instanceof Signature.UserPattern
             ? own
             : Diagnostics.spellingOf(signature.text(), output).orElse(signature.text());
+    // A name of this user's would keep the search from finding any other user's report.
+    Set<String> names = Set.copyOf(Splitter.onPattern("\\W+").splitToList(reduced.source().text()));
+    String text =
+        QUOTED
+            .matcher(message)
+            .replaceAll(
+                found ->
+                    names.contains(found.group(1)) && !RESERVED.matcher(found.group(1)).matches()
+                        ? ""
+                        : "$0");
     return text
         + RESERVED
             .matcher(own)

@@ -61,7 +61,10 @@ public final class OwnWords {
     return find(regex.toString(), output).orElse(String.join("...", parts));
   }
 
-  /** Matches these words with any space between them, and with the lines of their files. */
+  /**
+   * Matches these words with any space between them, in any kind of quotes, and with the lines of
+   * their files.
+   */
   private static String literal(String text) {
     List<String> words = Text.words(text.replaceAll(" +", " "));
     return String.join("\\s+", Lists.transform(words, OwnWords::word));
@@ -69,7 +72,9 @@ public final class OwnWords {
 
   private static String word(String word) {
     List<String> pieces = List.of(SOURCE_NAME.split(word, -1));
-    String quoted = String.join("(?::\\d+)*", Lists.transform(pieces, Pattern::quote));
+    String quoted =
+        String.join("(?::\\d+)*", Lists.transform(pieces, Pattern::quote))
+            .replace("'", "\\E['\u2018\u2019]\\Q");
     return pieces.size() > 1 ? "(?:/.*/)?" + quoted : quoted;
   }
 

@@ -186,8 +186,7 @@ public final class UsersTree {
         command.dropping(
             flag ->
                 flag.is(Role.FOR_THE_BUILD)
-                    || (flag.is(Role.MACRO)
-                        && !mayUse(flag.value().replaceFirst("(?s)[=(].*", ""), hasHeaders))
+                    || (flag.is(Role.MACRO) && !mayUse(flag.value(), hasHeaders))
                     || (flag.is(Role.INCLUDE_FOLDER, Role.LIBRARY_FOLDER)
                         && pathOf(flag).filter(it -> !usedFolders.contains(it)).isPresent()));
     return shorter.editing(
@@ -200,10 +199,15 @@ public final class UsersTree {
 
   /**
    * The system's headers are not read here. They look at reserved names, and a library's at any.
+   * But a library is not configured with a string, which may be private, unless that names a
+   * header.
    */
-  private boolean mayUse(String macro, boolean hasHeaders) {
+  private boolean mayUse(String definition, boolean hasHeaders) {
+    String macro = definition.replaceFirst("(?s)[=(].*", "");
+    boolean isString = definition.contains("\"") && !definition.matches(".*\\.h\\w*\"");
     return allText.indexOf(macro) >= 0
-        || (hasHeaders && (macro.startsWith("_") || macro.equals("NDEBUG") || hasLibrary()));
+        || (hasHeaders
+            && (macro.startsWith("_") || macro.equals("NDEBUG") || (!isString && hasLibrary())));
   }
 
   private boolean hasLibrary() {

@@ -48,11 +48,11 @@ public final class UsersFiles {
   public UsersFiles(Path workFolder, Path source) {
     this.workFolder = workFolder;
     sourceFolder = requireNonNull(source.toAbsolutePath().normalize().getParent());
-    project = projectAround(sourceFolder);
+    project = projectAround(sourceFolder, workFolder.normalize());
   }
 
-  /** The checkout that holds a folder, or else the outermost folder of the same build. */
-  private static Path projectAround(Path start) {
+  /** The checkout that holds a folder, or else the outermost folder that it is built from. */
+  private static Path projectAround(Path start, Path workFolder) {
     Path project = start;
     int gaps = 0;
     for (Path folder = start; folder != null && gaps < 2; folder = folder.getParent()) {
@@ -60,7 +60,9 @@ public final class UsersFiles {
       if (Files.exists(here.resolve(".git"))) {
         return here;
       }
-      boolean builds = BUILD_FILES.stream().anyMatch(name -> Files.exists(here.resolve(name)));
+      boolean builds =
+          here.equals(workFolder)
+              || BUILD_FILES.stream().anyMatch(name -> Files.exists(here.resolve(name)));
       project = builds ? here : project;
       gaps = builds ? 0 : gaps + 1;
     }

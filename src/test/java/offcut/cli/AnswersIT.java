@@ -336,4 +336,16 @@ class AnswersIT {
     assertFalse(report.contains("-rdc"), report);
     assertFalse(report.contains("Remove `__"), report);
   }
+
+  @Test
+  void anErrorOfOneOfNvccsArchitecturesIsTheDevicesFrontEnds() throws Exception {
+    offcut.write(
+        "a.cu",
+        "// offcut: keep\n__global__ void k(double *p) { atomicAdd(p, 1.0); __nanosleep(__reduce_add_sync(1, 1)); }\n");
+    String report =
+        reportOf(
+            QUICK
+                + "--match __reduce_add_sync --compilers nvcc -- nvcc -gencode arch=compute_80,code=sm_80 -gencode arch=compute_75,code=sm_75 -c a.cu");
+    assertTrue(report.contains("**Where:** the device's front end, in `cicc`"), report);
+  }
 }

@@ -298,4 +298,22 @@ class VerdictIT {
     assertEquals(Map.of("own.c program", false, "planted.c compiler", true), isReduced);
     assertTrue(offcut.read("out/triage.md").contains("strict aliasing"));
   }
+
+  @Test
+  void aDirectiveThatClangOnlyWarnsOfIsTheProgramsFault() throws Exception {
+    offcut.write(
+        "a.c",
+        "#include <stdio.h>\nint main(void) {\n  int last = 0;\n#pragma omp target for lastprivate(last)\n  for (int i = 0; i < 9; i++) last = i;\n  printf(\"%d\\n\", last);\n}\n");
+    assertProgramsFault(run("", "clang-16 -fopenmp a.c"), "lacks `parallel`", 4);
+  }
+
+  @Test
+  void aProgramWhoseDeviceIsMissingIsJudgedAsItRunsOnTheHost() throws Exception {
+    offcut.write(
+        "a.c",
+        "#include <stdio.h>\nint main(void) {\n  int x = 1;\n#pragma omp target\n  x = 2;\n  printf(\"%d\\n\", x);\n}\n");
+    Offcut.Run run = run("", RunIT.HOST_OFFLOAD + " -Wl,-rpath,/usr/lib/llvm-16/lib a.c");
+    assertTrue(run.err().contains("runs on the host"), run.err());
+    assertFalse(run.err().contains("cannot run on this machine"), run.err());
+  }
 }

@@ -16,8 +16,8 @@ class NearbyChangesTest {
       int printf(const char *, ...);
       int main(int n) {
         int sum = n / 2;
-        if (!(n))
-          sum += 3;
+        if (!(n)) sum += 3;
+        if (1) sum++;
         printf("got %d, expected %d\\n", sum, 4);
         return sum != 4;
       }
@@ -38,7 +38,9 @@ class NearbyChangesTest {
     assertEquals(
         List.of(),
         lines.stream()
-            .filter(it -> it.matches(".*(/ 0|\\d / \\d|if \\([!(]*\\d|return|expected).*"))
+            .filter(
+                it ->
+                    it.matches(".*(/ 0|\\d / \\d|if \\([!(]*[02-9]|if \\(!\\(1|return|expected).*"))
             .toList());
   }
 }

@@ -15,6 +15,7 @@ import offcut.core.Bundle;
 import offcut.core.Markdown;
 import offcut.core.ShellWords;
 import offcut.core.Source;
+import offcut.core.Text;
 import offcut.detect.kind.FailureKindTable;
 import offcut.exec.Step;
 import offcut.experiment.LongestSections;
@@ -56,7 +57,7 @@ class ReportPageTest {
   private static String query(InterestingnessTest test, String output) {
     return Headline.query(
         new ReducedCase(
-            Source.of(""),
+            Source.of("int cells;"),
             "reduced.c",
             LanguageTable.forFile("a.c"),
             new Constraints(false, true, false),
@@ -79,6 +80,14 @@ class ReportPageTest {
     output = "ptxas a.o, line 9; error   : Unknown symbol 'mine$1'";
     test = test("gcc -fopenmp a.c", new Signature.Message("Unknown symbol 'NAME'"));
     assertEquals("Unknown+symbol+OpenMP", query(test, output));
+  }
+
+  @Test
+  void aUsersNameIsShownInAnyQuotesAndIsNotSearchedFor() {
+    String output = "Error: List item \u2018cells\u2019 is not permitted in map clause at (1)";
+    Signature signature = Diagnosis.of(Text.encode(output), 1).signature();
+    assertTrue(OwnWords.withoutMasks(signature, output).endsWith("at (1)"));
+    assertTrue(query(test("gfortran a.f90", signature), output).startsWith("List+item+is+not"));
   }
 
   @Test

@@ -31,10 +31,6 @@ class BlamersTest {
   private record Fake(
       Command command, String output, Function<String, String> prints, Predicate<String> passes)
       implements Trials {
-    @Override
-    public boolean isSameFailure(Observation observed) {
-      return observed.output().equals(output);
-    }
 
     @Override
     public boolean runsOnDevice() {
@@ -136,25 +132,25 @@ class BlamersTest {
         new LlvmBlamer().bisect(trials));
   }
 
-  @Test
-  void nvccsRefusalOfSeveralArchitecturesIsNoFailureOfItsBackEnd() throws Exception {
-    Command several =
-        command(
-            "nvcc -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90 -c a.cu");
-    String crash = "nvcc error   : 'cicc' died due to signal 11";
-    String refusal =
-        "nvcc fatal   : Option '--ptx (-ptx)' is not allowed when compiling for multiple GPU architectures";
+  @ParameterizedTest
+  @CsvSource({
+    "\"$CICC_PATH/cicc\" a.ii, cicc died due to signal 11, true, BACK_END, cicc",
+    "\"$CICC_PATH/cicc\" a.ii, a.cu(3): error: no, true, FRONT_END, cicc",
+    "cudafe++ a.ii, a.cu(3): error: no, false, FRONT_END, cudafe++",
+    "gcc -D__CUDA_ARCH__=800 -E a.cu, a.cu:1:2: error: no, true, FRONT_END, ''",
+    "gcc -D__CUDA_ARCH__=800 -c a.cpp, a.cu:1:2: error: no, false, FRONT_END, ''",
+    "gcc -c a.cpp, during RTL pass: expand, false, BACK_END, ''"
+  })
+  void nvccsLastJobIsTheOneThatFails(
+      String job, String output, boolean onDevice, Blame.Stage stage, String pass)
+      throws Exception {
     Function<String, String> prints =
-        line -> line.contains("gencode") ? refusal : line.contains("sm_90") ? crash : "";
+        line -> "#$ ptxas a.ptx\n#$ " + job + "\n" + output + "\n#$ rm a.ii\n";
     assertEquals(
-        "cicc",
-        new Nvcc().blamer().ofCompile(new Fake(several, crash, prints, flags -> false)).pass());
-    assertEquals(
-        "",
+        Blame.of(onDevice, stage, pass),
         new Nvcc()
             .blamer()
-            .ofCompile(new Fake(several, "a.cu:1:1: error: of the host", prints, flags -> false))
-            .pass());
+            .ofCompile(new Fake(command("nvcc -c a.cu"), output, prints, flags -> false)));
   }
 
   @Test

@@ -18,7 +18,10 @@ import offcut.core.Markdown;
 import offcut.core.Source;
 import offcut.core.Span;
 import offcut.core.Text;
+import offcut.experiment.NearbyChanges;
 import offcut.lang.api.SourceChange;
+import offcut.lang.directive.Clauses;
+import offcut.lang.directive.ConstructName;
 import offcut.lang.marker.LineMap;
 import offcut.store.format.ReportJson.Nearby;
 
@@ -33,10 +36,6 @@ final class CarriedChanges {
   private static final Pattern WORD = Pattern.compile("\\w+");
   private static final Pattern DIRECTIVE = Pattern.compile("#\\s*pragma|!\\$");
   private static final Pattern FIXED_BOUND = Pattern.compile("\\[(?![01]])\\d+]");
-
-  /** The words that say where a function runs, or where a variable lies. */
-  private static final Pattern SPACE =
-      Pattern.compile("(__)?(global|device|shared|constant|kernel|local)(__)?|extern");
 
   private static final int MOST_FOR_A_CHANGE = 2;
 
@@ -127,7 +126,9 @@ final class CarriedChanges {
       alike.stream()
           .filter(
               it -> likeness.applyAsDouble(it) >= AS_LIKELY * likeness.applyAsDouble(alike.get(0)))
-          .forEach(it -> carried.add(new SourceChange(it.edit, describe(it, file.source()), true)));
+          .forEach(
+              it ->
+                  carried.add(new SourceChange(it.edit, describe(it, file.source()), costOf(it))));
     }
     return carried;
   }
@@ -149,13 +150,32 @@ final class CarriedChanges {
   }
 
   /**
-   * A kernel that is none, data in another memory, and a clause that asks for no teams or threads
-   * are of no use either.
+   * Of no use either are a kernel that is none, data in another memory, a type that loses most
+   * values, a clause that asks for no threads, a lost reduction, and a loop that each team or
+   * thread runs whole.
    */
   private static boolean breaksProgram(Candidate change) {
+    Multiset<String> out = change.difference.out;
+    Multiset<String> in = change.difference.in;
+    if (!DIRECTIVE.matcher(change.before).find()) {
+      return NearbyChanges.losesSpace(change.before, change.after)
+          || in.contains("char")
+          || (in.contains("int") && (out.contains("double") || out.contains("float")));
+    }
+    ConstructName lost = new ConstructName(List.copyOf(out));
+    Multiset<String> left = Multisets.difference(change.difference.before, out);
+    return in.contains("0")
+        || (!change.after.isBlank() && !out.stream().allMatch(Clauses::mayGo))
+        || (left.contains("parallel") && lost.hasAny("for", "loop", "sections"))
+        || (left.contains("teams") && lost.hasAny("distribute", "loop"));
+  }
+
+  private static SourceChange.Cost costOf(Candidate change) {
     return DIRECTIVE.matcher(change.before).find()
-        ? change.difference.in.contains("0")
-        : change.difference.out.stream().anyMatch(SPACE.asMatchPredicate());
+            && new ConstructName(List.copyOf(change.difference.out))
+                .offloads(change.before.matches("(?is).*\\bacc\\b.*"))
+        ? SourceChange.Cost.DEVICE
+        : SourceChange.Cost.MEANING;
   }
 
   private static String describe(Candidate change, Source source) {

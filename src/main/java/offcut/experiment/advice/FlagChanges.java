@@ -2,6 +2,8 @@ package offcut.experiment.advice;
 
 import com.google.common.collect.Lists;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import offcut.core.Markdown;
 import offcut.core.Text;
 import offcut.experiment.FlagDifference;
@@ -18,6 +20,11 @@ import offcut.toolchain.family.UsualFlags;
 
 /** The workarounds that change the user's flags, and that need no reduced case to suggest them. */
 record FlagChanges(WorkaroundTester tester, Compiler compiler) {
+  private static final Pattern SIZE = Pattern.compile("(\\w+=)([1-9]\\d{0,8})");
+
+  /** A smaller number is more often a choice than a size. */
+  private static final int LEAST_SIZE = 8;
+
   /** What the failure's own message points to, such as the library of a missing symbol. */
   void trySuggested() throws InterruptedException {
     String message = tester.original().test().signature();
@@ -37,11 +44,26 @@ record FlagChanges(WorkaroundTester tester, Compiler compiler) {
     }
   }
 
-  /** A build without a macro seldom compiles, so each is tried alone, and these come last. */
-  void tryDroppingMacros() throws InterruptedException {
+  /**
+   * A build without a macro seldom compiles, so each is tried alone, and these come last. A number
+   * is often a size that has outgrown one of the device's limits, so it is also halved.
+   */
+  void tryMacros() throws InterruptedException {
     for (Flag macro :
         tester.command().flags().stream().filter(it -> it.is(Role.MACRO)).distinct().toList()) {
       tryDropping(List.of(macro));
+      Matcher size = SIZE.matcher(macro.value());
+      if (size.matches() && Integer.parseInt(size.group(2)) >= LEAST_SIZE) {
+        Flag half = macro.withValue(size.group(1) + Integer.parseInt(size.group(2)) / 2);
+        tester.tryTest(
+            "Put " + Markdown.cell(half.text()) + " in the place of " + Markdown.cell(macro.text()),
+            WorkaroundTester.MAY_CHANGE_MEANING,
+            Breadth.ONE_FLAG,
+            tester
+                .original()
+                .test()
+                .compiling(tester.command().changing(it -> it.equals(macro) ? half : it)));
+      }
     }
   }
 
@@ -97,6 +119,16 @@ record FlagChanges(WorkaroundTester tester, Compiler compiler) {
       if (Command.LEVELS.indexOf(level) < own && tryVariant(new Variant(Variant.Axis.OPT, level))) {
         return;
       }
+    }
+  }
+
+  /**
+   * A higher level may optimise the code at fault out of the original, and not out of the result.
+   */
+  void tryHighestLevel() throws InterruptedException {
+    String highest = UsualFlags.LEVELS.get(UsualFlags.LEVELS.size() - 1);
+    if (Command.LEVELS.indexOf(tester.command().level()) < Command.LEVELS.indexOf(highest)) {
+      tryVariant(new Variant(Variant.Axis.OPT, highest));
     }
   }
 

@@ -78,9 +78,11 @@ public final class VersionRange implements Experiment {
 
     List<String> sentences =
         new ArrayList<>(
-            cells.size() > 1 && at >= 0 ? describe(range, at + 1 < cells.size()) : List.of());
+            cells.size() > 1 && at >= 0
+                ? describe(range, at + 1 < cells.size(), investigation)
+                : List.of());
     Optional<String> script = BisectScript.of(investigation.reduced(), own, investigation.blame());
-    if (script.isPresent() && !sentences.isEmpty()) {
+    if (script.isPresent() && range.lastGood().or(range::fixedIn).isPresent()) {
       sentences.add("`" + SCRIPT + "` is for `git bisect run` in the compiler's source tree.");
     }
     return new Result(
@@ -90,7 +92,9 @@ public final class VersionRange implements Experiment {
         List.of());
   }
 
-  private static List<String> describe(ReportJson.Versions range, boolean hasLater) {
+  private static List<String> describe(
+      ReportJson.Versions range, boolean hasLater, Investigation investigation)
+      throws InterruptedException {
     String firstBad = Markdown.cell(range.firstBad().orElse(""));
     String start =
         range
@@ -106,12 +110,16 @@ public final class VersionRange implements Experiment {
                 "The oldest version here that fails in this way on the reduced case is "
                     + firstBad
                     + ".");
-    String end =
-        range
-            .fixedIn()
-            .map(fixed -> Markdown.cell(fixed) + " has fixed it.")
-            .orElse("The later versions here fail too.");
-    return hasLater ? List.of(start, end) : List.of(start);
+    if (range.fixedIn().isEmpty()) {
+      return hasLater ? List.of(start, "The later versions here fail too.") : List.of(start);
+    }
+    String fixed = range.fixedIn().get();
+    return List.of(
+        start,
+        Markdown.cell(fixed)
+            + (investigation.originalFails(new Variant(Variant.Axis.COMPILER, fixed))
+                ? " passes the reduced case, but still fails on the original."
+                : " has fixed it."));
   }
 
   /** The run of failing versions that the user's own is in. */

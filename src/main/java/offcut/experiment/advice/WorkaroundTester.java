@@ -106,6 +106,14 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
         : has.test(Role.FLOATING_POINT) ? "This changes how floating-point code behaves." : "";
   }
 
+  private static String caveatOf(SourceChange.Cost cost) {
+    return switch (cost) {
+      case SPEED -> "";
+      case MEANING -> MAY_CHANGE_MEANING;
+      case DEVICE -> "That code then runs on the host, on the host's copy of its data.";
+    };
+  }
+
   /** A changed header takes the place of the user's own by lying in the test's folder. */
   boolean tryChange(UsersFile file, SourceChange change) throws InterruptedException {
     // A change of the source could close a gap between two builds by making the reference worse.
@@ -147,7 +155,7 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
             new Workaround(
                 description,
                 List.of(),
-                change.changesMeaning() ? MAY_CHANGE_MEANING : "",
+                caveatOf(change.cost()),
                 patch.map(any -> OutputFolder.WORKAROUNDS + "/" + name + ".patch")),
             text.lines().count() < file.source().text().lines().count()
                 ? Breadth.WHOLE_LINE

@@ -76,7 +76,10 @@ public final class Workarounds implements Experiment {
     investigation.executor().map(tries, IoSupplier::get);
     flags.tryDropping();
     if (!list.hasHarmless()) {
-      flags.tryDroppingMacros();
+      flags.tryHighestLevel();
+    }
+    if (!list.hasHarmless()) {
+      flags.tryMacros();
     }
     boolean hadTime = !list.all().isEmpty() || investigation.budget().allows("some workarounds");
     return section(
@@ -95,7 +98,7 @@ public final class Workarounds implements Experiment {
     List<String> markdown =
         List.of(
             "## Workarounds",
-            "Each of these made the unreduced program pass.",
+            "With each of these, the command that failed passes on the unreduced input.",
             items.stream().map("- "::concat).collect(joining("\n")));
     return new Result(
         items.size() < 2 ? List.of() : markdown,
@@ -127,7 +130,7 @@ public final class Workarounds implements Experiment {
             .simplerDirectives(
                 file.source(), place.line(), new Constraints(command.isCpp(), true, false));
     for (SourceChange change : Iterables.limit(changes, MOST_FOR_A_DIRECTIVE)) {
-      if (tester.tryChange(file, change) && !change.changesMeaning()) {
+      if (tester.tryChange(file, change) && change.cost() == SourceChange.Cost.SPEED) {
         return;
       }
     }

@@ -9,12 +9,20 @@ import offcut.lang.directive.ConstructName;
  * A small change of the user's own source that may get round a failure.
  *
  * @param description says what to do, without the place
- * @param changesMeaning whether the program may then compute something else
  */
-public record SourceChange(Edit edit, String description, boolean changesMeaning) {
+public record SourceChange(Edit edit, String description, Cost cost) {
+  /** The most that the user may lose by it. */
+  public enum Cost {
+    SPEED,
+    MEANING,
+    DEVICE
+  }
+
   public static SourceChange droppingClause(Edit edit, String name, String text) {
     return new SourceChange(
-        edit, "Remove the clause " + Markdown.cell(text), !Clauses.onlyTunes(name));
+        edit,
+        "Remove the clause " + Markdown.cell(text),
+        Clauses.onlyTunes(name) ? Cost.SPEED : Cost.MEANING);
   }
 
   public static SourceChange shortening(
@@ -23,6 +31,6 @@ public record SourceChange(Edit edit, String description, boolean changesMeaning
     return new SourceChange(
         edit,
         "Write " + rest + " in place of " + Markdown.cell(String.join(" ", name.words())),
-        false);
+        Cost.SPEED);
   }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
@@ -54,6 +55,10 @@ public record ConstructName(List<String> words) {
           "simd", "safelen simdlen aligned linear collapse lastprivate",
           "loop", "gang worker vector seq independent tile bind collapse",
           "taskloop", "grainsize num_tasks collapse lastprivate");
+
+  /** For each construct that shares out work, the one that it is combined with. */
+  private static final Map<String, String> STARTERS =
+      Map.of("for", "parallel", "sections", "parallel", "distribute", "teams");
 
   /**
    * A shorter form of a combined construct.
@@ -118,7 +123,23 @@ public record ConstructName(List<String> words) {
     return hasAny("atomic", "critical", "ordered");
   }
 
-  /** Each run of its words, and then all its words but one. */
+  /**
+   * The word without which it is no construct in any version of OpenMP. In a combined construct,
+   * the part that shares out work follows the part that starts the teams or threads for it.
+   */
+  public Optional<String> missingWord() {
+    List<String> own = words.stream().map(ConstructName::asInC).toList();
+    for (int i = 1; i < own.size() && !hasAny("end", "cancel", "cancellation"); i++) {
+      String needed = STARTERS.get(own.get(i));
+      if (needed != null && !own.get(i - 1).equals(needed)) {
+        return Optional.of(needed);
+      }
+    }
+    return Optional.of("for")
+        .filter(any -> hasAny("distribute") && hasAny("parallel") && !hasAny("for"));
+  }
+
+  /** Each run of its words, and then all its words but one, where those name a construct. */
   public List<Shortening> shortenings() {
     List<Shortening> forms = new ArrayList<>();
     for (int first = 0; first < words.size() && words.size() > 1; first++) {
@@ -130,7 +151,7 @@ public record ConstructName(List<String> words) {
       int dropped = i;
       forms.add(keeping(place -> place != dropped));
     }
-    return forms;
+    return forms.stream().filter(form -> after(form).missingWord().isEmpty()).toList();
   }
 
   /**

@@ -34,11 +34,28 @@ public record Region(
    */
   public record Name(String text, int outside, boolean isAutomatic, boolean isOnlyRead) {}
 
+  /** The defects that show in the directive itself. */
+  public List<Finding> findings() {
+    Stream<Finding> misnamed =
+        directive.name().missingWord().stream()
+            .map(
+                word ->
+                    new Finding(
+                        Defect.DIRECTIVE,
+                        "its name lacks `"
+                            + word
+                            + "`, and a compiler may ignore the rest of its line",
+                        String.join(" ", directive.name().words()),
+                        line.file(),
+                        line.line()));
+    return Stream.concat(misnamed, unsetPrivates()).toList();
+  }
+
   /**
    * The variables that it makes private and then only reads. A compiler keeps such a copy in a
    * register, where no run would see that it has no value.
    */
-  public List<Finding> unsetPrivates() {
+  private Stream<Finding> unsetPrivates() {
     return names.stream()
         .filter(name -> name.isOnlyRead && directive.items("private").contains(name.text))
         .map(
@@ -48,8 +65,7 @@ public record Region(
                     "the construct reads it and never sets it",
                     name.text,
                     line.file(),
-                    line.line()))
-        .toList();
+                    line.line()));
   }
 
   /** The directive that is its whole body. */

@@ -35,7 +35,7 @@ public record Blame(
     ASSEMBLER,
     LINKER,
     RUNTIME,
-    /** Only for a gap between two builds, which no message places. */
+    /** Nothing places the failure, as with most gaps between two builds. */
     UNKNOWN
   }
 
@@ -45,6 +45,10 @@ public record Blame(
 
   public Blame found(List<List<String>> flags, Map<String, String> ir) {
     return new Blame(job, stage, pass, inputFrom, library, flags, ir);
+  }
+
+  public Blame onHost() {
+    return new Blame(Job.HOST, stage, pass, inputFrom, library, fixingFlags, dumps);
   }
 
   public Blame in(String bitcode) {

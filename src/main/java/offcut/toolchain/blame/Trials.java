@@ -14,9 +14,6 @@ public interface Trials {
   /** What the failing step prints. */
   String output();
 
-  /** Whether a run of {@link #run} has ended with the failure of the case. */
-  boolean isSameFailure(Observation observed);
-
   /** Whether the failure is that of a program on a device. */
   boolean runsOnDevice();
 

@@ -23,9 +23,11 @@ public class ClangFastTests implements FastTests {
     return stopAtFirstError ? flags : flags.subList(0, 2);
   }
 
+  /** clang only warns of a directive's unknown word, and ignores the rest of its line. */
   @Override
   public List<String> strictFlags(Command command) {
-    return UsualFlags.strict(command);
+    return Stream.concat(UsualFlags.strict(command).stream(), Stream.of("-Werror=extra-tokens"))
+        .toList();
   }
 
   @Override

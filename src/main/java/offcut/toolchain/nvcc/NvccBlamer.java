@@ -1,33 +1,61 @@
 package offcut.toolchain.nvcc;
 
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import offcut.exec.Observation;
 import offcut.toolchain.blame.Blame;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.blame.Trials;
-import offcut.toolchain.command.Command;
-import offcut.toolchain.command.Role;
+import offcut.toolchain.command.SourceNames;
 
 /** nvcc names no passes, so its tools' optimisation levels are all that can be bisected. */
 final class NvccBlamer implements Blamer {
+
+  private static final Pattern JOB = Pattern.compile("(?m)^#\\$ (?!rm )(\\S+)(.*)");
+  private static final Pattern OF_FRONT_END =
+      Pattern.compile("\\(\\d+\\): (catastrophic |internal )?error");
+
+  /** nvcc announces each of its jobs and stops at one that fails, so the last is at fault. */
   @Override
   public Blame ofCompile(Trials trials) throws InterruptedException {
-    if (trials.output().matches("(?s).*(\\(\\d+\\): (catastrophic |internal )?error|cudafe).*")) {
-      return Blame.of(false, Blame.Stage.FRONT_END, "");
+    MatchResult job =
+        Streams.findLast(JOB.matcher(trials.compile(List.of("--verbose")).output()).results())
+            .orElse(null);
+    if (job == null) {
+      return Blame.of(false, Blame.Stage.UNKNOWN, "");
     }
-    // nvcc makes PTX for one architecture at a time, and refuses -ptx beside several.
-    Command compile = trials.command().lead().without(Role.ACTION, Role.OUTPUT);
-    List<Command> each = NvccVariants.forEachArchitecture(compile);
+    String tool = SourceNames.withoutFolder(job.group(1).replace("\"", ""));
+    return switch (tool) {
+      case "cudafe++" -> Blame.of(false, Blame.Stage.FRONT_END, tool);
+      case "cicc" ->
+          Blame.of(
+              true,
+              OF_FRONT_END.matcher(trials.output()).find()
+                  ? Blame.Stage.FRONT_END
+                  : Blame.Stage.BACK_END,
+              tool);
+      case "ptxas" -> Blame.of(true, Blame.Stage.ASSEMBLER, "");
+      case "nvlink", "fatbinary" -> Blame.of(true, Blame.Stage.LINKER, "");
+      default ->
+          // The host's compiler also preprocesses the source for the device.
+          Blame.of(
+              job.group(2).contains(" -E ") && job.group(2).contains("-D__CUDA_ARCH__="),
+              stageOfHostCompiler(trials.output()),
+              "");
+    };
+  }
 
-    boolean onDevice = false;
-    for (Command one : each.size() < 2 ? List.of(compile) : each) {
-      Observation observed = trials.run(List.of(one.plus("-ptx").arguments()), Optional.empty());
-      onDevice |= trials.isSameFailure(observed);
+  private static Blame.Stage stageOfHostCompiler(String output) {
+    if (output.contains("during RTL pass")) {
+      return Blame.Stage.BACK_END;
     }
-    return Blame.of(onDevice, Blame.Stage.BACK_END, onDevice ? "cicc" : "");
+    return output.matches("(?s).*during \\w+ pass.*")
+        ? Blame.Stage.OPTIMISER
+        : Blame.Stage.FRONT_END;
   }
 
   /** The later tool comes first, since it may only expose what an earlier one does. */

@@ -100,7 +100,7 @@ final class CLowering {
       replace(line, "");
     } else if (!Lowering.isKept(directive)) {
       Region region = regions.region(line, directive, whole::obeys);
-      findings.addAll(region.unsetPrivates());
+      findings.addAll(region.findings());
       List<Lowering.Layer> layers = Lowering.of(region, sites, implicit);
       if (layers.isEmpty()) {
         replace(line, withoutLayers(line, directive));

@@ -95,6 +95,9 @@ public final class CProgramText implements ProgramText {
           .map(Removal::of)
           .toList();
     }
+    if (finding.defect() == Defect.DIRECTIVE) {
+      return onLine(program, line, Kind.DIRECTIVE).map(Edit::delete).toList();
+    }
     if (finding.defect() == Defect.UNINITIALISED) {
       onLine(program, line, Kind.NAME)
           .flatMap(name -> program.names().meaning(name).stream())

@@ -61,7 +61,7 @@ public final class SourceWorkarounds {
                         Edit.replace(node, "__attribute__((noinline))"),
                         "Put `__attribute__((noinline))` in the place of "
                             + Markdown.cell(node.text()),
-                        false));
+                        SourceChange.Cost.SPEED));
     // A mapping or a reduction cannot go without making the program wrong.
     Stream<SourceChange> withoutClause =
         original
@@ -129,6 +129,6 @@ public final class SourceWorkarounds {
     return new SourceChange(
         Edit.insert(function.node().start(), attribute + " "),
         "Put `" + attribute + "` before " + Markdown.cell(function.name().orElseThrow().text()),
-        false);
+        SourceChange.Cost.SPEED);
   }
 }

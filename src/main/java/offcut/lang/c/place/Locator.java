@@ -137,12 +137,32 @@ public final class Locator {
     }
     kept.elementSet().stream()
         .filter(it -> !isConfirmed && (!isExact || !it.function().isEmpty() || !hasBody))
+        .filter(it -> !onlyReachesPlace(it, mentions))
         .max(
             Comparator.<Location, Boolean>comparing(it -> !it.function().isEmpty())
                 .thenComparing(it -> !isHeader(it))
                 .thenComparingInt(kept::count))
         .ifPresent(this::move);
     follow("", Map.of());
+  }
+
+  /**
+   * Whether a line is a call of the place's function, or the first line of such a caller. The
+   * result keeps those where it has inlined the code at fault.
+   */
+  private boolean onlyReachesPlace(
+      Location line, Function<String, List<Optional<Location>>> mentions) {
+    String callee = location.map(Location::function).orElse("");
+    return !callee.isEmpty()
+        && !line.function().equals(callee)
+        && mentions.apply(callee.replaceFirst(".*::", "")).stream()
+            .flatMap(Optional::stream)
+            .anyMatch(
+                call ->
+                    !call.function().isEmpty()
+                        && (isHeader(line)
+                            ? call.function().equals(line.function())
+                            : call.equals(line)));
   }
 
   /** A function's first line stays whatever its fault is, and so says less than any other. */

@@ -135,7 +135,7 @@ final class FortranLowering {
     Enclosing own = new Enclosing(directive, body);
     Variables variables = new Variables(file, construct);
     Region region = regionOf(construct, own, around, variables);
-    findings.addAll(region.unsetPrivates());
+    findings.addAll(region.findings());
     variables.typedFunctionsIn(own.statements()).forEach(this::markExternal);
     Lowering.Implicit implicit =
         whole.sharesMemory() ? Lowering.Implicit.SHARED_MEMORY : Lowering.Implicit.EVERYTHING;

@@ -1,0 +1,80 @@
+package offcut.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A workaround leaves a program that the user can go on with, and says what it costs. */
+class WorkaroundsIT {
+  private Offcut offcut;
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    offcut = new Offcut(folder);
+  }
+
+  private JsonNode workaroundsOf(String line) throws Exception {
+    Offcut.Run run = offcut.run("-o out -j 2 " + line);
+    assertEquals(0, run.status(), run.err());
+    return offcut.json("out/report.json").get("workarounds");
+  }
+
+  @Test
+  void aReductionGoesOnlyWithItsRegionWhichThenRunsOnTheHost() throws Exception {
+    offcut.write(
+        "a.c",
+        "int bins[4];\nvoid count(int n) {\n#pragma acc parallel loop reduction(+ : bins)\n  for (int i = 0; i < n; i++) bins[i % 4]++;\n}\n");
+    String found = workaroundsOf("-- gcc-12 -fopenacc -c a.c").toString();
+    assertFalse(found.contains("Remove `reduction"), found);
+    assertTrue(found.contains("That code then runs on the host"), found);
+  }
+
+  @Test
+  void aSizeThatOutgrowsALimitIsHalved() throws Exception {
+    offcut.write(
+        "a.cu",
+        "// offcut: keep\n__global__ void k(int *p) { __shared__ int t[TILE * TILE]; t[*p] = 1; *p = t[p[1]]; }\n");
+    assertEquals(
+        "Put `-DTILE=64` in the place of `-DTILE=128`",
+        workaroundsOf("--only delete-unused -- nvcc -DTILE=128 -cubin a.cu")
+            .at("/0/description")
+            .asText());
+  }
+
+  @Test
+  void aLinkIsTriedAtTheHighestLevelAndKeepsItsOutput() throws Exception {
+    offcut.write(
+        "a.cpp",
+        "int main(int n, char **) {\n#pragma omp target map(n)\n{ int *p = new int[2]; p[0] = n; n = p[0] + 1; delete[] p; }\nreturn n;\n}\n");
+    String flags = "g++-12 -fopenmp -foffload-options=-misa=sm_75 ";
+    offcut.write("Makefile", "app:\n\t" + flags + "-c a.cpp\n\t" + flags + "a.o -o app\n");
+    JsonNode first = workaroundsOf("--only delete-unused -- make").get(0);
+    assertTrue(first.get("description").asText().startsWith("Compile with"), first.toString());
+    assertTrue(first.get("command").toString().contains("\"-o\",\"app\""), first.toString());
+  }
+
+  @Test
+  void aHeaderBelowTheCommandsFolderHoldsThePlaceAndKeepsItsFloatingPoint() throws Exception {
+    offcut.write(
+        "include/wide.h",
+        "__attribute__((device)) inline double narrow(__int128 v) {\n  return (double)v;\n}\n");
+    offcut.write(
+        "src/a.cu",
+        "#include <wide.h>\n__attribute__((device)) void k(double *p, __int128 *v) {\n  *p = narrow(*v);\n}\n");
+    String found =
+        workaroundsOf(
+                "--compilers clang++-19 -- clang++-19 -Iinclude --offload-arch=sm_75 --offload-device-only -nogpulib -nogpuinc -S src/a.cu")
+            .toString();
+    assertEquals("wide.h", offcut.json("out/report.json").at("/location/file").asText());
+    assertFalse(found.contains("(int)"), found);
+    assertFalse(
+        offcut.read("out/report.md").matches("(?s).*\\| `double narrow.*"),
+        offcut.read("out/report.md"));
+  }
+}
