@@ -33,6 +33,7 @@ import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Linker;
 import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
+import offcut.toolchain.family.Variants;
 import offcut.toolchain.message.Diagnostics;
 
 /**
@@ -139,7 +140,11 @@ record LinkTracer(Build build, Runner runner, int jobs, Path folder, Consumer<St
       part = closed.failingPart(failure, runner, jobs);
     }
     OpenLink needed =
-        part.orElseThrow(() -> nothingToReduce("The link does not fail in the same way twice."));
+        forBothSides(
+            whole,
+            part.orElseThrow(
+                () -> nothingToReduce("The link does not fail in the same way twice.")),
+            failure);
     List<Member> compiled =
         toCompile(needed, again -> !again.succeeded() && Diagnosis.of(again).isSameAs(failure));
     say(open, needed, compiled);
@@ -147,6 +152,23 @@ record LinkTracer(Build build, Runner runner, int jobs, Path folder, Consumer<St
         needed.command(compiled, folder),
         Optional.of(whole.command(compiled, folder).writing(link.output())),
         AsRun.building(needed.lines()));
+  }
+
+  /** For a symbol that only the device lacks, the part of a link must have it for the host. */
+  private OpenLink forBothSides(OpenLink whole, OpenLink part, Diagnosis failure)
+      throws InterruptedException {
+    if (failure.linker() != Diagnosis.Linker.DEVICE || part.withSources().isEmpty()) {
+      return part;
+    }
+    Command compile = part.withSources().get(0).compile().orElseThrow();
+    Variants variants = Compiler.ask(compile, runner, Duration.ofMinutes(1)).family().variants();
+    return whole.withHostsDefinition(
+        part,
+        failure,
+        step ->
+            variants.withoutOffload(new Command(step, compile.sources(), compile.origin())).last(),
+        runner,
+        jobs);
   }
 
   /**

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import offcut.exec.Observation;
@@ -29,6 +30,7 @@ import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Steps;
 import offcut.toolchain.command.Targets;
+import offcut.toolchain.message.Diagnostics;
 
 /**
  * A link in which each object of the user's is an input of its own, and so can be left out or be
@@ -116,14 +118,46 @@ public record OpenLink(Invocation link, Map<String, Invocation> deviceLinks, Lis
    */
   public Optional<OpenLink> failingPart(Diagnosis failure, Runner runner, int jobs)
       throws InterruptedException {
-    OpenLink mainless =
-        link.has(Role.SHARED, Role.DEVICE_LINK) ? this : changing(Linker::withoutMain);
+    OpenLink mainless = mainless();
     List<Member> needed =
         SubsetSearch.minimal(members, jobs, some -> mainless.of(some).failsAs(failure, runner));
     if (of(needed).failsAs(failure, runner)) {
       return Optional.of(of(needed));
     }
     return Optional.of(mainless.of(needed)).filter(any -> needed.size() < members.size());
+  }
+
+  private OpenLink mainless() {
+    return link.has(Role.SHARED, Role.DEVICE_LINK) ? this : changing(Linker::withoutMain);
+  }
+
+  /**
+   * A failing part, with the members that define its missing symbol for the host. The device's link
+   * fails first, and would hide that the part defines it nowhere, which is another failure.
+   *
+   * @param forHost turns a link's offload off
+   */
+  OpenLink withHostsDefinition(
+      OpenLink part, Diagnosis failure, UnaryOperator<Invocation> forHost, Runner runner, int jobs)
+      throws InterruptedException {
+    OpenLink host = mainless().changing(forHost);
+    if (host.equals(mainless())
+        || Diagnostics.sameErrorIn(
+                host.of(part.members).run(runner).output(), failure.signature().text())
+            .isEmpty()
+        || !host.run(runner).succeeded()) {
+      return part;
+    }
+    Function<List<Member>, List<Member>> withPart =
+        some ->
+            members.stream().filter(it -> some.contains(it) || part.members.contains(it)).toList();
+    List<Member> more =
+        SubsetSearch.minimal(
+            members.stream().filter(it -> !part.members.contains(it)).toList(),
+            jobs,
+            some -> host.of(withPart.apply(some)).run(runner).succeeded());
+    OpenLink larger = mainless().of(withPart.apply(more));
+    return larger.failsAs(failure, runner) ? larger : part;
   }
 
   private boolean failsAs(Diagnosis failure, Runner runner) throws InterruptedException {

@@ -11,6 +11,7 @@ import offcut.exec.Request;
 import offcut.exec.Step;
 import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.FamilyTable;
+import offcut.toolchain.Variant;
 import offcut.toolchain.blame.Blame;
 import offcut.toolchain.blame.Blamer;
 import offcut.toolchain.blame.Trials;
@@ -50,10 +51,7 @@ public final class BlameFinder implements Trials {
           .orElse(Blame.of(!gap.isOfCompile(), Blame.Stage.UNKNOWN, ""));
     }
     if (test.runsProgram()) {
-      // With no optional pass to blame, what is left is the lowering of the source, or its runtime.
-      Blame.Stage rest =
-          ToolMessages.isOfRuntime(signature) ? Blame.Stage.RUNTIME : Blame.Stage.FRONT_END;
-      return inTime(blamer).orElse(Blame.of(runsOnDevice(), rest, ""));
+      return inTime(blamer).orElse(withoutPass());
     }
     output = Text.decode(test.observe(source, variants.runner()).last().output());
     boolean onDevice = ToolMessages.isOfDevice(output);
@@ -67,6 +65,32 @@ public final class BlameFinder implements Trials {
     return running.stage() == Blame.Stage.FRONT_END
         ? running
         : inTime(blamer).map(running::after).orElse(running);
+  }
+
+  /**
+   * The same for the result of this input. A result that reads an unset value may be right by
+   * chance until some pass has run, so no optional pass is blamed where the input fails without
+   * any.
+   */
+  public Blame findFor(Investigation.Original original) throws InterruptedException {
+    Variant lowest =
+        new Variant(
+            Variant.Axis.OPT,
+            variants.compiler(command(), test).family().variants().levels().get(0));
+    boolean isChance =
+        test.runsProgram()
+            && !test.comparesBuilds()
+            && variants.passing(List.of(lowest), test).test(source).reproduces()
+            && original.failsUnder(lowest, variants, budget);
+    return isChance ? withoutPass() : find();
+  }
+
+  /** With no optional pass to blame, what is left is the lowering of the source, or its runtime. */
+  private Blame withoutPass() {
+    return Blame.of(
+        runsOnDevice(),
+        ToolMessages.isOfRuntime(test.signature()) ? Blame.Stage.RUNTIME : Blame.Stage.FRONT_END,
+        "");
   }
 
   /**

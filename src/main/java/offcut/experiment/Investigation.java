@@ -32,19 +32,22 @@ public record Investigation(
    * the ways round that.
    */
   public record Original(
-      Source source, InterestingnessTest test, Optional<Place> place, WorkaroundList workarounds) {}
+      Source source, InterestingnessTest test, Optional<Place> place, WorkaroundList workarounds) {
+    /** Whether it is seen to fail in the same way under a variant. */
+    public boolean failsUnder(Variant variant, VariantRunner variants, Budget budget)
+        throws InterruptedException {
+      return budget.allows("the original under " + variant.value())
+          && variants.prepare(variant, test) instanceof VariantRunner.Setup.Ready ready
+          && variants.run(ready.test(), source).fails();
+    }
+  }
 
   public Compiler compiler() throws InterruptedException {
     return variants.compiler(reduced.command(), reduced.test());
   }
 
-  /** Whether the unreduced input is seen to fail in the same way under a variant. */
   public boolean originalFails(Variant variant) throws InterruptedException {
-    return original.isPresent()
-        && budget.allows("the original under " + variant.value())
-        && variants.prepare(variant, original.get().test())
-            instanceof VariantRunner.Setup.Ready ready
-        && variants.run(ready.test(), original.get().source()).fails();
+    return original.isPresent() && original.get().failsUnder(variant, variants, budget);
   }
 
   /** The rows of the table of variants that were run. */

@@ -7,6 +7,7 @@ import com.google.common.collect.FluentIterable;
 import com.google.common.collect.ImmutableMap;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -116,7 +117,16 @@ public final class VariantTable implements Experiment {
         && investigation.originalFails(variant)) {
       return new Cell(axis, variant.value(), ReportJson.Result.FAILS, trial.message(), commands);
     }
-    return new Cell(axis, variant.value(), trial.result(), trial.message(), commands);
+    boolean misleads =
+        trial.passes()
+            && EnumSet.of(Variant.Axis.OPT, Variant.Axis.COMPILER).contains(variant.vary())
+            && investigation.originalFails(variant);
+    return new Cell(
+        axis,
+        variant.value(),
+        trial.result(),
+        misleads ? "the original fails" : trial.message(),
+        commands);
   }
 
   static List<String> markdown(List<Cell> cells, List<LeftOut> leftOut, ReducedCase reduced) {
@@ -175,7 +185,8 @@ public final class VariantTable implements Experiment {
               + (row.message().isEmpty()
                   ? ""
                   : " on the original; of this source it says: " + cell(row.message()));
-      case PASSES -> "**passes**" + through;
+      case PASSES ->
+          "**passes**" + through + (row.message().isEmpty() ? "" : ", but " + row.message());
       case FAILS_DIFFERENTLY -> "fails differently" + through + ": " + cell(row.message());
     };
   }

@@ -19,6 +19,8 @@ import offcut.exec.Runner;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.HostCheck;
 import offcut.toolchain.PrecompiledIncludes;
+import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.job.Precompilation;
 import offcut.toolchain.message.Diagnostics;
 import org.jspecify.annotations.Nullable;
@@ -58,15 +60,17 @@ public final class SecondOpinion {
 
   /**
    * Makes an oracle accept only the candidates that are as valid as the earlier source, which is
-   * checked only once a candidate has an error. With no other compiler, or for a program that runs,
-   * the oracle stays as it is.
+   * checked only once a candidate has an error. With no other compiler, or for a program that runs
+   * and has no OpenMP, the oracle stays as it is.
    */
   public static UnaryOperator<Oracle> of(
       Compiler users, InterestingnessTest test, boolean isPedantic, Supplier<Source> earlier)
       throws InterruptedException {
+    Command command = test.command().orElseThrow();
+    // The checker builds a program without its directives, so only a compiler can vouch for those.
     Optional<HostCheck> other =
-        HostCheck.besides(users.running(test.command().orElseThrow()))
-            .filter(any -> !test.runsProgram());
+        HostCheck.besides(users.running(command))
+            .filter(any -> !test.runsProgram() || command.has(Role.OPENMP));
     if (other.isEmpty()) {
       return UnaryOperator.identity();
     }

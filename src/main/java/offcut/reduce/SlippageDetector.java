@@ -1,5 +1,6 @@
 package offcut.reduce;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import offcut.core.Oracle;
@@ -13,8 +14,10 @@ import offcut.oracle.TestOracle;
 import offcut.search.Tester;
 import offcut.store.History;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.Diagnosis;
 import offcut.toolchain.Variant;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.message.Diagnostics;
 
 /**
  * Detects slippage: a reduction that has ended up at another bug. Its sign is a result that fails
@@ -44,8 +47,20 @@ public record SlippageDetector(
                 && variants.prepare(variant, test) instanceof VariantRunner.Setup.Ready ready
                 && !variants.run(ready.test(), result).passes()
                 && variants.passing(List.of(variant), known.original()).test(original).reproduces();
-    List<Variant> all = Variant.all(variants.compiler(test.command().get(), test), compilers);
+    List<Variant> all =
+        new ArrayList<>(Variant.all(variants.compiler(test.command().get(), test), compilers));
+    if (lacksSymbolOnHost(test, result)) {
+      all.add(Variant.OFFLOAD_OFF);
+    }
     return new ParallelExecutor(tester.jobs()).filter(all, hasSlipped);
+  }
+
+  /** Whether a symbol that the device's link lacks is defined for the host no more than for it. */
+  private boolean lacksSymbolOnHost(InterestingnessTest test, Source result)
+      throws InterruptedException {
+    return test.failure().diagnosis().linker() == Diagnosis.Linker.DEVICE
+        && variants.prepare(Variant.OFFLOAD_OFF, test) instanceof VariantRunner.Setup.Ready host
+        && Diagnostics.isSameError(variants.run(host.test(), result).message(), test.signature());
   }
 
   /** A late source of the history that still fails, and passes all the kept variants. */

@@ -82,8 +82,10 @@ public record SourceReducer(
           .forEach(
               group ->
                   shortcuts.add(() -> Lists.transform(group.make(), it -> it.and(alsoRequired))));
-      valid = SecondOpinion.of(compiler.get(), test, /* isPedantic= */ true, verifier::lastChecked);
-      if (SecondOpinion.isCheaperThanTest(compiler.get())) {
+      valid =
+          SecondOpinion.of(
+              compiler.get(), test, /* isPedantic= */ !test.runsProgram(), verifier::lastChecked);
+      if (!test.runsProgram() && SecondOpinion.isCheaperThanTest(compiler.get())) {
         verifier.opinion.askAlways();
       }
     }

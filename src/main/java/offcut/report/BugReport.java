@@ -55,7 +55,8 @@ public record BugReport(
     }
     List<String> outside = OutsideFiles.find(reduced, variants.runner(), budget, jobs);
     ParallelExecutor executor = new ParallelExecutor(jobs);
-    Blame found = new BlameFinder(test, reduced.source(), variants, executor, budget).find();
+    BlameFinder finder = new BlameFinder(test, reduced.source(), variants, executor, budget);
+    Blame found = original.isPresent() ? finder.findFor(original.get()) : finder.find();
     // The short command may have lost the device that the user's had.
     Blame blame = reduced.transcript().ranOnHost() ? found.onHost() : found;
     List<Experiment.Result> results = new ArrayList<>();

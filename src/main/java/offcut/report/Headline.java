@@ -133,7 +133,8 @@ final class Headline {
     String message =
         signature instanceof Signature.UserPattern
             ? own
-            : Diagnostics.spellingOf(signature.text(), output).orElse(signature.text());
+            : Diagnostics.spellingOf(OwnWords.asIn(signature, output), output)
+                .orElse(signature.text());
     // A name of this user's would keep the search from finding any other user's report.
     Set<String> names = Set.copyOf(Splitter.onPattern("\\W+").splitToList(reduced.source().text()));
     String text =

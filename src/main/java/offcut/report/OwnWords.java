@@ -29,8 +29,8 @@ public final class OwnWords {
   /** The signature's text, with the message as the tool or the program printed it. */
   static String of(Signature signature, String output) {
     if (signature instanceof Signature.Message error) {
-      return Diagnostics.spellingOf(error.message(), output)
-          .orElseGet(() -> unmask(error.message(), output));
+      String message = asIn(error, output);
+      return Diagnostics.spellingOf(message, output).orElseGet(() -> unmask(message, output));
     } else if (signature instanceof Signature.InternalCompilerError error) {
       return new Signature.InternalCompilerError(unmask(error.message(), output), error.pass())
           .text();
@@ -44,6 +44,13 @@ public final class OwnWords {
       return find(pattern.regex(), output).orElse(pattern.regex());
     }
     return signature.text();
+  }
+
+  /**
+   * A result's error may have other sizes than the original's, and its function other parameters.
+   */
+  static String asIn(Signature signature, String output) {
+    return Diagnostics.sameErrorIn(Text.encode(output), signature.text()).orElse(signature.text());
   }
 
   /** Where the output was cut before the message's end, dots stand for what is masked. */

@@ -145,7 +145,9 @@ class AnswersIT {
     String command =
         "clang-16 -Iinc -fopenmp --offload-arch=sm_70 --offload-device-only -nogpulib -nogpuinc -S a.c";
     String report = reportOf("-o out -j 2 --compilers clang-16 -- " + command);
-    assertTrue(report.contains("**Meanwhile:** Write `double terms[8];` at `sum.h:2`"), report);
+    assertTrue(
+        report.contains("large enough for your data, write `double terms[8];` at `sum.h:2`"),
+        report);
     assertFalse(report.matches("(?s).*(fails .through|cuda-feature|## IR).*"), report);
     applyPatchOf(0);
     offcut.shell(command);

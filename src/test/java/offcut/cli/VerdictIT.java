@@ -316,4 +316,12 @@ class VerdictIT {
     assertTrue(run.err().contains("runs on the host"), run.err());
     assertFalse(run.err().contains("cannot run on this machine"), run.err());
   }
+
+  @Test
+  void aPrivatePointerThatIsOnlyReadThroughIsNamed() throws Exception {
+    offcut.write(
+        "a.c",
+        "#include <stdio.h>\nint main(void) {\n  int all[2] = {4, 5}, *w = all, s = 0;\n#pragma omp parallel for private(w) reduction(+ : s)\n  for (int i = 0; i < 2; i++) s += w[i];\n  printf(\"%d\\n\", s);\n}\n");
+    assertProgramsFault(run("", "gcc-12 -O2 -fopenmp a.c"), "private copy with no value (`w`)", 4);
+  }
 }

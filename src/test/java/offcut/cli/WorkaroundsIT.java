@@ -77,4 +77,26 @@ class WorkaroundsIT {
         offcut.read("out/report.md").matches("(?s).*\\| `double narrow.*"),
         offcut.read("out/report.md"));
   }
+
+  @Test
+  void aLoopThatCannotLoseItsClauseLosesItsDirective() throws Exception {
+    String loop = "do i = 1, 9\n  a(k) = i\n  k = k + 2\nend do\n";
+    offcut.write(
+        "a.f90",
+        "real a(19)\nk = 1\n!$omp parallel do linear(k:2)\n"
+            + loop
+            + "!$omp end parallel do\nend\n");
+    JsonNode first = workaroundsOf("--only delete-unused -- flang-new-19 -fopenmp -c a.f90").get(0);
+    offcut.shell("patch -p0 <out/" + first.get("patch").asText());
+    assertEquals("real a(19)\nk = 1\n" + loop + "end\n", offcut.read("a.f90"));
+  }
+
+  @Test
+  void aContinuationLineGoesWithItsLastClause() throws Exception {
+    String head = "type t\nreal, allocatable :: e\nend type\ntype(t) v\n!$omp target device(0)";
+    offcut.write("a.f90", head + " &\n!$omp map(v)\n!$omp end target\nend\n");
+    JsonNode first = workaroundsOf("--only delete-unused -- gfortran-12 -fopenmp -c a.f90").get(0);
+    offcut.shell("patch -p0 <out/" + first.get("patch").asText());
+    assertEquals(head + "\n!$omp end target\nend\n", offcut.read("a.f90"));
+  }
 }

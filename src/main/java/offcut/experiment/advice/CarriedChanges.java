@@ -143,8 +143,7 @@ final class CarriedChanges {
             ? difference.out.stream().anyMatch(token -> token.matches("[-+*/%(=]"))
                 && !change.before().contains("__attribute__")
             : difference.in.stream().allMatch(token -> token.matches("\\d+|\\.|true"))
-                && !(FIXED_BOUND.matcher(change.after()).find()
-                    && !FIXED_BOUND.matcher(change.before()).find());
+                && !fixesBound(change.before(), change.after());
     return (isOfExpression || difference.out.contains("{"))
         && !DIRECTIVE.matcher(change.before()).find();
   }
@@ -160,6 +159,8 @@ final class CarriedChanges {
     if (!DIRECTIVE.matcher(change.before).find()) {
       return NearbyChanges.losesSpace(change.before, change.after)
           || in.contains("char")
+          || out.contains("type")
+          || out.contains("class")
           || (in.contains("int") && (out.contains("double") || out.contains("float")));
     }
     ConstructName lost = new ConstructName(List.copyOf(out));
@@ -168,6 +169,10 @@ final class CarriedChanges {
         || (!change.after.isBlank() && !out.stream().allMatch(Clauses::mayGo))
         || (left.contains("parallel") && lost.hasAny("for", "loop", "sections"))
         || (left.contains("teams") && lost.hasAny("distribute", "loop"));
+  }
+
+  private static boolean fixesBound(String before, String after) {
+    return FIXED_BOUND.matcher(after).find() && !FIXED_BOUND.matcher(before).find();
   }
 
   private static SourceChange.Cost costOf(Candidate change) {
@@ -188,6 +193,9 @@ final class CarriedChanges {
                     .replaceAll("\\s+", " "));
     if (change.after.isBlank()) {
       return "Remove " + shown.apply(change.before);
+    }
+    if (fixesBound(change.before, change.after)) {
+      return "With a size that is large enough for your data, write " + shown.apply(change.after);
     }
     return change.edit.onlyDeletes() && change.edit.splices().size() == 1
         ? "Remove "

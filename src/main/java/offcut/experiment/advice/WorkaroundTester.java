@@ -99,7 +99,7 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
   static String caveatOf(List<Flag> flags) {
     Predicate<Role> has = role -> flags.stream().anyMatch(flag -> flag.is(role));
     if (has.test(Role.OPENMP) || has.test(Role.OPENACC)) {
-      return "This turns all those directives off, and any GPU with them.";
+      return "This turns all those directives off, so their code runs in one thread on the host.";
     }
     return has.test(Role.MACRO)
         ? MAY_CHANGE_MEANING
@@ -157,7 +157,8 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
                 List.of(),
                 caveatOf(change.cost()),
                 patch.map(any -> OutputFolder.WORKAROUNDS + "/" + name + ".patch")),
-            text.lines().count() < file.source().text().lines().count()
+            change.edit().onlyDeletes()
+                    && text.lines().count() < file.source().text().lines().count()
                 ? Breadth.WHOLE_LINE
                 : Breadth.ONE_PLACE,
             patch);

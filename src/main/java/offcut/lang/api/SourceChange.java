@@ -1,5 +1,6 @@
 package offcut.lang.api;
 
+import java.util.Optional;
 import offcut.core.Edit;
 import offcut.core.Markdown;
 import offcut.lang.directive.Clauses;
@@ -32,5 +33,22 @@ public record SourceChange(Edit edit, String description, Cost cost) {
         edit,
         "Write " + rest + " in place of " + Markdown.cell(String.join(" ", name.words())),
         Cost.SPEED);
+  }
+
+  /**
+   * Nothing unless the directive is a loop's and starts its own teams or threads. Without any
+   * other, each thread around it would do all of its work, or do it out of order.
+   */
+  public static Optional<SourceChange> droppingDirective(
+      Edit edit, ConstructName name, boolean isOpenAcc) {
+    return Optional.of(
+            new SourceChange(
+                edit,
+                "Remove the directive " + Markdown.cell(String.join(" ", name.words())),
+                name.offloads(isOpenAcc) ? Cost.DEVICE : Cost.MEANING))
+        .filter(
+            any ->
+                name.isOfLoop()
+                    && name.words().get(0).matches("target|teams|parallel|kernels|serial|simd"));
   }
 }

@@ -66,6 +66,6 @@ public final class Clauses {
 
   /** Whether a program may still be right without it, as it is not without a reduction. */
   public static boolean mayGo(String clause) {
-    return !clause.endsWith("reduction") && !clause.endsWith("private");
+    return !clause.endsWith("reduction") && !clause.endsWith("private") && !clause.equals("linear");
   }
 }

@@ -31,8 +31,10 @@ public record Region(
    *     from the innermost
    * @param isAutomatic whether each call of the function has one of its own
    * @param isOnlyRead whether it is a scalar that nothing in the region can set
+   * @param isPointer whether an array section of it is memory that lies elsewhere
    */
-  public record Name(String text, int outside, boolean isAutomatic, boolean isOnlyRead) {}
+  public record Name(
+      String text, int outside, boolean isAutomatic, boolean isOnlyRead, boolean isPointer) {}
 
   /** The defects that show in the directive itself. */
   public List<Finding> findings() {

@@ -82,7 +82,17 @@ record Sharing(Region region, Sites sites) {
     Directive own = region.directive();
     return Streams.concat(
             lastValues().stream(),
-            own.items("linear", "in_reduction").stream(),
+            own.items("linear").stream(),
+            // A task copies a pointer, which may be gone by the time that it runs, and shares its
+            // section.
+            own.items("in_reduction").stream()
+                .filter(
+                    item ->
+                        region.names().stream()
+                            .noneMatch(
+                                name ->
+                                    name.isPointer()
+                                        && name.text().equals(Directive.variableOf(item)))),
             own.clauses("reduction")
                 .filter(clause -> !isCombinedAtEnd(clause))
                 .flatMap(clause -> clause.items().stream()))

@@ -153,6 +153,14 @@ public final class Diagnostics {
     return one.equals(other) || MessageMasks.agree(one, other);
   }
 
+  /** The signature of the first error in some output that is the same as this one. */
+  public static Optional<String> sameErrorIn(String output, String signature) {
+    return errors(PathNames.withoutFolders(lines(output))).stream()
+        .map(Diagnostics::signatureOf)
+        .filter(error -> isSameError(error, signature))
+        .findFirst();
+  }
+
   /** A message without the names that it quotes. */
   public static String kindOf(String message) {
     return signatureOf(QUOTED.matcher(message).replaceAll("'…'"));

@@ -126,7 +126,7 @@ final class CRegions {
                               && !body.contains(it.first().part()))
                   .isPresent();
       if (isOfThis && program.constraints().cpp() && name.size() == 1) {
-        names.put("this", new Region.Name("(*this)", outer.size(), false, false));
+        names.put("this", new Region.Name("(*this)", outer.size(), false, false, false));
       } else if (entity
           .filter(it -> hasAddress(it) && !body.contains(it.first().part()))
           .isPresent()) {
@@ -140,10 +140,17 @@ final class CRegions {
                 name.text(),
                 isAutomatic ? outside : outer.size(),
                 isAutomatic,
-                isOnlyRead(entity.get(), body)));
+                isOnlyRead(entity.get(), body),
+                isPointer(declared)));
       }
     }
     return List.copyOf(names.values());
+  }
+
+  private static boolean isPointer(Symbol declared) {
+    return declared.node().has(Kind.POINTER)
+        && declared.node().startsWith("*")
+        && !declared.node().has(Kind.DIMENSION);
   }
 
   private static boolean isOnlyRead(Entity variable, Node body) {
@@ -160,6 +167,8 @@ final class CRegions {
             .allMatch(
                 outer ->
                     outer.is(Kind.INDEX)
+                        || (isPointer(declared)
+                            && (outer.is(Kind.SUBSCRIPT) || outer.startsWith("*")))
                         || (outer.is(Kind.BINARY) && !Call.operatorOf(outer).equals(">>"))
                         || (outer.is(Kind.ASSIGNMENT)
                             && !outer.first().text().equals(variable.name())));

@@ -86,8 +86,8 @@ public final class SourceWorkarounds {
   }
 
   /**
-   * For the nearest directive at or before a line, its simpler constructs, and then each clause
-   * gone.
+   * For the nearest directive at or before a line, its simpler constructs, each clause gone, and
+   * then none.
    */
   public static List<SourceChange> ofDirectives(Program file, int line) {
     LineMap lines = new LineMap(file.source().text(), "");
@@ -111,6 +111,9 @@ public final class SourceWorkarounds {
       construct.parent().children(Kind.CLAUSE).stream()
           .filter(it -> Clauses.mayGo(it.word(0)))
           .forEach(it -> changes.add(without(it)));
+      SourceChange.droppingDirective(
+              Edit.delete(construct.parent()), name, construct.word(-1).equals("acc"))
+          .ifPresent(changes::add);
     }
     return changes;
   }

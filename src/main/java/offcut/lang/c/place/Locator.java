@@ -54,6 +54,10 @@ public final class Locator {
   private final Progress progress;
   private Optional<Location> location = Optional.empty();
   private boolean isExact;
+
+  /** Whether an error names the statement, which then holds whatever the result keeps. */
+  private boolean isDiagnosed;
+
   private Optional<UsersFiles> files = Optional.empty();
   private List<Places.UsersFunction> functions = List.of();
 
@@ -75,6 +79,7 @@ public final class Locator {
     functions = places.usersFunctions();
     files = Optional.of(places.files());
     isExact = places.isExact();
+    isDiagnosed = isExact && places.isAtError();
     places.location().ifPresent(this::move);
   }
 
@@ -126,7 +131,8 @@ public final class Locator {
         lines.get(0).ifPresent(line -> kept.add(line, weight));
       }
     }
-    boolean isConfirmed = keepsItsName || (isExact && location.filter(kept::contains).isPresent());
+    boolean isConfirmed =
+        isDiagnosed || keepsItsName || (isExact && location.filter(kept::contains).isPresent());
     boolean hasBody = BODY.matcher(result.text()).find();
     if (!hasBody && !isConfirmed && kept.isEmpty()) {
       // The function was only one way to reach the fault, and all that is known is the file.

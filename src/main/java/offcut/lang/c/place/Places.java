@@ -282,6 +282,15 @@ public final class Places {
             .anyMatch(line -> lines.fileNamed(line.file()).filter(files::isUsers).isPresent());
   }
 
+  /** Whether the stack starts at the line of an error's message, and that is no directive's. */
+  boolean isAtError() {
+    return clues.firstError().isPresent()
+        && !stack.isEmpty()
+        && clues.lines().indexOf(stack.get(0)) == 0
+        && extentsAt(stack.get(0)).stream()
+            .noneMatch(it -> hasDirectiveOn(it.function, stack.get(0).line()));
+  }
+
   /** The named functions in the user's files, which outlive the program's tree. */
   List<UsersFunction> usersFunctions() {
     Map<String, Boolean> isUsers = new HashMap<>();

@@ -283,7 +283,8 @@ final class FortranLowering {
               outside,
               variables.isAutomatic(name),
               own.directive.items("private").contains(name)
-                  && variables.isOnlyRead(name, own.statements())));
+                  && variables.isOnlyRead(name, own.statements()),
+              false));
     }
     List<Construct> parts = own.body.stream().filter(it -> !isMarker(it)).toList();
     return new Region(

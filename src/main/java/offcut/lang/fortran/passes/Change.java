@@ -262,6 +262,8 @@ public final class Change {
               ? rewrite.inserted.getOrDefault(i, List.of())
               : statement.tokens().subList(i, i + 1));
     }
+    // A continuation line that has lost all its tokens goes too.
+    lineBreak = lineBreak < tokens.size() ? lineBreak : 0;
     // In the user's own text, a statement keeps its indentation and the comments on its lines.
     String old = file.source().text().substring(statement.codeStart(), statement.end());
     int blanks =

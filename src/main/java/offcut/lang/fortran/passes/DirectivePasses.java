@@ -126,8 +126,8 @@ public final class DirectivePasses {
   }
 
   /**
-   * For each directive at or around a line, innermost first: simpler constructs, then each clause
-   * gone.
+   * For each directive at or around a line, innermost first: simpler constructs, each clause gone,
+   * and then none.
    */
   public static List<SourceChange> workarounds(FortranFile file, int number) {
     LineMap lines = new LineMap(file.source().text(), "");
@@ -155,6 +155,10 @@ public final class DirectivePasses {
               SourceChange.droppingClause(edit, word, String.join("", line.tokens(clause))));
         }
       }
+      Change without = new Change(file).delete(line);
+      directive.end().filter(end -> end.is("directive")).ifPresent(without::delete);
+      SourceChange.droppingDirective(without.edit(), name, line.word(0).endsWith("acc"))
+          .ifPresent(changes::add);
     }
     return changes;
   }
