@@ -54,14 +54,14 @@ record OrdinaryError(Compiler compiler, InterestingnessTest test, Source origina
         || !files.isUsers(place.get().file())) {
       return Optional.empty();
     }
-    Optional<String> line = textAt(place.get()).filter(it -> !DIRECTIVE.matcher(it).lookingAt());
+    Optional<String> line = unlessOfDirective(place.get());
     Optional<String> evidence =
         line.isEmpty() ? Optional.empty() : evidence(place.get(), message.get());
     return evidence.map(
         words ->
             new FaultVerdict(
                 FaultVerdict.Fault.PROGRAM,
-                "an ordinary error in the source" + words + ": " + message.get(),
+                "an ordinary error in the source: " + message.get() + words,
                 List.of(
                     new FaultVerdict.Quote(
                         files.nameOf(place.get().file()),
@@ -108,7 +108,8 @@ record OrdinaryError(Compiler compiler, InterestingnessTest test, Source origina
                     it -> Math.abs(it.line() - place.line()) <= (byItsWords.isPresent() ? 2 : 0))
                 .isPresent();
     if (agrees) {
-      return Optional.of(", which " + SourceNames.withoutFolder(line.get(0)) + " rejects too");
+      return Optional.of(
+          " (" + SourceNames.withoutFolder(line.get(0)) + " has an error there too)");
     }
     return second.succeeded() ? Optional.empty() : byItsWords;
   }
@@ -121,13 +122,23 @@ record OrdinaryError(Compiler compiler, InterestingnessTest test, Source origina
     return Diagnostics.errors(Diagnostics.lines(failed.output())).stream().findFirst();
   }
 
-  private Optional<String> textAt(SourceLine place) {
+  /** The text of a line, unless it is a directive or continues one. */
+  private Optional<String> unlessOfDirective(SourceLine place) {
     String own = test.files().files(original.text()).get(SourceNames.withoutFolder(place.file()));
     Path header = Path.of(place.file());
     String text =
         own != null
             ? own
             : header.isAbsolute() && Files.isRegularFile(header) ? SourceFiles.read(header) : "";
-    return Text.decode(text).lines().skip(Math.max(0, place.line() - 1)).findFirst();
+    List<String> lines = Text.decode(text).lines().limit(place.line()).toList();
+    int first = lines.size() - 1;
+    while (first > 0 && lines.get(first - 1).stripTrailing().endsWith("\\")) {
+      first--;
+    }
+    return first < 0
+            || lines.size() < place.line()
+            || DIRECTIVE.matcher(lines.get(first)).lookingAt()
+        ? Optional.empty()
+        : Optional.of(lines.get(lines.size() - 1));
   }
 }

@@ -62,7 +62,7 @@ public final class BlameFinder implements Trials {
           .in(blamer.libraryOf(signature.replaceFirst(".*: ", ""), this));
     }
     Blame running = blamer.ofCompile(this);
-    return running.stage() == Blame.Stage.FRONT_END
+    return running.stage().compareTo(Blame.Stage.OPTIMISER) < 0
         ? running
         : inTime(blamer).map(running::after).orElse(running);
   }

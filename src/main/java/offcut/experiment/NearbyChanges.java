@@ -34,6 +34,9 @@ public final class NearbyChanges implements Experiment {
   private static final Pattern OF_SELF_CHECK =
       Pattern.compile(", expected |\\b(return|stop|got|expected)\\b");
 
+  /** What starts the self-check that is put after a program which prints in several places. */
+  private static final String LONG_SELF_CHECK = "// The rest only compares the output";
+
   /**
    * A constant condition, a division by zero, and arithmetic on constants alone teach a reader
    * nothing.
@@ -137,6 +140,7 @@ public final class NearbyChanges implements Experiment {
         || after.contains("\n")
         || after.equals(before)
         || (text.contains(", expected ") && OF_SELF_CHECK.matcher(before).find())
+        || text.substring(0, start).contains(LONG_SELF_CHECK)
         || IDLE.matcher(after).results().anyMatch(idle -> !before.contains(idle.group()))
         || losesSpace(before, after)
         || !CharMatcher.ascii().matchesAllOf(before + after)) {

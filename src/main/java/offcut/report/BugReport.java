@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import offcut.core.Markdown;
 import offcut.core.OffcutException;
+import offcut.detect.DeviceProbe;
 import offcut.exec.Folders;
 import offcut.exec.ParallelExecutor;
 import offcut.experiment.BlameFinder;
@@ -57,8 +58,12 @@ public record BugReport(
     ParallelExecutor executor = new ParallelExecutor(jobs);
     BlameFinder finder = new BlameFinder(test, reduced.source(), variants, executor, budget);
     Blame found = original.isPresent() ? finder.findFor(original.get()) : finder.find();
-    // The short command may have lost the device that the user's had.
-    Blame blame = reduced.transcript().ranOnHost() ? found.onHost() : found;
+    // The result or its short command may have lost the device that the original had.
+    boolean isOfHost =
+        reduced.transcript().ranOnHost()
+            || (test.runsProgram()
+                && !DeviceProbe.isForDevice(test.command().get(), reduced.source()));
+    Blame blame = isOfHost ? found.onHost() : found;
     List<Experiment.Result> results = new ArrayList<>();
     for (Experiment experiment : ExperimentTable.ALL) {
       results.add(

@@ -51,18 +51,19 @@ public final class UsersFiles {
     project = projectAround(sourceFolder, workFolder.normalize());
   }
 
-  /** The checkout that holds a folder, or else the outermost folder that it is built from. */
+  /**
+   * The checkout that holds a folder, or else the outermost folder of the same build. With no build
+   * file, a command that runs just above the source's folder stands for one.
+   */
   private static Path projectAround(Path start, Path workFolder) {
-    Path project = start;
+    Path project = workFolder.equals(start.getParent()) ? workFolder : start;
     int gaps = 0;
     for (Path folder = start; folder != null && gaps < 2; folder = folder.getParent()) {
       Path here = folder;
       if (Files.exists(here.resolve(".git"))) {
         return here;
       }
-      boolean builds =
-          here.equals(workFolder)
-              || BUILD_FILES.stream().anyMatch(name -> Files.exists(here.resolve(name)));
+      boolean builds = BUILD_FILES.stream().anyMatch(name -> Files.exists(here.resolve(name)));
       project = builds ? here : project;
       gaps = builds ? 0 : gaps + 1;
     }

@@ -80,7 +80,7 @@ bool offcut_copy(Address to, Address from, int value, size_t bytes, Place here) 
   }
   if (from) record_range(0, (Range){from, from + bytes}, false, here);
   record_range(0, (Range){to, to + bytes}, true, here);
-  EACH_KNOWN_CELL(w, to, bytes) w.cell->state &= ~(DEVICE_UNSET | HOST_UNSET | HOST_STALE);
+  EACH_KNOWN_CELL(w, to, bytes) w.cell->state &= ~(DEVICE_UNSET | HOST_UNSET | HOST_STALE | OVERWRITTEN);
   from ? memmove((void *)to, (void *)from, bytes) : memset((void *)to, value, bytes);
   return true;
 }

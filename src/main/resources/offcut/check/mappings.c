@@ -56,7 +56,7 @@ static inline void swap_in(Mapping *mapping) {
 }
 
 static Mapping *new_record(Range range, long site) {
-  if (mapping_count >> 24) give_up("it maps data too often");
+  if (mapping_count >> 23) give_up("it maps data too often");
   if (!(mapping_count & (mapping_count - 1))) {
     mappings = __libc_realloc(mappings, 2 * mapping_count * sizeof *mappings);
     swapped = __libc_realloc(swapped, 2 * mapping_count * sizeof *swapped);
@@ -85,7 +85,8 @@ static void transfer(Mapping *mapping, Range range, bool to_device, long site) {
   EACH_CELL(w, range.start, bytes_of(range)) {
     int state = w.cell->state;
     bool is_lost = state & stale && (state & DEVICE_UNSET || copies_differ(mapping, w.at, w.size));
-    w.cell->state &= ~(HOST_STALE | DEVICE_STALE | HOST_UNSET | DEVICE_UNSET);
+    w.cell->state &= ~(HOST_STALE | DEVICE_STALE | HOST_UNSET | DEVICE_UNSET | OVERWRITTEN);
+    w.cell->state |= is_lost && !(state & DEVICE_UNSET) ? OVERWRITTEN : 0;
     w.cell->state |= state & unset ? HOST_UNSET | DEVICE_UNSET : is_lost ? HOST_STALE | DEVICE_STALE : 0;
   }
   char *host = (char *)range.start, *device = copy_at(mapping, range.start);
@@ -272,7 +273,7 @@ static inline bool check_mapping(Walk *w, bool writes, Place here) {
   if (device) swap_in(mapping);
   int stale = device ? DEVICE_STALE : HOST_STALE, unset = device ? DEVICE_UNSET : HOST_UNSET;
   if (writes) {
-    cell->state = (state & ~(stale | unset)) | (!mapping ? 0 : device ? HOST_STALE : DEVICE_STALE);
+    cell->state = (state & ~(stale | unset | OVERWRITTEN)) | (!mapping ? 0 : device ? HOST_STALE : DEVICE_STALE);
     return false;
   }
   if (!(state & (stale | unset))) return false;
@@ -282,6 +283,8 @@ static inline bool check_mapping(Walk *w, bool writes, Place here) {
     return (run.shares_memory || run.zeroes || *(unsigned char *)w->at == 0xfe) &&
            report(DEFECT_UNSET_ON_DEVICE, device ? "the device reads it before anything has set it there"
                   : "the host reads what was copied back, and the device never set that", here, clause, site);
+  if (state & OVERWRITTEN)
+    return report(DEFECT_STALE, "a copy between host and device has put an old value over the new one", here, clause, site);
   bool are_both_stale = state & DEVICE_STALE && state & HOST_STALE;
   return (!mapping || are_both_stale || copies_differ(mapping, w->at, w->size)) &&
          report(mapping ? DEFECT_STALE : DEFECT_NOT_COPIED_BACK, device ? "the device reads an old value, since the new one was not copied to it"

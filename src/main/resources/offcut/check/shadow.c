@@ -14,13 +14,14 @@ enum State {
   DEVICE_STALE = 16,  // The reverse.
   DEVICE_UNSET = 32,  // Nothing has given the device's copy a value.
   HOST_UNSET = 64,    // Such a copy has overwritten the host's.
-  CHANGED = 128       // The last write changed the value. Kept only in a run that disturbs a race.
+  CHANGED = 128,      // The last write changed the value. Kept only in a run that disturbs a race.
+  OVERWRITTEN = 256   // A stale copy has replaced the newest value.
 };
 
 typedef struct {
   Access write, read;
   Time born;  // When it was allocated, if that was in a parallel construct.
-  uint32_t mapping : 24, state : 8;
+  uint32_t mapping : 23, state : 9;
 } Cell;
 
 enum { PAGE_SHIFT = 12, PAGE = 1 << PAGE_SHIFT };

@@ -125,10 +125,10 @@ class BlameIT {
   }
 
   @Test
-  void aCrashBeforeGccsFirstPassIsTheFrontEndsAndIsToldByItsClause() throws Exception {
+  void aCrashBeforeGccsFirstPassIsOfItsLoweringAndIsToldByItsClause() throws Exception {
     offcut.write("a.c", Files.readString(Path.of("examples/gcc-acc-ice/reduced.c")));
     JsonNode report = report("--only delete-unused --compilers gcc-12 -- gcc-12 -fopenacc -S a.c");
-    assertEquals("front end", report.at("/blame/stage").asText());
+    assertEquals("lowering", report.at("/blame/stage").asText());
     assertTrue(offcut.read("out/report.md").matches("(?s)# [^\n]*Segmentation fault: reduction.*"));
   }
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -111,5 +112,39 @@ class ClaimsIT {
     String report = offcut.read("out/report.md");
     assertTrue(report.contains("| `-O0` | **passes**, but the original fails |"), report);
     assertEquals("", offcut.json("out/report.json").at("/blame/pass").asText());
+  }
+
+  @Test
+  void anArrayOfVariableLengthIsThePlaceAndNotItsUse() throws Exception {
+    offcut.write(
+        "a.hip",
+        "__attribute__((global)) void k(float *p, int *n) {\n  int w = *n;\n  float window[w];\n  for (int i = 0; i < w; i++)\n    window[n[i]] = p[i + 1];\n  *p = window[0];\n}\n");
+    reduce(
+        "--no-report -- clang++-19 -O2 --offload-arch=gfx90a --cuda-device-only -nogpulib -nogpuinc -S a.hip");
+    assertEquals(3, offcut.json("out/report.json").at("/location/line").asInt());
+  }
+
+  @Test
+  void anErrorOnADirectivesSecondLineIsNoOrdinaryOne() throws Exception {
+    offcut.write(
+        "a.c",
+        "int *f(void);\nvoid g(int n) {\n#pragma omp target \\\n  map(to : f()[0:n])\n  ;\n}\n");
+    reduce("--no-report --only delete-unused -- gcc-12 -fopenmp -c a.c");
+  }
+
+  @Test
+  void aResultThatHasLostItsTargetRegionIsTheHosts() throws Exception {
+    offcut.write(
+        "a.c",
+        "#include <stdio.h>\nint main(void) {\n#pragma omp target\n  ;\n#pragma omp for collapse(2)\n  for (int i = 0; i < 5; i++)\n    for (int j = i; j != 5; ++j) puts(\"a\");\n}\n");
+    Offcut.Run run =
+        offcut.run(
+            "-o out -j 2 --compilers clang-16 --only drop-directive --run",
+            Stream.concat(
+                    Stream.of(RunIT.ON_THE_HOST_DEVICE, "--"),
+                    Offcut.words(RunIT.HOST_OFFLOAD + " a.c").stream())
+                .toArray(String[]::new));
+    assertEquals(0, run.status(), run.err());
+    assertEquals("host", offcut.json("out/report.json").at("/blame/job").asText());
   }
 }

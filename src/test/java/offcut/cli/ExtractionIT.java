@@ -182,6 +182,7 @@ class ExtractionIT {
           return check(Odd{}) + n;
         }
         """);
+    offcut.write("src/Makefile", "");
     offcut.write(
         "elsewhere/lib.h",
         "#if WANTS_CHECK\ntemplate <class T> int check(T t) { return t.missing; }\n#endif\n");

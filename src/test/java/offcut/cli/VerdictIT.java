@@ -324,4 +324,19 @@ class VerdictIT {
         "#include <stdio.h>\nint main(void) {\n  int all[2] = {4, 5}, *w = all, s = 0;\n#pragma omp parallel for private(w) reduction(+ : s)\n  for (int i = 0; i < 2; i++) s += w[i];\n  printf(\"%d\\n\", s);\n}\n");
     assertProgramsFault(run("", "gcc-12 -O2 -fopenmp a.c"), "private copy with no value (`w`)", 4);
   }
+
+  @Test
+  void aHostsValueThatACopyBackOverwritesIsStaleAndWasCopied() throws Exception {
+    offcut.write(
+        "a.c",
+        "#include <stdio.h>\nint main(void) {\n  int u[2] = {1, 2};\n#pragma omp target data map(tofrom : u)\n  u[0] = 7;\n  printf(\"%d\\n\", u[0]);\n}\n");
+    Offcut.Run run =
+        offcut.run(
+            "-o out --run",
+            Streams.concat(
+                    Stream.of(RunIT.ON_THE_HOST_DEVICE, "--"),
+                    Offcut.words(RunIT.HOST_OFFLOAD + " a.c").stream())
+                .toArray(String[]::new));
+    assertProgramsFault(run, "has put an old value over the new one", 4);
+  }
 }

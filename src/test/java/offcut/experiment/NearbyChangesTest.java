@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import offcut.core.Source;
+import offcut.core.Text;
 import offcut.lang.LanguageTable;
 import offcut.lang.api.Constraints;
 import org.junit.jupiter.api.Test;
@@ -42,5 +43,23 @@ class NearbyChangesTest {
                 it ->
                     it.matches(".*(/ 0|\\d / \\d|if \\([!(]*[02-9]|if \\(!\\(1|return|expected).*"))
             .toList());
+  }
+
+  @Test
+  void noneEditsASelfCheckThatFollowsTheProgram() {
+    Source source =
+        Source.of(
+            "int n = 2;\n"
+                + Text.resource(NearbyChangesTest.class, "/offcut/lang/c/replay/check.h"));
+    List<Integer> lines =
+        LanguageTable.forFile("a.c")
+            .nearbyEdits(source, new Constraints(false, true, true, true))
+            .stream()
+            .flatMap(List::stream)
+            .flatMap(edit -> NearbyChanges.ofOneLine(source, edit).stream())
+            .map(it -> it.change().line())
+            .distinct()
+            .toList();
+    assertEquals(List.of(1), lines);
   }
 }

@@ -67,9 +67,9 @@ class BlamersTest {
   @ParameterizedTest
   @CsvSource({
     "during RTL pass: expand, BACK_END, rtl-expand",
-    "during GIMPLE pass: omplower, FRONT_END, tree-omplower",
+    "during GIMPLE pass: omplower, LOWERING, tree-omplower",
     "during GIMPLE pass: vect, OPTIMISER, tree-vect (the loop vectoriser)",
-    "no pass is named, FRONT_END, gimplifier"
+    "no pass is named, LOWERING, gimplifier"
   })
   void gccNamesItsPassInItsMessage(String output, Blame.Stage stage, String pass) throws Exception {
     assertEquals(

@@ -150,8 +150,8 @@ final class CarriedChanges {
 
   /**
    * Of no use either are a kernel that is none, data in another memory, a type that loses most
-   * values, a clause that asks for no threads, a lost reduction, and a loop that each team or
-   * thread runs whole.
+   * values, a clause that asks for no threads, a reduction that is lost or has lost its threads,
+   * and a loop that each team or thread runs whole.
    */
   private static boolean breaksProgram(Candidate change) {
     Multiset<String> out = change.difference.out;
@@ -167,8 +167,8 @@ final class CarriedChanges {
     Multiset<String> left = Multisets.difference(change.difference.before, out);
     return in.contains("0")
         || (!change.after.isBlank() && !out.stream().allMatch(Clauses::mayGo))
-        || (left.contains("parallel") && lost.hasAny("for", "loop", "sections"))
-        || (left.contains("teams") && lost.hasAny("distribute", "loop"));
+        || (!change.after.isBlank() && (lost.isOfLoop() || lost.hasAny("sections")))
+        || (left.contains("reduction") && lost.hasAny("teams", "parallel"));
   }
 
   private static boolean fixesBound(String before, String after) {

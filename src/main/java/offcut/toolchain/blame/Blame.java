@@ -30,6 +30,8 @@ public record Blame(
   /** In the order in which they run. */
   public enum Stage {
     FRONT_END,
+    /** GCC's gimplifier, and its passes that expand OpenMP and OpenACC at any level. */
+    LOWERING,
     OPTIMISER,
     BACK_END,
     ASSEMBLER,

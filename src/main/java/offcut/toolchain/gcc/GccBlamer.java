@@ -41,7 +41,7 @@ public final class GccBlamer implements Blamer {
   private static final List<String> ALL_DUMPS =
       List.of("-fdump-tree-all", "-fdump-ipa-all", "-fdump-rtl-all");
 
-  /** The gimplifier and the passes that expand OpenMP and OpenACC finish the front end's work. */
+  /** The passes between the front end and the optimiser. */
   private static final Pattern LOWERS =
       Pattern.compile("tree-(original|nested|gimple|omplower|ompexp)");
 
@@ -61,20 +61,18 @@ public final class GccBlamer implements Blamer {
                         + found.group(2));
     if (named.isPresent()) {
       return LOWERS.matcher(named.get()).matches()
-          ? Blame.of(onDevice, Blame.Stage.FRONT_END, named.get())
+          ? Blame.of(onDevice, Blame.Stage.LOWERING, named.get())
           : of(onDevice, named.get());
     }
     // No pass was running, so it is before the first, or in the writing of the output.
     String last = onDevice ? "" : lastDumped(trials);
     boolean isEarly = !onDevice && (last.isEmpty() || LOWERS.matcher(last).matches());
-    boolean isGimplifying =
-        isEarly
-            && !last.startsWith("tree-omp")
-            && trials.compile(List.of("-fsyntax-only")).succeeded();
-    return Blame.of(
-        onDevice,
-        isEarly ? Blame.Stage.FRONT_END : Blame.Stage.BACK_END,
-        isGimplifying ? "gimplifier" : "");
+    if (!isEarly) {
+      return Blame.of(onDevice, Blame.Stage.BACK_END, "");
+    }
+    return trials.compile(List.of("-fsyntax-only")).succeeded()
+        ? Blame.of(false, Blame.Stage.LOWERING, last.startsWith("tree-omp") ? "" : "gimplifier")
+        : Blame.of(false, Blame.Stage.FRONT_END, "");
   }
 
   /** The phases of -ftime-report are sums of its other rows. */

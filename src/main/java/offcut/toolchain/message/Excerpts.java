@@ -57,6 +57,10 @@ public final class Excerpts {
       return String.join("\n", lines);
     }
     String tail = String.join("\n", lines.subList(lines.size() - 2 * MOST_LINES / 3, lines.size()));
-    return String.join("\n", lines.subList(0, MOST_LINES / 3)) + "\n...\n" + tail;
+    return String.join("\n", lines.subList(0, MOST_LINES / 3))
+        + "\n... ("
+        + (lines.size() - MOST_LINES / 3 - 2 * MOST_LINES / 3)
+        + " more lines)\n"
+        + tail;
   }
 }

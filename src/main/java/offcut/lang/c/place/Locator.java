@@ -39,11 +39,14 @@ public final class Locator {
   private static final int MOST_MENTIONS = 20;
 
   /**
-   * A built-in function's call has few tokens, but a result that keeps one seldom fails without it.
+   * A built-in function's call and an array of variable length have few tokens, but a result that
+   * keeps one seldom fails without it.
    */
-  private static final Pattern BUILT_IN = Pattern.compile("__(builtin|atomic|c11|sync|hip|nv)\\w+");
+  private static final Pattern RARE =
+      Pattern.compile(
+          "\\S* __(builtin|atomic|c11|sync|hip|nv)\\w+ \\( .*|(?!return|else)\\w+ \\w+ \\[ [^\\d\\]].*");
 
-  private static final int BUILT_IN_WEIGHT = 5;
+  private static final int RARE_WEIGHT = 5;
 
   /**
    * A result with no function's body has its fault at file scope, wherever the evidence pointed.
@@ -124,10 +127,10 @@ public final class Locator {
                   ? mentions.apply(word).stream().distinct().toList()
                   : List.of();
       if (!SAYS_NOTHING.contains(word) && lines.size() == 1) {
-        int weight =
-            BUILT_IN.matcher(word).matches() && tokens.spelling(i + 1).equals("(")
-                ? BUILT_IN_WEIGHT
-                : 1;
+        String around =
+            String.join(
+                " ", tokens.spelling(i - 1), word, tokens.spelling(i + 1), tokens.spelling(i + 2));
+        int weight = RARE.matcher(around.replace('\n', ';')).matches() ? RARE_WEIGHT : 1;
         lines.get(0).ifPresent(line -> kept.add(line, weight));
       }
     }
