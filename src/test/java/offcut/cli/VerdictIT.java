@@ -337,6 +337,6 @@ class VerdictIT {
                     Stream.of(RunIT.ON_THE_HOST_DEVICE, "--"),
                     Offcut.words(RunIT.HOST_OFFLOAD + " a.c").stream())
                 .toArray(String[]::new));
-    assertProgramsFault(run, "has put an old value over the new one", 4);
+    assertProgramsFault(run, "has put an old value over the new one", 6);
   }
 }
