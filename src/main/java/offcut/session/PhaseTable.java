@@ -35,6 +35,7 @@ import offcut.reduce.FileDropper;
 import offcut.reduce.KnownFailure;
 import offcut.reduce.LaunchDeclarer;
 import offcut.reduce.MacroInliner;
+import offcut.reduce.MainAdder;
 import offcut.reduce.PathShortener;
 import offcut.reduce.ResultVerifier;
 import offcut.reduce.SelfCheckWriter;
@@ -67,7 +68,7 @@ final class PhaseTable {
           new Phase("renaming", this::renameClashes),
           new Phase("hiding-paths", this::shortenPaths),
           new Phase("adding-check", this::addSelfCheck),
-          new Phase("declaring", this::declareLaunch),
+          new Phase("declaring", this::complete),
           new Phase("reporting", this::investigate));
 
   private final SessionStore store;
@@ -228,10 +229,12 @@ final class PhaseTable {
     return Next.goOn(known);
   }
 
-  private Next declareLaunch(KnownFailure known) throws InterruptedException {
+  /** Adds what the result needs to pass where the failure is mended. */
+  private Next complete(KnownFailure known) throws InterruptedException {
     if (settings.reporting().wanted()) {
       Search search = new Search(tester, new TestOracle(known.shortest(), runner), best);
       new LaunchDeclarer(search, variants, settings.reporting().compilers()).run(known.shortest());
+      new MainAdder(search, variants, language).run(known.shortest());
     }
     return Next.goOn(known);
   }

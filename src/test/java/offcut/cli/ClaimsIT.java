@@ -146,5 +146,28 @@ class ClaimsIT {
                 .toArray(String[]::new));
     assertEquals(0, run.status(), run.err());
     assertEquals("host", offcut.json("out/report.json").at("/blame/job").asText());
+    assertTrue(
+        run.err().contains("Leave out -fopenmp=libomp and the flags for offload"), run.err());
+  }
+
+  @Test
+  void aResultOfSeveralStatementsNamesTheirFunctionAndNoneOfThem() throws Exception {
+    offcut.write(
+        "a.c",
+        "double rate(double);\nvoid react(double *q, int c) {\n  q[1] = 0;\n#pragma omp target\n  {\n    __int128 key = (__int128)c * 6364136223846793005ULL;\n    double jitter = key;\n    q[c] += rate(jitter);\n  }\n}\n");
+    reduce(
+        "--no-report -- clang-19 -O2 -fopenmp --offload-arch=sm_70 --offload-device-only -nogpulib -nogpuinc -S a.c");
+    assertEquals(2, offcut.json("out/report.json").at("/location/line").asInt());
+  }
+
+  @Test
+  void aResultOfADevicesLinkHasAMainProgram() throws Exception {
+    offcut.write("a.f90", "function sound(p)\n!$acc routine\nsound = p ** 0.37\nend\n");
+    reduce(
+        "--only delete-unused --compilers gfortran-12 -- gfortran-12 -fopenacc -foffload-options=-misa=sm_75 a.f90");
+    offcut.shell(
+        "gfortran-12 -fopenacc -foffload-options=-misa=sm_75 -foffload-options=-lm out/regression/reduced.f90");
+    assertFalse(
+        offcut.read("out/report.md").contains("fails differently"), offcut.read("out/report.md"));
   }
 }

@@ -41,6 +41,16 @@ record FlagChanges(WorkaroundTester tester, Compiler compiler) {
     tryDropping(flags.stream().filter(FlagChanges::isOptional).toList());
     for (Flag directives : flags.stream().filter(it -> it.is(Role.OPENMP, Role.OPENACC)).toList()) {
       tryDropping(List.of(directives));
+      // clang refuses some of its flags for offload without the directives.
+      Command alone = tester.command().dropping(directives::equals);
+      if (alone.has(Role.OFFLOAD)
+          && !tester.original().workarounds().hasFound(leavingOut(directives))) {
+        tester.tryTest(
+            leavingOut(directives) + " and the flags for offload",
+            WorkaroundTester.caveatOf(List.of(directives)),
+            Breadth.ALL_DIRECTIVES,
+            tester.original().test().compiling(alone.without(Role.OFFLOAD)));
+      }
     }
   }
 
@@ -71,7 +81,7 @@ record FlagChanges(WorkaroundTester tester, Compiler compiler) {
     Command without = tester.command().dropping(flags::contains);
     if (flags.size() == 1) {
       tester.tryTest(
-          "Leave out " + Markdown.cell(flags.get(0).text()),
+          leavingOut(flags.get(0)),
           WorkaroundTester.caveatOf(flags),
           flags.get(0).is(Role.OPENMP, Role.OPENACC) ? Breadth.ALL_DIRECTIVES : Breadth.ONE_FLAG,
           tester.original().test().compiling(without));
@@ -79,6 +89,10 @@ record FlagChanges(WorkaroundTester tester, Compiler compiler) {
       tryDropping(flags.subList(0, flags.size() / 2));
       tryDropping(flags.subList(flags.size() / 2, flags.size()));
     }
+  }
+
+  private static String leavingOut(Flag flag) {
+    return "Leave out " + Markdown.cell(flag.text());
   }
 
   /** Whether a build without a flag still makes the same kind of file from the same code. */

@@ -129,10 +129,12 @@ public record FortranLanguage(SourceForm form) implements Language {
   @Override
   public Optional<Source> trivialProgram(Command command) {
     // Only a program with a region gets as far as the device's tools.
-    String regions =
-        command.has(Role.OFFLOAD) && command.has(Role.OPENMP)
+    String region =
+        command.has(Role.OPENMP)
             ? "!$omp target\n!$omp end target\n"
-            : "";
+            : "!$acc parallel\n!$acc end parallel\n";
+    String regions =
+        command.has(Role.OFFLOAD) && command.has(Role.OPENMP, Role.OPENACC) ? region : "";
     return Optional.of(Source.of("      program trivial\n" + regions + "      end\n"));
   }
 

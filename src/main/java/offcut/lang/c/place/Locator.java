@@ -46,7 +46,10 @@ public final class Locator {
       Pattern.compile(
           "\\S* __(builtin|atomic|c11|sync|hip|nv)\\w+ \\( .*|(?!return|else)\\w+ \\w+ \\[ [^\\d\\]].*");
 
-  private static final int RARE_WEIGHT = 5;
+  private static final int RARE_WEIGHT = 20;
+
+  /** A line must have given the result more than this many times the tokens of any other. */
+  private static final int CLEAR_LEAD = 2;
 
   /**
    * A result with no function's body has its fault at file scope, wherever the evidence pointed.
@@ -118,12 +121,12 @@ public final class Locator {
       String word = tokens.spelling(i);
       keepsItsName |= isExact && tokens.isIdentifier(i) && isOwnOfPlace(mentions.apply(word));
       OptionalInt offset = result.originalOffset(tokens.start(i));
-      // An edit that moves code writes it anew, but a name that the text has on one line only tells
+      // An edit that moves code writes it anew, but a word that the text has on one line only tells
       // that line.
       List<Optional<Location>> lines =
           offset.isPresent() && base.startsWith(word, offset.getAsInt())
               ? List.of(lineAt.apply(offset.getAsInt()).flatMap(this::locationOf))
-              : tokens.isIdentifier(i)
+              : word.matches("\\w+")
                   ? mentions.apply(word).stream().distinct().toList()
                   : List.of();
       if (!SAYS_NOTHING.contains(word) && lines.size() == 1) {
@@ -144,15 +147,45 @@ public final class Locator {
               it -> !it.function().isEmpty() && !isExact && !result.text().contains(it.function()))
           .ifPresent(it -> move(new Location(it.file(), 0, "")));
     }
-    kept.elementSet().stream()
-        .filter(it -> !isConfirmed && (!isExact || !it.function().isEmpty() || !hasBody))
-        .filter(it -> !onlyReachesPlace(it, mentions))
-        .max(
-            Comparator.<Location, Boolean>comparing(it -> !it.function().isEmpty())
-                .thenComparing(it -> !isHeader(it))
-                .thenComparingInt(kept::count))
-        .ifPresent(this::move);
+    List<Location> ranked =
+        kept.elementSet().stream()
+            .filter(it -> !isConfirmed && (!isExact || !it.function().isEmpty() || !hasBody))
+            .filter(it -> !onlyReachesPlace(it, mentions))
+            .sorted(
+                Comparator.<Location, Boolean>comparing(it -> it.function().isEmpty())
+                    .thenComparing(this::isHeader)
+                    .thenComparingInt(it -> -kept.count(it)))
+            .toList();
+    if (!ranked.isEmpty()) {
+      moveAsFarAsShown(ranked, kept);
+    }
     follow("", Map.of());
+  }
+
+  /**
+   * A result may combine several statements, any of which may be at fault. Unless the first has
+   * clearly given it most, only their function is known, and a place in that function stays.
+   */
+  private void moveAsFarAsShown(List<Location> ranked, Multiset<Location> kept) {
+    Location best = ranked.get(0);
+    boolean isClear =
+        !isHeader(best)
+            && ranked.stream()
+                .skip(1)
+                .filter(it -> it.function().equals(best.function()) && !isHeader(it))
+                .allMatch(it -> kept.count(best) > CLEAR_LEAD * kept.count(it));
+    if (isClear || best.function().isEmpty()) {
+      move(best);
+    } else if (location.filter(it -> it.function().equals(best.function())).isEmpty()) {
+      functions.stream()
+          .filter(
+              it ->
+                  it.name().equals(best.function())
+                      && it.first() <= best.line()
+                      && best.line() <= it.last())
+          .findFirst()
+          .ifPresent(it -> move(new Location(best.file(), it.first(), best.function())));
+    }
   }
 
   /**

@@ -258,7 +258,12 @@ public final class Places {
         isExact
             ? callers
             : Stream.concat(
-                    Stream.of(lineOf(culprit.name().orElse(culprit.node()))), stack.stream())
+                    Stream.of(
+                        stack.stream()
+                            .filter(isInside)
+                            .findFirst()
+                            .orElse(lineOf(culprit.name().orElse(culprit.node())))),
+                    stack.stream())
                 .toList();
   }
 
