@@ -36,7 +36,9 @@ public enum Defect {
       "Take the variable out of the private clause, or make it firstprivate."),
   UNINITIALISED("an uninitialised value", "Give the variable a value before it is read."),
   BOUNDS("an access out of bounds", "Check the index against the size, and the memory's lifetime."),
-  OVERFLOW("a signed overflow", "Compute it in a wider or an unsigned type."),
+  OVERFLOW(
+      "a signed overflow",
+      "If it is meant to wrap around, use an unsigned type or -fwrapv. If not, use a wider type."),
   ALIASING(
       "a breach of strict aliasing",
       "Access an object only through its own type, and convert its bits with memcpy."),

@@ -99,4 +99,13 @@ class WorkaroundsIT {
     offcut.shell("patch -p0 <out/" + first.get("patch").asText());
     assertEquals(head + "\n!$omp end target\nend\n", offcut.read("a.f90"));
   }
+
+  @Test
+  void aMapperIsNotRemoved() throws Exception {
+    offcut.write(
+        "a.c",
+        "struct field { int n, *data; };\n#pragma omp declare mapper(struct field f) map(f, f.data[0:f.n])\n");
+    String found = workaroundsOf("--only drop-clause -- gcc-12 -fopenmp -c a.c").toString();
+    assertFalse(found.contains("Remove `#pragma"), found);
+  }
 }

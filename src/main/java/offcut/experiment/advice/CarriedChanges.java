@@ -115,7 +115,8 @@ final class CarriedChanges {
                   it ->
                       it.difference.isLike(wanted)
                           && !it.difference.out.isEmpty()
-                          && !dropsValue(change, wanted)
+                          && !dropsValue(change.before(), change.after(), wanted)
+                          && !dropsValue(it.before, it.after, it.difference)
                           && !breaksProgram(it))
               .sorted(
                   comparingDouble(likeness)
@@ -137,21 +138,20 @@ final class CarriedChanges {
    * A program that computes a constant or an operand in place of an expression, or that lacks a
    * body, is of no use.
    */
-  private static boolean dropsValue(Nearby change, Difference difference) {
+  private static boolean dropsValue(String before, String after, Difference difference) {
     boolean isOfExpression =
         difference.in.isEmpty()
             ? difference.out.stream().anyMatch(token -> token.matches("[-+*/%(=]"))
-                && !change.before().contains("__attribute__")
+                && !before.contains("__attribute__")
             : difference.in.stream().allMatch(token -> token.matches("\\d+|\\.|true"))
-                && !fixesBound(change.before(), change.after());
-    return (isOfExpression || difference.out.contains("{"))
-        && !DIRECTIVE.matcher(change.before()).find();
+                && !fixesBound(before, after);
+    return (isOfExpression || difference.out.contains("{")) && !DIRECTIVE.matcher(before).find();
   }
 
   /**
    * Of no use either are a kernel that is none, data in another memory, a type that loses most
-   * values, a clause that asks for no threads, a reduction that is lost or has lost its threads,
-   * and a loop that each team or thread runs whole.
+   * values, a clause that asks for no threads, the loss of a directive that maps or orders, a
+   * reduction that is lost or has lost its threads, and a loop that each team or thread runs whole.
    */
   private static boolean breaksProgram(Candidate change) {
     Multiset<String> out = change.difference.out;
@@ -166,8 +166,10 @@ final class CarriedChanges {
     ConstructName lost = new ConstructName(List.copyOf(out));
     Multiset<String> left = Multisets.difference(change.difference.before, out);
     return in.contains("0")
+        || (change.after.isBlank() && !lost.isConcurrent() && !lost.offloads(true))
         || (!change.after.isBlank() && !out.stream().allMatch(Clauses::mayGo))
         || (!change.after.isBlank() && (lost.isOfLoop() || lost.hasAny("sections")))
+        || (left.contains("distribute") && lost.hasAny("teams"))
         || (left.contains("reduction") && lost.hasAny("teams", "parallel"));
   }
 

@@ -223,7 +223,7 @@ record LitTest(String name, String text, Optional<String> feature) {
         .replace("[SUFFIX]", list.apply(List.of("." + SourceNames.extensionOf(name))))
         .replace("FEATURES", list.apply(feature.stream().toList()))
         .replace(
-            "FOLDERS]",
-            Text.encode(list.apply(folders.stream().map(Path::toString).toList())) + "]");
+            "*FOLDERS",
+            "*" + Text.encode(list.apply(folders.stream().map(Path::toString).toList())));
   }
 }
