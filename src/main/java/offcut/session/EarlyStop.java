@@ -187,7 +187,7 @@ record EarlyStop(
             verdict,
             store.neededVariables());
     String warning =
-        "offcut was stopped before its end, so this case may not be minimal, and no experiment was run."
+        "offcut was stopped before its end, so this case may not be minimal, and its experiments are missing."
             + (own.isEmpty() && !reduced.transcript().output().isEmpty()
                 ? " The output above is that of the unreduced input."
                 : "");

@@ -80,7 +80,7 @@ class BlameIT {
           workaround.toString());
     }
     assertTrue(report.get("workarounds").toString().contains("leaves the GPU unused"));
-    assertTrue(offcut.execute("lit-22 out/regression").out().contains("FAIL: "));
+    assertTrue(offcut.execute("lit-22 -v out/regression").out().contains("Cannot select"));
     assertTrue(
         offcut
             .execute("lit-22 --param bin=/usr/lib/llvm-22/bin out/regression")
