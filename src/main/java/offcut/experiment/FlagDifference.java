@@ -15,8 +15,8 @@ public final class FlagDifference {
   public static String of(Command own, List<Flag> changed) {
     String added = missing(changed, own.flags(), "");
     return added.isEmpty()
-        ? phrase(", without ", missing(own.flags(), changed, ""))
-        : phrase(", with ", added);
+        ? phrase(": leave out ", missing(own.flags(), changed, ""))
+        : phrase(": add ", added);
   }
 
   /** What another vendor's GPU needs besides its name, such as another language. */

@@ -29,6 +29,7 @@ import offcut.search.BestResult;
 import offcut.search.Search;
 import offcut.search.Tester;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.blame.Blame;
 import offcut.toolchain.job.Workbench;
 import offcut.toolchain.llvm.TestStyle;
 import offcut.toolchain.message.Excerpts;
@@ -60,6 +61,7 @@ public final class IrReduction implements Experiment {
     if (reduced.test().runsProgram()
         || reduced.test().comparesBuilds()
         || failure.isHang()
+        || investigation.blame().stage() == Blame.Stage.FRONT_END
         || reduced.name().equals(IR)) {
       return Result.NOTHING;
     }

@@ -22,14 +22,20 @@ import offcut.toolchain.message.Excerpts;
  * @param version from the compiler's {@code --version}
  * @param ranOnHost whether the program is built for a GPU, and gets none
  * @param device the name and the driver of the GPU that it runs on, or nothing
+ * @param isOfEarlierSource whether the output is from before the case was cut this far
  */
 public record Transcript(
-    String output, Optional<String> expected, String version, boolean ranOnHost, String device) {
+    String output,
+    Optional<String> expected,
+    String version,
+    boolean ranOnHost,
+    String device,
+    boolean isOfEarlierSource) {
 
   private static final int MOST_RUNS = 30;
 
   public Transcript(String output, Optional<String> expected, String version) {
-    this(output, expected, version, false, "");
+    this(output, expected, version, false, "", false);
   }
 
   /** Runs a result that has this name, and that fails in this share of runs. */
@@ -53,7 +59,23 @@ public record Transcript(
         expected,
         versionOf(test, runner),
         DeviceProbe.findsNoDevice(test, source, runner),
-        test.usesDevice() ? DeviceProbe.nameOfDevice(test, runner) : "");
+        test.usesDevice() ? DeviceProbe.nameOfDevice(test, runner) : "",
+        false);
+  }
+
+  /**
+   * From one run of a result as the reduction tests it: with no symbols, and no reference build.
+   */
+  public static Transcript brief(
+      InterestingnessTest test, Source source, String name, Runner runner)
+      throws InterruptedException {
+    return ofFirstRun(
+        test, test.observe(source, runner).last().output().replace(test.fileName(), name), runner);
+  }
+
+  /** The same, for the report on a source that has been cut further. */
+  public Transcript ofEarlierSource() {
+    return new Transcript(output, expected, version, ranOnHost, device, true);
   }
 
   /** For the user's input, whose run is not repeated. */

@@ -16,10 +16,10 @@ import offcut.core.Location;
  */
 public record Place(
     Location at, List<String> files, Optional<String> workaround, Optional<Long> execution) {
-  /** For example "flux.c:12, in advect, at its execution 6". */
+  /** For example "flux.c:12, in advect". */
   public String describe() {
     return (at.line() > 0 || files.isEmpty() ? at.describe() : String.join(" and ", files))
-        + execution.map(number -> ", at its execution " + number).orElse("");
+        + execution.map(number -> " (wrong in execution " + number + " of that code)").orElse("");
   }
 
   public static Place of(Location at) {

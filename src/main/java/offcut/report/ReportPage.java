@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import offcut.check.FaultVerdict;
 import offcut.core.Markdown;
@@ -110,13 +111,18 @@ public final class ReportPage {
     if (test.failure().isHang() || test.runsProgram()) {
       parts.add("Failure: " + sentenceOn(test, transcript));
     }
-    addOutput(transcript.output(), parts);
-    if (transcript.expected().isPresent()) {
-      String expected = transcript.expected().get();
+    if (transcript.isOfEarlierSource() && !transcript.output().isEmpty()) {
       parts.add(
-          "It works when built like this" + (expected.isEmpty() ? ", and prints nothing:" : ":"));
+          "There was no time to run this case for the report. Before it was cut this far, the output was:");
+    }
+    addOutput(transcript.output(), parts);
+    if (test.reference().isPresent() && test.runsProgram()) {
+      Optional<String> expected = transcript.expected();
+      parts.add(
+          "It works when built like this"
+              + (expected.equals(Optional.of("")) ? ", and prints nothing:" : ":"));
       parts.add(shell(ReproScript.referenceLines(test, reduced.name())));
-      addOutput(expected, parts);
+      expected.ifPresent(output -> addOutput(output, parts));
     }
     addVersion(transcript, parts);
   }

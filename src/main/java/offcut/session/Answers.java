@@ -54,6 +54,10 @@ final class Answers implements AutoCloseable {
   private volatile Optional<Place> place;
   private volatile Optional<Worse.Figures> figures = Optional.empty();
   private volatile Transcript transcript = new Transcript("", Optional.empty(), "");
+
+  /** The source that has printed the transcript. */
+  private volatile Source transcribed = Source.of("");
+
   private Optional<Confirmed> confirmed = Optional.empty();
   private Optional<FirstAid> firstAid = Optional.empty();
   private boolean isClosed;
@@ -109,16 +113,16 @@ final class Answers implements AutoCloseable {
   }
 
   /** Starts to look for a workaround. The rate is the share of runs in which the failure shows. */
-  void confirm(Source original, FirstFailure first, double rate, int tokens)
-      throws InterruptedException {
+  void confirm(Source original, FirstFailure first, double rate) throws InterruptedException {
     InterestingnessTest test = first.test();
     figures = Worse.Figures.in(first.output()).filter(any -> test.comparesBuilds());
     boolean reports = store.manifest().settings().reporting().wanted();
     if (reports) {
       transcript = Transcript.ofFirstRun(test, first.output(), runner);
+      transcribed = original;
     }
     synchronized (this) {
-      confirmed = Optional.of(new Confirmed(test, first.verdict(), tokens));
+      confirmed = Optional.of(new Confirmed(test, first.verdict(), store.tokensOf(original)));
     }
     publish();
     if (test.command().isPresent() && first.verdict().fault().mayBeCompilers()) {
@@ -136,8 +140,10 @@ final class Answers implements AutoCloseable {
     figures.ifPresent(it -> progress.note("The result's " + it.describe() + "."));
   }
 
-  /** Takes over what an earlier invocation has found. */
-  void resume(KnownFailure known) throws IOException {
+  /** Takes over what an earlier invocation has found, and tells what its result prints. */
+  Transcript resume(KnownFailure known, Source result) throws IOException, InterruptedException {
+    transcript = Transcript.brief(known.shortest(), result, store.manifest().resultName(), runner);
+    transcribed = result;
     Path figures = store.folder.file(OutputFolder.FIGURES);
     JsonNode earlier =
         Files.exists(figures) ? Json.MAPPER.readTree(figures.toFile()) : Json.MAPPER.nullNode();
@@ -156,6 +162,7 @@ final class Answers implements AutoCloseable {
       confirmed =
           Optional.of(new Confirmed(known.original(), known.verdict(), store.tokensBefore()));
     }
+    return transcript;
   }
 
   /** The user's input under the user's command, which for a part of a link is the whole link. */
@@ -176,9 +183,14 @@ final class Answers implements AutoCloseable {
     return workarounds.all().stream().findFirst().map(this::inPlainWords);
   }
 
-  /** What the user's own input has printed, and the compiler's version. */
-  Transcript transcript() {
-    return transcript;
+  /** The output and the version from the start of this invocation, for the report on a source. */
+  Transcript transcriptFor(Source shown) {
+    return shown.text().equals(transcribed.text()) ? transcript : transcript.ofEarlierSource();
+  }
+
+  /** The verdict on the user's input, once its failure is confirmed. */
+  synchronized Optional<FaultVerdict> verdict() {
+    return confirmed.map(Confirmed::verdict);
   }
 
   /** The lines of a report that has had no experiments. */

@@ -237,7 +237,7 @@ record Confirmation(
     }
     onFailure.accept(first.test());
     flakiness.probe(first, new TestOracle(first.test(), runner.buildingOnce()), best.source());
-    answers.confirm(best.source(), first, flakiness.rate(), best.size().tokens());
+    answers.confirm(best.source(), first, flakiness.rate());
     progress.stage("isolating");
     return tester.test(forEmptyFile, PROBE, Source.of("")).reproduces();
   }
@@ -262,7 +262,9 @@ record Confirmation(
     Map<String, String> now = fingerprints(known.isolated());
     Set<String> changed = Maps.difference(known.fingerprints(), now).entriesDiffering().keySet();
     changed.forEach(program -> progress.note(program + " has changed since this run began."));
-    progress.note("Failure: " + known.isolated().signature());
+    String output = answers.resume(known, best.source()).output();
+    progress.note(
+        "Failure: " + OwnWords.withoutMasks(known.isolated().failure().signature(), output));
     flakiness.assume(known.rate());
     Oracle oracle = new TestOracle(known.shortest(), runner);
     if (!tester.test(oracle, "resume", best.source(), flakiness.forCheckpoint()).reproduces()) {

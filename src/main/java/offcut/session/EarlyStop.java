@@ -115,7 +115,7 @@ record EarlyStop(
             : "The first test has not ended, so the result is your input, and its failure is not confirmed.");
     Stopwatch clock = Stopwatch.createStarted();
     answers.close();
-    store.showInput(original, tester.size(original).tokens());
+    store.showInput(original);
     if (test.isEmpty()) {
       if (store.manifest().input() instanceof CommandInput input) {
         standAlone(
@@ -162,17 +162,23 @@ record EarlyStop(
     FaultVerdict verdict =
         run.failure()
             .map(KnownFailure::verdict)
+            .or(answers::verdict)
             .filter(known -> !test.runsProgram() || !known.fault().mayBeCompilers())
             .orElse(STOPPED);
     if (!run.settings().reporting().wanted()) {
       return new Shown(source, Optional.of(test), verdict, Optional.empty());
     }
     String name = run.resultName();
-    // The output of the user's input is known from its first run, and a new run may take too long.
-    Optional<Transcript> own =
-        source.text().equals(best.source().text()) && run.failure().isPresent()
-            ? within(clock, () -> Transcript.of(test, source, name, rate, runner))
-            : Optional.empty();
+    Transcript transcript = answers.transcriptFor(source);
+    if (source.text().equals(best.source().text()) && run.failure().isPresent()) {
+      // Symbols for a stack may take longer than a stop does, so a run without them comes first.
+      transcript =
+          within(clock, () -> Transcript.brief(test, source, name, runner))
+              .filter(any -> rate >= 1)
+              .orElse(transcript);
+      transcript =
+          within(clock, () -> Transcript.of(test, source, name, rate, runner)).orElse(transcript);
+    }
     ReducedCase reduced =
         new ReducedCase(
             source,
@@ -180,17 +186,14 @@ record EarlyStop(
             run.language(),
             constraints,
             test,
-            own.orElse(answers.transcript()),
+            transcript,
             rate,
             List.of(),
             List.of(),
             verdict,
             store.neededVariables());
     String warning =
-        "offcut was stopped before its end, so this case may not be minimal, and its experiments are missing."
-            + (own.isEmpty() && !reduced.transcript().output().isEmpty()
-                ? " The output above is that of the unreduced input."
-                : "");
+        "offcut was stopped before its end, so this case may not be minimal, and its experiments are missing.";
     List<Experiment.Result> sections =
         Lists.newArrayList(new Experiment.Result(List.of(warning), Map.of()));
     test.command().ifPresent(any -> sections.add(answers.section()));

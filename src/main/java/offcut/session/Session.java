@@ -213,7 +213,7 @@ public record Session(
       try {
         confirmed = deadline.run(timeLeft(), () -> confirm(confirmation)).isPresent();
       } catch (NotTheCompilers fault) {
-        return unreduced(fault, best.size().tokens(), answers);
+        return unreduced(fault, answers);
       }
       tester.cancelUnfinished();
       if (!store.manifest().language().equals(language)) {
@@ -278,13 +278,13 @@ public record Session(
       }
     }
     if (manifest.failure().isEmpty()) {
-      int tokens = confirmation.best().size().tokens();
+
       KnownFailure known =
           confirmation.ofOriginal(manifest.input(), manifest.settings().testOptions());
-      store.begin(source, tokens, confirmation.best(), known);
+      store.begin(source, confirmation.best(), known);
     } else {
       store.restore(source);
-      confirmation.answers().resume(store.known());
+
       store.save(manifest.phase(), confirmation.ofResult(store.known(), resultFile()));
     }
     // Whatever else the files hold by now is the user's work.
@@ -312,7 +312,7 @@ public record Session(
   }
 
   /** Reports a failure that is not to be reduced. The folder gets no copy of the user's source. */
-  private Result unreduced(NotTheCompilers fault, int tokens, Answers answers) {
+  private Result unreduced(NotTheCompilers fault, Answers answers) {
     String words =
         OwnWords.withoutMasks(fault.test().failure().signature(), Text.decode(fault.output()));
     progress.note("Failure: " + words);
@@ -324,7 +324,8 @@ public record Session(
           VerdictPage.of(fault.verdict(), fault.test(), words));
     }
     ReportJson figures =
-        answers.writeFigures(tokens, Optional.of(fault.test()), fault.verdict(), Optional.empty());
+        answers.writeFigures(
+            store.tokensOf(source), Optional.of(fault.test()), fault.verdict(), Optional.empty());
     return new Result(Map.of(), figures, Optional.empty(), Optional.empty(), Map.of(), false);
   }
 
@@ -332,7 +333,7 @@ public record Session(
   private Result result(EarlyStop.Shown shown, boolean wasStopped, Answers answers)
       throws IOException {
     answers.close();
-    int tokens = store.manifest().language().size(shown.source().text()).tokens();
+    int tokens = store.tokensOf(shown.source());
     ReportJson figures =
         answers.writeFigures(tokens, shown.test(), shown.verdict(), shown.report());
     if (shown.report().isPresent()) {

@@ -77,6 +77,13 @@ final class SessionStore implements AutoCloseable {
     return (manifest.failure().isPresent() ? files() : filesOfInput()).texts(source);
   }
 
+  /** The tokens in a source's files, without those of the lines that join them into one text. */
+  int tokensOf(Source source) {
+    return texts(source).values().stream()
+        .mapToInt(text -> manifest.language().size(text).tokens())
+        .sum();
+  }
+
   int tokensBefore() {
     return tokensBefore;
   }
@@ -88,8 +95,8 @@ final class SessionStore implements AutoCloseable {
   }
 
   /** Shows the user's input as the result, for a run that stops before it has one. */
-  synchronized void showInput(Source input, int tokens) {
-    tokensBefore = tokens;
+  synchronized void showInput(Source input) {
+    tokensBefore = tokensOf(input);
     filesOfInput().write(input);
   }
 
@@ -143,13 +150,12 @@ final class SessionStore implements AutoCloseable {
   }
 
   /** Starts the history with the original, now that there is something to reduce. */
-  void begin(Source original, int tokens, BestResult isolated, KnownFailure known)
-      throws IOException {
-    tokensBefore = tokens;
+  void begin(Source original, BestResult isolated, KnownFailure known) throws IOException {
+    tokensBefore = tokensOf(original);
     removeUsersTree();
     folder.copyIn(known.isolated().copies());
     if (history.entries().isEmpty()) {
-      history.add(original, tokens);
+      history.add(original, tokensBefore);
     }
     if (!isolated.source().equals(original)) {
       history.add(isolated.source(), isolated.size().tokens());

@@ -350,4 +350,37 @@ class AnswersIT {
                 + "--match __reduce_add_sync --compilers nvcc -- nvcc -gencode arch=compute_80,code=sm_80 -gencode arch=compute_75,code=sm_75 -c a.cu");
     assertTrue(report.contains("**Where:** the device's front end, in `cicc`"), report);
   }
+
+  @Test
+  void theCountOfTokensIsThatOfTheFiles() throws Exception {
+    offcut.write("m.f90", "module m\ninteger i\nend\n");
+    offcut.write("a.f90", "use m\n!$omp taskloop\ndo i = 1, 2\nend do\nend\n");
+    assertEquals(
+        0, offcut.run(QUICK + "--no-report -- flang-new-19 -fopenmp -c m.f90 a.f90").status());
+    JsonNode figures = offcut.json("out/report.json");
+    assertEquals(tokensIn("m.f90") + tokensIn("a.f90"), figures.get("tokens_before").asInt());
+    offcut.shell("cat out/reduced*.f90 >all.f90");
+    assertEquals(tokensIn("all.f90"), figures.get("tokens").asInt());
+  }
+
+  private int tokensIn(String file) throws Exception {
+    offcut.write("stats.json", offcut.run("parse --stats " + file).out());
+    return offcut.json("stats.json").get("tokens").asInt();
+  }
+
+  @Test
+  void aRunThatIsStoppedAgainAfterAResumeKeepsTheOutputAndTheVersion() throws Exception {
+    offcut.write(
+        "a.c",
+        "void absent(void);\nint unused;\nint main(void) {\n#pragma omp target\nabsent();\n}\n");
+    offcut.script(
+        "gcc",
+        "grep -qs unused *.c || case $* in *.c*) grep -qs absent *.c && sleep 60;; esac\nexec gcc-12 \"$@\"");
+    reportOf(QUICK + "--max-time 6 -- ./gcc -fopenmp -foffload=disable a.c");
+    String report = reportOf("resume out --max-time 4");
+    assertTrue(
+        report.matches(
+            "(?s).*undefined reference to `absent.*## Version.*stopped before its end.*"),
+        report);
+  }
 }

@@ -26,10 +26,10 @@ class FlagDifferenceTest {
   void flagsThatHaveGoneAreNamedIfNoneIsNew() {
     Command own = command("gcc -fopenmp -foffload=nvptx-none -c a.c");
     assertEquals(
-        ", without `-foffload=nvptx-none`",
+        ": leave out `-foffload=nvptx-none`",
         FlagDifference.of(own, command("gcc -fopenmp -c a.c").flags()));
     assertEquals(
-        ", with `-foffload=disable`",
+        ": add `-foffload=disable`",
         FlagDifference.of(own, command("gcc -fopenmp -foffload=disable -c a.c").flags()));
   }
 }

@@ -128,7 +128,7 @@ class SessionTest {
     SessionStore store = start().store();
     Source original = Source.of(ORIGINAL);
     BestResult best = new BestResult(original, LanguageTable.TEXT::size, store::changed);
-    store.begin(original, 7, best, Fakes.known("true -c a.c"));
+    store.begin(original, best, Fakes.known("true -c a.c"));
     return store;
   }
 
