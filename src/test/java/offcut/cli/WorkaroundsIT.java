@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A workaround leaves a program that the user can go on with, and says what it costs. */
 class WorkaroundsIT {
@@ -107,5 +109,28 @@ class WorkaroundsIT {
         "struct field { int n, *data; };\n#pragma omp declare mapper(struct field f) map(f, f.data[0:f.n])\n");
     String found = workaroundsOf("--only drop-clause -- gcc-12 -fopenmp -c a.c").toString();
     assertFalse(found.contains("Remove `#pragma"), found);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "gcc-12 -fopenmp|c|double twice(double);\\nint main(int n, char **v) {\\n#pragma omp target map(n)\\nn = twice(n);\\nreturn n;\\n}|double twice(double x) { return 2 * x; }",
+        "g++-12 -fopenacc|cpp|#pragma acc routine seq\\nint twice(int);\\nint main(int n, char **) {\\n#pragma acc serial copy(n)\\nn = twice(n);\\nreturn n;\\n}|int twice(int x) { return 2 * x; }",
+        "gfortran-12 -fopenmp|f90|!$omp target map(n)\\ncall twice(n)\\n!$omp end target\\nend|subroutine twice(n)\\nimplicit none\\ninteger n\\nn = 2 * n\\nend"
+      })
+  void aFunctionThatOnlyTheHostHasIsCompiledForTheDevice(
+      String compiler, String type, String caller, String callee) throws Exception {
+    offcut.write("a." + type, caller.translateEscapes() + "\n");
+    offcut.write("b." + type, callee.translateEscapes() + "\n");
+    String command =
+        compiler + " -foffload=nvptx-none -foffload-options=-misa=sm_75 a." + type + " b." + type;
+    Offcut.Run run = offcut.run("-o out -j 1 --no-report --only drop-clause -- " + command);
+    assertTrue(run.err().contains("Workaround: Compile twice for the device too"), run.err());
+    offcut.shell(
+        "patch -p0 <out/"
+            + offcut.json("out/report.json").at("/workarounds/0/patch").asText()
+            + " && "
+            + command);
   }
 }

@@ -3,6 +3,7 @@ package offcut.experiment.advice;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -11,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Location;
 import offcut.core.Markdown;
@@ -32,6 +35,8 @@ import offcut.store.format.ReportJson.Workaround;
 import offcut.toolchain.Variant;
 import offcut.toolchain.Variant.Axis;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
+import offcut.toolchain.message.Diagnostics;
 
 /**
  * Finds small changes under which the user's unreduced input passes, beside those that {@link
@@ -69,6 +74,9 @@ public final class Workarounds implements Experiment {
         .forEach((file, change) -> tries.add(() -> tester.tryChange(file, change)));
     passingVariants(investigation).forEach(it -> tries.add(() -> flags.tryVariant(it)));
     flags.trySuggested();
+    if (!list.hasHarmless()) {
+      tryCompilingForDevice(tester);
+    }
     Optional<Location> place = original.place().map(Place::at);
     if (place.isPresent()) {
       trySimplerDirectives(place.get(), tester);
@@ -132,6 +140,39 @@ public final class Workarounds implements Experiment {
     for (SourceChange change : Iterables.limit(changes, MOST_FOR_A_DIRECTIVE)) {
       if (tester.tryChange(file, change) && change.cost() == SourceChange.Cost.SPEED) {
         return;
+      }
+    }
+  }
+
+  /**
+   * A symbol that only the device's link lacks is as a rule a function whose own file does not know
+   * that device code calls it. Each compiler mangles names in its own way, so a name need only be
+   * part of the symbol.
+   */
+  static void tryCompilingForDevice(WorkaroundTester tester) throws InterruptedException {
+    String message = Ascii.toLowerCase(tester.original().test().signature());
+    Command command = tester.command();
+    if (!message.startsWith(Diagnostics.UNDEFINED_SYMBOL)
+        || !command.has(Role.OPENMP, Role.OPENACC)) {
+      return;
+    }
+    String symbol = message.substring(Diagnostics.UNDEFINED_SYMBOL.length());
+    Predicate<String> isInSymbol =
+        name ->
+            symbol.matches(
+                "(.*[^a-z]|_q\\w*p)?" + Pattern.quote(Ascii.toLowerCase(name)) + "\\w*(\\(.*)?");
+    for (UsersFile file : UsersFile.sourcesOf(tester.original())) {
+      List<SourceChange> changes =
+          file.language(command)
+              .compilingForDevice(
+                  file.source(),
+                  isInSymbol,
+                  command.has(Role.OPENACC),
+                  new Constraints(command.isCpp(), true, false));
+      for (SourceChange change : changes) {
+        if (tester.tryChange(file, change)) {
+          return;
+        }
       }
     }
   }

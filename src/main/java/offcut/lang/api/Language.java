@@ -67,6 +67,15 @@ public interface Language {
     return List.of();
   }
 
+  /**
+   * For each function that the user's file defines and whose name is wanted, the directive that has
+   * it compiled for the device too.
+   */
+  default List<SourceChange> compilingForDevice(
+      Source file, Predicate<String> isWanted, boolean isOpenAcc, Constraints constraints) {
+    return List.of();
+  }
+
   /** What starts a comment that runs to the end of its line. */
   default String lineComment() {
     return "//";

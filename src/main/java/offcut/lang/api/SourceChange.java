@@ -26,6 +26,17 @@ public record SourceChange(Edit edit, String description, Cost cost) {
         Clauses.onlyTunes(name) ? Cost.SPEED : Cost.MEANING);
   }
 
+  /** For an edit that gives the definition of a function this directive. */
+  public static SourceChange compilingForDevice(Edit edit, String function, String directive) {
+    return new SourceChange(
+        edit,
+        "Compile "
+            + Markdown.cell(function)
+            + " for the device too, with "
+            + Markdown.cell(directive),
+        Cost.SPEED);
+  }
+
   public static SourceChange shortening(
       Edit edit, ConstructName name, ConstructName.Shortening form) {
     String rest = Markdown.cell(String.join(" ", name.after(form).words()));

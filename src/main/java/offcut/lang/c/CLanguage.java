@@ -107,6 +107,13 @@ public final class CLanguage implements Language {
   }
 
   @Override
+  public List<SourceChange> compilingForDevice(
+      Source file, Predicate<String> isWanted, boolean isOpenAcc, Constraints constraints) {
+    return SourceWorkarounds.compilingForDevice(
+        new Program(file, constraints), isWanted, isOpenAcc);
+  }
+
+  @Override
   public Predicate<Source> validityCheck(Source base, Constraints constraints) {
     ValidityCheck known = ValidityCheck.of(new Program(base, constraints));
     return candidate -> ValidityCheck.of(new Program(candidate, constraints)).addsNothingTo(known);

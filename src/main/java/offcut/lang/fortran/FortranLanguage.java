@@ -121,6 +121,13 @@ public record FortranLanguage(SourceForm form) implements Language {
   }
 
   @Override
+  public List<SourceChange> compilingForDevice(
+      Source file, Predicate<String> isWanted, boolean isOpenAcc, Constraints constraints) {
+    return DirectivePasses.compilingForDevice(
+        new FortranFile(file.verbatim(), form), isWanted, isOpenAcc);
+  }
+
+  @Override
   public Predicate<Source> validityCheck(Source base, Constraints constraints) {
     return FortranValidity.asIn(new FortranProgram(base, form), constraints);
   }

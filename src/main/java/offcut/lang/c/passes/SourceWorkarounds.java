@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Edit;
@@ -114,6 +115,29 @@ public final class SourceWorkarounds {
       SourceChange.droppingDirective(
               Edit.delete(construct.parent()), name, construct.word(-1).equals("acc"))
           .ifPresent(changes::add);
+    }
+    return changes;
+  }
+
+  /** Marks each wanted function's definition as one that device code calls. */
+  public static List<SourceChange> compilingForDevice(
+      Program file, Predicate<String> isWanted, boolean isOpenAcc) {
+    String directive = isOpenAcc ? "#pragma acc routine seq" : "#pragma omp declare target";
+    List<SourceChange> changes = new ArrayList<>();
+    for (FunctionDecl function : file.functions().filter(it -> it.body().isPresent()).toList()) {
+      Node node = function.node();
+      Edit edit =
+          Edit.replace(
+              node,
+              directive
+                  + "\n"
+                  + node.text()
+                  + (isOpenAcc ? "" : "\n#pragma omp end declare target"));
+      function
+          .name()
+          .filter(name -> isWanted.test(name.word(name.size() - 1)))
+          .ifPresent(
+              name -> changes.add(SourceChange.compilingForDevice(edit, name.text(), directive)));
     }
     return changes;
   }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import offcut.core.Edit;
 import offcut.lang.api.SourceChange;
@@ -161,5 +162,21 @@ public final class DirectivePasses {
           .ifPresent(changes::add);
     }
     return changes;
+  }
+
+  /** Marks each wanted procedure, after its declarations, as one that device code calls. */
+  public static List<SourceChange> compilingForDevice(
+      FortranFile file, Predicate<String> isWanted, boolean isOpenAcc) {
+    String directive = isOpenAcc ? "!$acc routine seq" : "!$omp declare target";
+    return file.constructs()
+        .filter(
+            it -> it.isProcedure() && isWanted.test(it.name()) && !it.executablePart().isEmpty())
+        .map(
+            it ->
+                SourceChange.compilingForDevice(
+                    Edit.insert(it.executablePart().get(0).head().start(), directive + "\n"),
+                    it.name(),
+                    directive))
+        .toList();
   }
 }
