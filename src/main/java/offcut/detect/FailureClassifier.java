@@ -238,7 +238,10 @@ public final class FailureClassifier {
     draft = draft.withSteps(draft.steps(), Optional.of(falling));
     Optional<InterestingnessTest> test = runOnce();
     if (test.isEmpty() && Targets.asksForOffload(compiler.command())) {
-      throw ProgramClassifier.cannotRun(obstacle);
+      throw nothingToReduce(
+          "The program gets no GPU on this machine ("
+              + obstacle.strip()
+              + "), and shows no failure on the host; if the lack of a GPU is the failure, name it with --match.");
     }
     return test;
   }

@@ -1,6 +1,7 @@
 package offcut.exec;
 
 import com.google.common.collect.Maps;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -27,5 +28,16 @@ public final class RuntimeVariables {
   public static Map<String, String> withoutGpuBinding(Map<String, String> environment) {
     return new TreeMap<>(
         Maps.filterKeys(environment, name -> !GPU_BINDING.matcher(name).matches()));
+  }
+
+  /**
+   * The names of those that OpenMP and OpenACC define and that hold no path, so nothing private.
+   */
+  public static List<String> standardIn(Map<String, String> environment) {
+    return environment.entrySet().stream()
+        .filter(it -> it.getKey().matches("(OMP|ACC)_\\w+") && !it.getValue().contains("/"))
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
   }
 }

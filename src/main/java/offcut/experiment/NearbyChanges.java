@@ -50,6 +50,9 @@ public final class NearbyChanges implements Experiment {
       Pattern.compile(
           "(__|attributes?_*\\s*\\(+\\s*)(global|device|shared|constant|kernel|local)(__)?\\b|\\bextern\\b");
 
+  private static final Pattern CALL = Pattern.compile("\\w\\(");
+  private static final Pattern NO_EXPRESSION = Pattern.compile("#\\s*pragma|!\\$|__attribute");
+
   record Candidate(Nearby change, Source source) {}
 
   @Override
@@ -143,6 +146,7 @@ public final class NearbyChanges implements Experiment {
         || text.substring(0, start).contains(LONG_SELF_CHECK)
         || IDLE.matcher(after).results().anyMatch(idle -> !before.contains(idle.group()))
         || losesSpace(before, after)
+        || losesCall(before, after)
         || !CharMatcher.ascii().matchesAllOf(before + after)) {
       return Optional.empty();
     }
@@ -154,5 +158,14 @@ public final class NearbyChanges implements Experiment {
   /** Whether a change takes code or data off the device, where it then cannot fail. */
   public static boolean losesSpace(String before, String after) {
     return SPACE.matcher(after).results().count() < SPACE.matcher(before).results().count();
+  }
+
+  /**
+   * A minimal case fails in the call that it has kept, so a constant in its place tells nothing.
+   */
+  private static boolean losesCall(String before, String after) {
+    return CALL.matcher(after).results().count() < CALL.matcher(before).results().count()
+        && !NO_EXPRESSION.matcher(before).find()
+        && after.matches(".*\\b[01]\\b.*");
   }
 }

@@ -1,6 +1,7 @@
 package offcut.experiment;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -39,7 +40,10 @@ public record ReducedCase(
 
   /** The text of each of its files, by name. */
   public Map<String, String> files() {
-    return new ResultFiles(Path.of(""), name, test.files()).texts(source);
+    Map<String, String> files =
+        new LinkedHashMap<>(new ResultFiles(Path.of(""), name, test.files()).texts(source));
+    test.emptyFiles(source, name).forEach(empty -> files.put(empty, ""));
+    return files;
   }
 
   /** The failing compile and the reference's, as far as it has them. */

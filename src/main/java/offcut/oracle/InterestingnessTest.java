@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.core.Bundle;
 import offcut.core.Source;
@@ -189,5 +190,23 @@ public record InterestingnessTest(
     return crashes
         ? new Verdict.Rejected(Diagnosis.describe(observed), false)
         : new Verdict.Rejected(errors);
+  }
+
+  /** The names of a result's files that are empty, and that the command names all the same. */
+  public List<String> emptyFiles(Source source, String result) {
+    List<String> names = files.resultNames(result);
+    List<String> texts = files.split(source.text());
+    return IntStream.range(0, names.size())
+        .filter(i -> texts.get(i).isEmpty())
+        .mapToObj(names::get)
+        .filter(name -> namesFile(name, result))
+        .toList();
+  }
+
+  /** Whether the command names a file of the result that is called this. */
+  public boolean namesFile(String name, String result) {
+    return command.stream()
+        .flatMap(it -> it.lines(result).stream())
+        .anyMatch(words -> words.contains(name));
   }
 }

@@ -22,7 +22,8 @@ import offcut.toolchain.Variant;
  * @param shortest the same with the shortest command so far
  * @param rate the share of runs in which it shows
  * @param kept the variants that the original passes, and that every result must pass too
- * @param variables the names of the environment variables that the result is known to need
+ * @param variables the names of the environment variables that the result needs; until the report
+ *     has tested that, those that are safe to show
  * @param fingerprints of the programs that the test starts, by name
  * @param location the place at fault in the user's source
  * @param verdict that on the original, until the result has been checked

@@ -11,7 +11,6 @@ import java.util.Optional;
 import offcut.check.FaultVerdict;
 import offcut.core.Json;
 import offcut.core.Location;
-import offcut.core.Markdown;
 import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.detect.FirstFailure;
@@ -89,27 +88,28 @@ final class Answers implements AutoCloseable {
 
   void locate(Place better) {
     place = Optional.of(better);
-    better
-        .workaround()
-        .ifPresent(
-            sentence ->
-                workarounds.add(
-                    new Workaround(Markdown.text(sentence), List.of(), "", Optional.empty()),
-                    WorkaroundList.Breadth.ONE_PLACE,
-                    Optional.empty()));
     publish();
     firstAid.ifPresent(it -> it.tryAt(better.at()));
+  }
+
+  /** Takes a workaround that tracing has seen to hold. */
+  void add(Workaround ofOneFile) {
+    workarounds.add(ofOneFile, WorkaroundList.Breadth.WHOLE_LINE, Optional.empty());
   }
 
   /** The line that a verdict blames is the place, unless tracing has found one. */
   void locateBy(FaultVerdict verdict) {
     Optional<Place> known = place;
-    place =
-        known.or(
-            () ->
-                verdict.lines().stream()
-                    .findFirst()
-                    .map(quote -> Place.of(new Location(quote.file(), quote.line(), ""))));
+    if (known.filter(it -> it.at().line() > 0).isEmpty() && !verdict.lines().isEmpty()) {
+      FaultVerdict.Quote quote = verdict.lines().get(0);
+      place =
+          Optional.of(
+              new Place(
+                  new Location(quote.file(), quote.line(), ""),
+                  known.map(Place::files).orElse(List.of()),
+                  known.flatMap(Place::workaround),
+                  Optional.empty()));
+    }
   }
 
   /** Starts to look for a workaround. The rate is the share of runs in which the failure shows. */
@@ -205,13 +205,7 @@ final class Answers implements AutoCloseable {
             name ->
                 patch.ifPresent(
                     text -> AtomicFiles.replace(store.folder.file(name), Optional.of(text))));
-    // The tracer has said its own, and only one that is now the best is news.
-    boolean isTracers =
-        place
-            .flatMap(Place::workaround)
-            .map(Markdown::text)
-            .equals(Optional.of(workaround.description()));
-    if (workarounds.all().indexOf(workaround) == 0 && !isTracers) {
+    if (workarounds.all().indexOf(workaround) == 0) {
       progress.note("Workaround: " + inPlainWords(workaround));
     }
     publish();

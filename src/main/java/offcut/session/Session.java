@@ -207,7 +207,7 @@ public record Session(
               progress,
               found::add,
               answers,
-              new Tracer(runner, tester, progress, answers::locate),
+              new Tracer(runner, tester, progress, answers::locate, answers::add),
               settings.passes());
       boolean confirmed;
       try {
@@ -336,6 +336,7 @@ public record Session(
     int tokens = store.tokensOf(shown.source());
     ReportJson figures =
         answers.writeFigures(tokens, shown.test(), shown.verdict(), shown.report());
+    shown.test().ifPresent(test -> store.addEmptyFiles(test, shown.source()));
     if (shown.report().isPresent()) {
       shown.report().get().writeTo(store.folder);
     }

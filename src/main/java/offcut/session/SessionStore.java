@@ -16,6 +16,7 @@ import offcut.core.OffcutException;
 import offcut.core.Size;
 import offcut.core.Source;
 import offcut.exec.Folders;
+import offcut.exec.RuntimeVariables;
 import offcut.input.InPlaceWriter;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.Place;
@@ -88,10 +89,17 @@ final class SessionStore implements AutoCloseable {
     return tokensBefore;
   }
 
-  /** Those of the user's variables that the failure is known to need. */
+  /**
+   * Those of the user's variables that the failure needs, or may need until that has been tested.
+   */
   Map<String, String> neededVariables() {
-    List<String> needed = manifest.failure().map(KnownFailure::variables).orElse(List.of());
+    List<String> needed =
+        manifest.failure().map(KnownFailure::variables).orElseGet(this::standardVariables);
     return Maps.filterKeys(manifest.settings().environment(), needed::contains);
+  }
+
+  private List<String> standardVariables() {
+    return RuntimeVariables.standardIn(manifest.settings().environment());
   }
 
   /** Shows the user's input as the result, for a run that stops before it has one. */
@@ -107,6 +115,12 @@ final class SessionStore implements AutoCloseable {
             test.copies(),
             name -> !Files.exists(folder.file(OutputFolder.DEPENDENCIES).resolve(name))));
     writeScript(test);
+  }
+
+  /** Lets a test's command run in the output folder, which lacks the sources that are now empty. */
+  synchronized void addEmptyFiles(InterestingnessTest test, Source shown) {
+    test.emptyFiles(shown, manifest.resultName())
+        .forEach(name -> AtomicFiles.write(folder.file(name), ""));
   }
 
   /** Shows another source as the result, and keeps the best one for {@code resume}. */
@@ -161,7 +175,7 @@ final class SessionStore implements AutoCloseable {
       history.add(isolated.source(), isolated.size().tokens());
     }
     manifest.at(Phase.REDUCING, Optional.of(known)).files(folder.path()).write(isolated.source());
-    save(Phase.REDUCING, known);
+    save(Phase.REDUCING, known.withVariables(standardVariables()));
   }
 
   /** From now on each result goes to the user's files too, starting with this one. */

@@ -99,8 +99,7 @@ public final class ReproScript {
       }
       if (i == 0) {
         lines.add(copy + " || exit");
-      } else if (test.command().isEmpty()
-          || test.command().get().lines(result).stream().anyMatch(words -> words.contains(name))) {
+      } else if (test.command().isEmpty() || test.namesFile(name, result)) {
         String otherwise = part.mayVanish() ? "" : "else : >" + ShellWords.quote(name) + "; ";
         lines.add("if [ -f " + from + " ]; then " + copy + "; " + otherwise + "fi");
       }

@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import offcut.check.FaultVerdict;
 import offcut.check.Judge;
 import offcut.core.Location;
+import offcut.core.Markdown;
 import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.detect.FirstFailure;
@@ -32,9 +35,11 @@ import offcut.oracle.InterestingnessTest;
 import offcut.oracle.Place;
 import offcut.oracle.ReferenceBuild;
 import offcut.search.Tester;
+import offcut.store.format.ReportJson.Workaround;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.UsersFiles;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.command.Role;
 import offcut.toolchain.command.Steps;
 import offcut.toolchain.command.Targets;
 import org.jspecify.annotations.Nullable;
@@ -63,13 +68,20 @@ public final class Tracer implements ProgramWatcher {
   private final Tester tester;
   private final Progress progress;
   private final Consumer<Place> onPlace;
+  private final Consumer<Workaround> onWorkaround;
 
   private @Nullable Judge judge;
   private List<Integer> culprits = List.of();
   private Optional<Place> place = Optional.empty();
 
-  /** The consumer is told of each better place. */
-  public Tracer(Runner site, Tester tester, Progress progress, Consumer<Place> onPlace) {
+  /** The consumers are told of each better place, and of a way to build the file at fault. */
+  public Tracer(
+      Runner site,
+      Tester tester,
+      Progress progress,
+      Consumer<Place> onPlace,
+      Consumer<Workaround> onWorkaround) {
+    this.onWorkaround = onWorkaround;
     this.site = site;
     this.tester = tester;
     this.progress = progress;
@@ -106,20 +118,38 @@ public final class Tracer implements ProgramWatcher {
     List<String> names =
         culprits.stream().map(i -> users.nameOf(command.sources().get(i))).toList();
     String files = Ascii.truncate(String.join(" and ", names), 200, "...");
+    Command good = test.reference().orElseThrow().command();
+    Function<UnaryOperator<String>, String> sentence =
+        quote ->
+            "Compile "
+                + quote.apply(files)
+                + " "
+                + Steps.difference(command, good, culprits.get(0), quote)
+                + ", and the rest as you do now";
     Optional<String> workaround =
-        Optional.of(
-                "Compile "
-                    + files
-                    + " "
-                    + Steps.difference(
-                        command, test.reference().orElseThrow().command(), culprits.get(0))
-                    + ", and the rest as you do now")
-            .filter(any -> found.get().isCured());
+        Optional.of(sentence.apply(UnaryOperator.identity())).filter(any -> found.get().isCured());
     progress.note(
         names.size() == 1 ? "File: " + files : "Files: " + files + ", which fail only together");
-    workaround.ifPresent(sentence -> progress.note("Workaround: " + sentence + "."));
+    if (workaround.isPresent()) {
+      onWorkaround.accept(
+          new Workaround(
+              sentence.apply(Markdown::code),
+              List.of(),
+              caveatOf(command, good),
+              Optional.empty()));
+    }
     move(new Place(new Location(names.get(0), 0, ""), names, workaround, Optional.empty()));
     return culprits;
+  }
+
+  /** What a file loses when it is built as the reference is, if that is more than speed. */
+  private static String caveatOf(Command failing, Command good) {
+    if (failing.has(Role.OPENMP, Role.OPENACC) && !good.has(Role.OPENMP, Role.OPENACC)) {
+      return "Its code then runs in one thread on the host.";
+    }
+    return Targets.asksForOffload(failing) && !Targets.asksForOffload(good)
+        ? "Its code then runs on the host."
+        : "";
   }
 
   /** Nothing if no piece goes wrong alone. The failure must have a reference. */

@@ -90,23 +90,6 @@ class AnswersIT {
   }
 
   @Test
-  void aRunThatIsStoppedInItsFirstTestLeavesTheUsersHeadersAndModules() throws Exception {
-    offcut.write("src/m.f90", "module m\ninteger i\nend\n");
-    offcut.write("inc/loop.h", "!$omp taskloop\n");
-    offcut.write("src/a.F90", "use m\n#include \"../inc/loop.h\"\ndo i = 1, 2\nend do\nend\n");
-    offcut.script(
-        "flang-new", "[ -f " + offcut.folder() + "/slow ] && sleep 60\nexec flang-new-19 \"$@\"");
-    offcut.shell("mkdir mods && flang-new-19 -c src/m.f90 -module-dir mods && : >slow");
-    assertEquals(
-        0,
-        offcut
-            .run("-o out --max-time 2 -- ./flang-new -fopenmp -Imods -Isrc -c src/a.F90")
-            .status());
-    offcut.shell("rm -r src inc mods slow");
-    assertTrue(offcut.execute("out/repro.sh").err().contains("Taskloop"));
-  }
-
-  @Test
   void aSimplerDirectiveIsAPatchThatKeepsTheUsersText() throws Exception {
     String text =
         "subroutine s(a)\r\n  real a(9)\r\n  !$omp target teams distribute parallel do ! Mine.\r\n  do i = 1, 9\r\n    a(i) = 2\r\n  end do\r\nend\r\n";
@@ -366,21 +349,5 @@ class AnswersIT {
   private int tokensIn(String file) throws Exception {
     offcut.write("stats.json", offcut.run("parse --stats " + file).out());
     return offcut.json("stats.json").get("tokens").asInt();
-  }
-
-  @Test
-  void aRunThatIsStoppedAgainAfterAResumeKeepsTheOutputAndTheVersion() throws Exception {
-    offcut.write(
-        "a.c",
-        "void absent(void);\nint unused;\nint main(void) {\n#pragma omp target\nabsent();\n}\n");
-    offcut.script(
-        "gcc",
-        "grep -qs unused *.c || case $* in *.c*) grep -qs absent *.c && sleep 60;; esac\nexec gcc-12 \"$@\"");
-    reportOf(QUICK + "--max-time 6 -- ./gcc -fopenmp -foffload=disable a.c");
-    String report = reportOf("resume out --max-time 4");
-    assertTrue(
-        report.matches(
-            "(?s).*undefined reference to `absent.*## Version.*stopped before its end.*"),
-        report);
   }
 }

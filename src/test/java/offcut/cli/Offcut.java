@@ -102,6 +102,11 @@ record Offcut(Path folder) {
         Streams.concat(Stream.of(LAUNCHER), words(line).stream(), Stream.of(more)).toList());
   }
 
+  /** Starts offcut behind some words, such as a call of env. */
+  Process startBehind(String wrapper, String line) throws IOException {
+    return spawn(words(wrapper + " " + LAUNCHER + " " + line));
+  }
+
   Run run(String line, String... more) throws IOException, InterruptedException {
     return finish(start(line, more));
   }

@@ -133,4 +133,17 @@ class WorkaroundsIT {
             + " && "
             + command);
   }
+
+  @Test
+  void fortranGetsBothLibrariesOfItsIntrinsics() throws Exception {
+    offcut.write(
+        "a.f90",
+        "real(8) x\nread *, x\n!$acc serial copy(x)\nx = erfc_scaled(x) + bessel_j0(x)\n!$acc end serial\nprint *, x\nend\n");
+    Offcut.Run run =
+        offcut.run(
+            "-o out -j 1 --no-report --only drop-clause -- gfortran-12 -fopenacc -foffload=nvptx-none -foffload-options=-misa=sm_75 a.f90");
+    assertTrue(
+        run.err().contains("Workaround: Add -foffload-options=-lgfortran -foffload-options=-lm."),
+        run.err());
+  }
 }

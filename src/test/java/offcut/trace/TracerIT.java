@@ -142,7 +142,7 @@ class TracerIT {
         new TestOptions(Optional.empty(), Optional.empty(), running, Map.of(), Map.of(), 1);
     Compiler compiler = Compiler.ask(failing, runner, LIMIT);
     try (Tester tester = new Tester(2, LanguageTable.forCommand(failing)::size, test -> {})) {
-      Tracer tracer = new Tracer(runner, tester, Progress.NONE, place -> {});
+      Tracer tracer = new Tracer(runner, tester, Progress.NONE, place -> {}, workaround -> {});
       FirstFailure first =
           new FailureClassifier(
                   compiler, AsRun.UNKNOWN, source, options, Set.of(), tracer, Progress.NONE)

@@ -26,7 +26,9 @@ public class ClangFastTests implements FastTests {
   /** clang only warns of a directive's unknown word, and ignores the rest of its line. */
   @Override
   public List<String> strictFlags(Command command) {
-    return Stream.concat(UsualFlags.strict(command).stream(), Stream.of("-Werror=extra-tokens"))
+    return Stream.concat(
+            UsualFlags.strict(command).stream(),
+            Stream.of("-Werror=extra-tokens", "-Werror=atomic-memory-ordering"))
         .toList();
   }
 

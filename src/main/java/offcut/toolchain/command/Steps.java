@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import offcut.core.Bundle;
 import offcut.core.ShellWords;
@@ -86,7 +87,8 @@ public final class Steps {
   }
 
   /** How another command compiles the source at this place, as in "with -O0 in place of -O2". */
-  public static String difference(Command command, Command other, int index) {
+  public static String difference(
+      Command command, Command other, int index, UnaryOperator<String> quote) {
     Invocation own = command.compileOf(index);
     Invocation others = apart(other).withSourceFolders().compileOf(index);
     BiFunction<Invocation, Invocation, String> onlyIn =
@@ -99,11 +101,13 @@ public final class Steps {
     String added = onlyIn.apply(others, own);
     String dropped = onlyIn.apply(own, others);
     return Stream.of(
-            own.program().equals(others.program()) ? "" : "by " + others.program(),
+            own.program().equals(others.program()) ? "" : "by " + quote.apply(others.program()),
             added.isEmpty()
                 ? ""
-                : "with " + added + (dropped.isEmpty() ? "" : " in place of " + dropped),
-            dropped.isEmpty() || !added.isEmpty() ? "" : "without " + dropped)
+                : "with "
+                    + quote.apply(added)
+                    + (dropped.isEmpty() ? "" : " in place of " + quote.apply(dropped)),
+            dropped.isEmpty() || !added.isEmpty() ? "" : "without " + quote.apply(dropped))
         .filter(part -> !part.isEmpty())
         .collect(joining(" and "));
   }

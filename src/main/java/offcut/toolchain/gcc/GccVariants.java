@@ -5,8 +5,10 @@ import java.util.List;
 import offcut.core.Text;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Role;
+import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.family.UsualFlags;
 import offcut.toolchain.family.Variants;
+import offcut.toolchain.message.Diagnostics;
 
 /** The other ways in which GCC can build a source. */
 final class GccVariants implements Variants {
@@ -44,6 +46,14 @@ final class GccVariants implements Variants {
           command.has(Role.OPENMP, Role.OPENACC)
               ? List.of(List.of(ofDevice), ofHost, List.of(ofDevice, ofHost.get(0)))
               : List.of(ofHost));
+    }
+    if (!sets.isEmpty()
+        && signature.startsWith(Diagnostics.UNDEFINED_SYMBOL)
+        && command.has(Role.OPENMP, Role.OPENACC)
+        && command.sources().stream().anyMatch(SourceNames::isFortran)) {
+      // Fortran's intrinsics are spread over two libraries, and a link names only one missing
+      // symbol.
+      sets.add(List.of("-foffload-options=-lgfortran", "-foffload-options=-lm"));
     }
     return sets;
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,13 @@ public record FaultClues(List<SourceLine> lines, String functions, Optional<Stri
 
   /** An entry of LLVM's stack dump. The first has only the compiler's arguments. */
   private static final Pattern DUMP_ENTRY = Pattern.compile("^[1-9]\\d*\\.\\s+(.*)");
+
+  private static final Pattern IN_PARSER =
+      Pattern.compile("in compound statement|parsing function body");
+
+  /** Any other token may be the first of the statement after the one at fault. */
+  private static final Pattern INSIDE_STATEMENT =
+      Pattern.compile("current parser token '[;,)\\]]'");
 
   /** GCC prints an error's callers before the error. */
   private static final Pattern CALLER_BEFORE = Pattern.compile("required from|inlined from");
@@ -77,6 +85,13 @@ public record FaultClues(List<SourceLine> lines, String functions, Optional<Stri
           && (!after.isEmpty() || FAILURE.matcher(line).find())) {
         after.add(line);
       }
+    }
+    // clang's dump starts with the parser's token, which is the best place if the parser itself has
+    // crashed inside a statement.
+    if (dump.size() > 1
+        && IN_PARSER.matcher(dump.get(0)).find()
+        && INSIDE_STATEMENT.matcher(dump.get(dump.size() - 1)).find()) {
+      Collections.rotate(dump, 1);
     }
     Set<SourceLine> places = new LinkedHashSet<>();
     Iterables.concat(Iterables.limit(after, 1), dump, before, after)

@@ -70,4 +70,12 @@ class FaultCluesTest {
     assertEquals(Optional.of("sqrtf"), FaultClues.in("unresolved symbol sqrtf").missingSymbol());
     assertEquals(Optional.empty(), FaultClues.in("a.c:1:1: error: no").missingSymbol());
   }
+
+  @Test
+  void theParsersTokenIsThePlaceOnlyInsideAStatement() {
+    String dump =
+        "1.\ta.cpp:11:21: current parser token '%s'\n2.\ta.cpp:5:22: parsing function body 'f'\n3.\ta.cpp:5:22: in compound statement ('{}')\n";
+    assertEquals(11, FaultClues.in(dump.formatted(";")).lines().get(0).line());
+    assertEquals(5, FaultClues.in(dump.formatted("return")).lines().get(0).line());
+  }
 }
