@@ -163,6 +163,10 @@ final class Console {
     for (Map.Entry<Path, String> crash : result.otherCrashes().entrySet()) {
       System.out.println("Also met:  " + crash.getValue() + "\n           " + crash.getKey());
     }
+    if (result.ranOutOfTime() && Files.exists(folder.resolve(OutputFolder.ATTACHMENT))) {
+      System.out.println(
+          "The case is not fully reduced, so the report may still hold your own code and macros.");
+    }
     List<String> inputs = Attachment.inputsIn(folder);
     if (!inputs.isEmpty()) {
       String more =

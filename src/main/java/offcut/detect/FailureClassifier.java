@@ -239,9 +239,9 @@ public final class FailureClassifier {
     Optional<InterestingnessTest> test = runOnce();
     if (test.isEmpty() && Targets.asksForOffload(compiler.command())) {
       throw nothingToReduce(
-          "The program gets no GPU on this machine ("
+          "The program gets no device on this machine ("
               + obstacle.strip()
-              + "), and shows no failure on the host; if the lack of a GPU is the failure, name it with --match.");
+              + "), and shows no failure on the host; if the lack of a device is the failure, name it with --match.");
     }
     return test;
   }

@@ -55,7 +55,13 @@ public final class BlameSection implements Experiment {
 
     List<String> text = remarksOn(blame, investigation.reduced().test());
     Map<String, String> files = new TreeMap<>();
-    blame.dumps().forEach((name, ir) -> files.put(FOLDER + "/" + name, ir));
+    blame
+        .dumps()
+        .forEach(
+            (name, ir) ->
+                files.put(
+                    FOLDER + "/" + name,
+                    ir.replaceAll("(?m)^(; ModuleID|source_filename) .*\\n", "")));
     ReportJson.BlameJson json =
         new ReportJson.BlameJson(
             Blame.words(blame.job()),

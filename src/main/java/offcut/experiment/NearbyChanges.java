@@ -51,7 +51,7 @@ public final class NearbyChanges implements Experiment {
           "(__|attributes?_*\\s*\\(+\\s*)(global|device|shared|constant|kernel|local)(__)?\\b|\\bextern\\b");
 
   private static final Pattern CALL = Pattern.compile("\\w\\(");
-  private static final Pattern NO_EXPRESSION = Pattern.compile("#\\s*pragma|!\\$|__attribute");
+  private static final Pattern CONSTANT = Pattern.compile("\\b[01]\\b");
 
   record Candidate(Nearby change, Source source) {}
 
@@ -165,7 +165,6 @@ public final class NearbyChanges implements Experiment {
    */
   private static boolean losesCall(String before, String after) {
     return CALL.matcher(after).results().count() < CALL.matcher(before).results().count()
-        && !NO_EXPRESSION.matcher(before).find()
-        && after.matches(".*\\b[01]\\b.*");
+        && CONSTANT.matcher(after).results().count() > CONSTANT.matcher(before).results().count();
   }
 }

@@ -240,4 +240,15 @@ class FortranIT {
     assertAtMost(60);
     assertTrue(offcut.json("out/report.json").get("passes").toString().contains("\"llvm-reduce\""));
   }
+
+  @Test
+  void aMissingSymbolIsPlacedAtItsUseAndNotAtTheDirectiveOfItsRoutine() throws Exception {
+    offcut.write(
+        "a.f90",
+        "module m\ncontains\nreal(8) function f(x)\n!$acc routine seq\nreal(8) x, y\ny = 2 * x\nf = tanh(y)\nend\nend\nuse m\nreal(8) x\nread *, x\n!$acc serial copy(x)\nx = f(x)\n!$acc end serial\nprint *, x\nend\n");
+    offcut.reduce(
+        "tanh",
+        "-- gfortran-12 -fopenacc -foffload=nvptx-none -foffload-options=-misa=sm_75 a.f90");
+    assertEquals(7, offcut.json("out/report.json").at("/location/line").asInt());
+  }
 }

@@ -146,4 +146,16 @@ class WorkaroundsIT {
         run.err().contains("Workaround: Add -foffload-options=-lgfortran -foffload-options=-lm."),
         run.err());
   }
+
+  @Test
+  void aWorkaroundThatOnlyPutsOffAMathFunctionSaysSo() throws Exception {
+    offcut.write(
+        "a.hip", "__attribute__((global)) void k(double *w) { *w = __builtin_exp(*w); }\n");
+    Offcut.Run run =
+        offcut.run(
+            "-o out --only drop-clause --compilers clang++-19 -- clang++-19 -O2 --offload-arch=gfx90a --cuda-device-only -nogpulib -nogpuinc -S a.hip");
+    assertEquals(0, run.status(), run.err());
+    String report = offcut.read("out/report.md");
+    assertTrue(report.matches("(?s).*optnone[^\n]*leave the math function to a link.*"), report);
+  }
 }

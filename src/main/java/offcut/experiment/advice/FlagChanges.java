@@ -175,7 +175,8 @@ record FlagChanges(WorkaroundTester tester, Compiler compiler) {
           case FLAG ->
               WorkaroundTester.caveatOf(
                   tester.command().dialect().options().split(Text.words(variant.value())));
-          case OPT, COMPILER -> "";
+          case OPT -> tester.caveatOfNoOptimising();
+          case COMPILER -> "";
         };
     return tester.tryTest(description, caveat, Breadth.WHOLE_BUILD, ready.test());
   }

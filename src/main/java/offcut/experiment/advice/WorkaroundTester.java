@@ -35,6 +35,7 @@ import offcut.toolchain.command.OptionTable;
 import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
 import offcut.toolchain.command.Targets;
+import offcut.toolchain.message.ToolMessages;
 
 /**
  * Tries a change on the user's unreduced input, and lists it if the input then passes.
@@ -106,12 +107,21 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
         : has.test(Role.FLOATING_POINT) ? "This changes how floating-point code behaves." : "";
   }
 
-  private static String caveatOf(SourceChange.Cost cost) {
+  private String caveatOf(SourceChange.Cost cost) {
     return switch (cost) {
-      case SPEED -> "";
+      case SPEED -> caveatOfNoOptimising();
       case MEANING -> MAY_CHANGE_MEANING;
       case DEVICE -> "That code then runs on the host, on the host's copy of its data.";
     };
+  }
+
+  /**
+   * Code that is not optimised keeps its calls of the math library, which a compile alone accepts.
+   */
+  String caveatOfNoOptimising() {
+    return !command().links() && ToolMessages.lacksMathFunction(original.test().signature())
+        ? "This may only leave the math function to a link for the device, which was not tried."
+        : "";
   }
 
   /** A changed header takes the place of the user's own by lying in the test's folder. */

@@ -1,7 +1,5 @@
 package offcut.lang.fortran;
 
-import static java.util.Comparator.comparing;
-
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import java.util.List;
@@ -24,6 +22,7 @@ import offcut.lang.fortran.isolate.FirstCut;
 import offcut.lang.fortran.isolate.FortranInliner;
 import offcut.lang.fortran.isolate.ModuleInliner;
 import offcut.lang.fortran.isolate.StandIns;
+import offcut.lang.fortran.isolate.Survivor;
 import offcut.lang.fortran.isolate.UsersPlaces;
 import offcut.lang.fortran.names.FortranProgram;
 import offcut.lang.fortran.passes.FortranPassTable;
@@ -56,6 +55,7 @@ final class FortranReducer implements Reducer {
 
   private Optional<UsersPlaces> places = Optional.empty();
   private List<SourceLine> clues = List.of();
+  private Optional<String> missingSymbol = Optional.empty();
   private Optional<Location> location = Optional.empty();
 
   /** The flat form before any cut, in which each byte that an edit has left can be found again. */
@@ -78,6 +78,7 @@ final class FortranReducer implements Reducer {
     if (!failure.constraints().runs()) {
       places = Optional.of(new UsersPlaces(command, search.best().text(), form));
       clues = failure.clues().lines();
+      missingSymbol = failure.clues().missingSymbol();
       location = places.get().of(clues);
       location.ifPresent(progress::located);
     }
@@ -177,30 +178,12 @@ final class FortranReducer implements Reducer {
       Search part = onFlatForm(flat, search);
       new FortranPassSchedule(SourceForm.FLAT, part, constraints, options, progress).run();
       if (traceable.isPresent() && start.isPresent()) {
-        survivorIn(part.best(), start.get()).ifPresent(this::locate);
+        Survivor.in(part.best(), start.get(), missingSymbol).ifPresent(this::locate);
       }
     } else {
       new FortranPassSchedule(form, search, constraints, options, progress).run();
       format(search, constraints);
     }
-  }
-
-  /**
-   * The statement of the start that a result's first directive comes of, or else its first code.
-   */
-  private static Optional<Statement> survivorIn(Source result, FortranFile start) {
-    FortranFile file = new FortranFile(result, SourceForm.FLAT);
-    return file
-        .constructs()
-        .filter(it -> !it.isUnit() && !it.head().is("ending", "divider", "implicitNone"))
-        .min(
-            comparing((Construct it) -> !it.head().is("directive"))
-                .thenComparing(Construct::isSpecification))
-        .stream()
-        .flatMapToInt(it -> result.originalOffset(it.head().codeStart()).stream())
-        .boxed()
-        .flatMap(offset -> start.statements().stream().filter(it -> it.end() > offset).limit(1))
-        .findFirst();
   }
 
   @Override

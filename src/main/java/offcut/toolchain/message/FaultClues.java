@@ -19,9 +19,12 @@ import offcut.core.Text;
  * @param lines the place of the error or of the crash, and then those of its callers
  * @param functions the lines that name the function being compiled, or those it was inlined into
  * @param firstError the first error's message, as its signature has it
+ * @param namesStatement whether the first of the lines is that of an error or of the parser, and so
+ *     exact
  */
-public record FaultClues(List<SourceLine> lines, String functions, Optional<String> firstError) {
-  public static final FaultClues NONE = new FaultClues(List.of(), "", Optional.empty());
+public record FaultClues(
+    List<SourceLine> lines, String functions, Optional<String> firstError, boolean namesStatement) {
+  public static final FaultClues NONE = new FaultClues(List.of(), "", Optional.empty(), false);
 
   private static final Pattern FRONT_END_CRASH =
       Pattern.compile(
@@ -88,9 +91,11 @@ public record FaultClues(List<SourceLine> lines, String functions, Optional<Stri
     }
     // clang's dump starts with the parser's token, which is the best place if the parser itself has
     // crashed inside a statement.
-    if (dump.size() > 1
-        && IN_PARSER.matcher(dump.get(0)).find()
-        && INSIDE_STATEMENT.matcher(dump.get(dump.size() - 1)).find()) {
+    boolean isAtToken =
+        dump.size() > 1
+            && IN_PARSER.matcher(dump.get(0)).find()
+            && INSIDE_STATEMENT.matcher(dump.get(dump.size() - 1)).find();
+    if (isAtToken) {
       Collections.rotate(dump, 1);
     }
     Set<SourceLine> places = new LinkedHashSet<>();
@@ -102,7 +107,8 @@ public record FaultClues(List<SourceLine> lines, String functions, Optional<Stri
             .filter(line -> !line.contains(": note: "))
             .map(line -> line.replaceFirst("^(\\d+\\.\\s+)?\\S*?:\\d+:\\d+:", ""))
             .collect(joining("\n"));
-    return new FaultClues(List.copyOf(places), functions, firstErrorIn(all));
+    Optional<String> error = firstErrorIn(all);
+    return new FaultClues(List.copyOf(places), functions, error, isAtToken || error.isPresent());
   }
 
   private static List<SourceLine> placesIn(String line) {

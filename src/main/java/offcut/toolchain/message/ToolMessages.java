@@ -54,4 +54,12 @@ public final class ToolMessages {
     return output.contains(": undefined reference to `")
         || output.contains(": undefined reference to '");
   }
+
+  /** Whether LLVM's back end has neither an instruction nor a library for a function of math.h. */
+  public static boolean lacksMathFunction(String message) {
+    return Pattern.compile(
+            "no libcall available|Cannot select.* = f(a?(sin|cos|tan)|exp|log|pow)|Undefined external symbol")
+        .matcher(message)
+        .find();
+  }
 }

@@ -287,9 +287,12 @@ public final class Places {
             .anyMatch(line -> lines.fileNamed(line.file()).filter(files::isUsers).isPresent());
   }
 
-  /** Whether the stack starts at the line of an error's message, and that is no directive's. */
+  /**
+   * Whether the stack starts at the line of an error or of the parser's crash, and that is no
+   * directive's.
+   */
   boolean isAtError() {
-    return clues.firstError().isPresent()
+    return clues.namesStatement()
         && !stack.isEmpty()
         && clues.lines().indexOf(stack.get(0)) == 0
         && extentsAt(stack.get(0)).stream()
