@@ -34,7 +34,9 @@ public enum Defect {
   UNSET_PRIVATE(
       "a private copy with no value",
       "Take the variable out of the private clause, or make it firstprivate."),
-  UNINITIALISED("an uninitialised value", "Give the variable a value before it is read."),
+  UNINITIALISED(
+      "an uninitialised value",
+      "Give the variable a value before it is read. If a clause makes it private, it may need firstprivate or a reduction."),
   BOUNDS("an access out of bounds", "Check the index against the size, and the memory's lifetime."),
   OVERFLOW(
       "a signed overflow",

@@ -1,5 +1,6 @@
 package offcut.detect;
 
+import java.util.Collections;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import offcut.core.OffcutException;
@@ -7,7 +8,10 @@ import offcut.core.Oracle;
 import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.core.Verdict;
+import offcut.exec.ParallelExecutor;
+import offcut.exec.Runner;
 import offcut.oracle.InterestingnessTest;
+import offcut.oracle.TestOracle;
 import offcut.search.Repetition;
 import offcut.search.Tester;
 
@@ -25,6 +29,7 @@ public final class FlakinessPolicy {
   /** A rate is measured until the failure has shown this often, or for the most runs. */
   private static final int HITS_FOR_A_RATE = 10;
 
+  private static final int RUNS_UNDER_LOAD = 10;
   private static final int MOST_RUNS = 100;
   private static final int MOST_MISSES_OF_STEADY = 20;
 
@@ -94,6 +99,25 @@ public final class FlakinessPolicy {
       runs++;
     }
     return (double) hits / runs;
+  }
+
+  /**
+   * The share of runs in which a result fails while all jobs run, as they do in the report's
+   * experiments. A failure that needs threads to run side by side may be steady only on an idle
+   * machine.
+   */
+  public double rateUnderLoad(InterestingnessTest test, Source result, Runner runner)
+      throws InterruptedException {
+    if (!test.runsProgram() || test.failure().isHang() || test.comparesBuilds()) {
+      return rate;
+    }
+    Oracle oracle = new TestOracle(test, runner.buildingOnce());
+    int hits =
+        new ParallelExecutor(tester.jobs())
+            .filter(
+                Collections.nCopies(RUNS_UNDER_LOAD, result), it -> oracle.test(it).reproduces())
+            .size();
+    return Math.min(rate, Math.max(1.0, hits) / RUNS_UNDER_LOAD);
   }
 
   public void becomeFlaky(double measured) {

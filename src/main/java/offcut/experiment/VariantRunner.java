@@ -90,6 +90,11 @@ public final class VariantRunner {
     return new VariantRunner(other, language, rate);
   }
 
+  /** The same for a failure that shows in another share of runs. */
+  public VariantRunner at(double other) {
+    return other == rate ? this : new VariantRunner(runner, language, other);
+  }
+
   public Runner runner() {
     return runner;
   }
@@ -194,17 +199,19 @@ public final class VariantRunner {
     List<Object> key = List.of(test, Hashing.sha256().hashBytes(source.bytes()));
     Trial trial = known.get(key);
     if (trial == null) {
-      trial = runOnce(test, source);
+      Runner building = runs > 1 ? runner.buildingOnce() : runner;
+      trial = runOnce(test, source, building);
       for (int run = 1; run < runs && trial.passes(); run++) {
-        trial = runOnce(test, source);
+        trial = runOnce(test, source, building);
       }
       known.put(key, trial);
     }
     return trial;
   }
 
-  private Trial runOnce(InterestingnessTest test, Source source) throws InterruptedException {
-    Observation observed = test.observe(source, runner);
+  private Trial runOnce(InterestingnessTest test, Source source, Runner building)
+      throws InterruptedException {
+    Observation observed = test.observe(source, building);
     Verdict verdict = test.judge(observed);
     boolean comparesOutput = test.failure().kind().comparesOutput();
     if (verdict instanceof Verdict.Inconclusive fault) {

@@ -49,6 +49,11 @@ public final class WorkaroundList {
     tried.add(change);
   }
 
+  public synchronized void clear() {
+    found.clear();
+    tried.clear();
+  }
+
   public boolean hasFound(String description) {
     return all().stream().anyMatch(it -> it.description().equals(description));
   }

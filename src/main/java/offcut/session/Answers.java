@@ -61,6 +61,9 @@ final class Answers implements AutoCloseable {
   private Optional<FirstAid> firstAid = Optional.empty();
   private boolean isClosed;
 
+  /** The share of failing runs that the workarounds so far were tried for. */
+  private double triedAt = 1;
+
   Answers(SessionStore store, Runner runner, Progress progress, int jobs) {
     this.store = store;
     this.runner = runner;
@@ -114,6 +117,7 @@ final class Answers implements AutoCloseable {
 
   /** Starts to look for a workaround. The rate is the share of runs in which the failure shows. */
   void confirm(Source original, FirstFailure first, double rate) throws InterruptedException {
+    triedAt = rate;
     InterestingnessTest test = first.test();
     figures = Worse.Figures.in(first.output()).filter(any -> test.comparesBuilds());
     boolean reports = store.manifest().settings().reporting().wanted();
@@ -144,6 +148,7 @@ final class Answers implements AutoCloseable {
   Transcript resume(KnownFailure known, Source result) throws IOException, InterruptedException {
     transcript = Transcript.brief(known.shortest(), result, store.manifest().resultName(), runner);
     transcribed = result;
+    triedAt = known.rate();
     Path figures = store.folder.file(OutputFolder.FIGURES);
     JsonNode earlier =
         Files.exists(figures) ? Json.MAPPER.readTree(figures.toFile()) : Json.MAPPER.nullNode();
@@ -246,6 +251,24 @@ final class Answers implements AutoCloseable {
         figures.map(
             it -> new ReportJson.Measure(it.measure(), it.value(), it.reference(), it.kernel())));
     return store.writeFigures(tokens, test, verdict, place, experiments);
+  }
+
+  /** A workaround may have passed by luck if the failure is much rarer than it seemed then. */
+  void withdrawUnlessTriedAt(double rate) {
+    boolean isRarer = triedAt == 1 ? rate < 1 : rate < triedAt / 2;
+    if (isRarer && !workarounds.all().isEmpty()) {
+      progress.note(
+          "The failure does not show in every run, so the workarounds above are withdrawn and tried again.");
+      workarounds
+          .all()
+          .forEach(
+              it ->
+                  it.patch()
+                      .ifPresent(
+                          name -> AtomicFiles.replace(store.folder.file(name), Optional.empty())));
+      workarounds.clear();
+    }
+    triedAt = rate;
   }
 
   /** Leaves the cores to the report's experiments, which go on with the search. */

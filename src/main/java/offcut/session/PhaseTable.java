@@ -255,7 +255,12 @@ final class PhaseTable {
       progress.stage("reporting");
       answers.endSearch();
       Budget budget = new Budget(settings.testOptions().firstRunOf(known.original().timeout()));
-      List<Variant> slipped = slippage.find(known, best.source());
+      double rate = flakiness.rateUnderLoad(test, best.source(), runner);
+      answers.withdrawUnlessTriedAt(rate);
+      VariantRunner trials = variants.at(rate);
+      List<Variant> slipped =
+          new SlippageDetector(trials, tester, store.history, language, slippage.compilers())
+              .find(known, best.source());
       if (!slipped.isEmpty()) {
         progress.note("Warning: the " + slipsWith(slipped) + ", so it may show another bug.");
       }
@@ -267,15 +272,15 @@ final class PhaseTable {
               language,
               known.constraints(),
               test,
-              Transcript.of(test, best.source(), name, flakiness.rate(), runner),
-              flakiness.rate(),
+              Transcript.of(test, best.source(), name, rate, runner),
+              rate,
               settings.reporting().compilers(),
               slipped,
               known.verdict(),
               store.neededVariables());
       report =
           Optional.of(
-              BugReport.investigate(reduced, original(known), budget, variants, tester.jobs()));
+              BugReport.investigate(reduced, original(known), budget, trials, tester.jobs()));
       report.get().results().forEach(result -> result.notes().forEach(progress::note));
     }
     return Next.goOn(known);

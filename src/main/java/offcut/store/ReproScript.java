@@ -70,13 +70,13 @@ public final class ReproScript {
     lines.addAll(exports(environment));
     List<String> failing = failingLines(test, result);
     // The compiler may fail in any step of a build, and a program only in its run.
-    String then = " || " + (test.run().isPresent() ? giveUp : "exit") + "\n";
-    if (test.failure().kind().comparesOutput()) {
-      lines.add(String.join(then, referenceLines(test, result)) + " >expected.txt || " + giveUp);
-      lines.add(
-          String.join(then, failing)
-              + " >actual.txt || [ $? = 1 ] || "
-              + (giveUp.equals("exit") ? "exit 2" : giveUp));
+    boolean compares = test.failure().kind().comparesOutput();
+    // Status 1 is for outputs that differ, and for nothing else.
+    String broken = compares && giveUp.equals("exit") ? "exit 2" : giveUp;
+    String then = " || " + (test.run().isPresent() ? broken : "exit") + "\n";
+    if (compares) {
+      lines.add(String.join(then, referenceLines(test, result)) + " >expected.txt || " + broken);
+      lines.add(String.join(then, failing) + " >actual.txt || [ $? = 1 ] || " + broken);
       lines.add("cat actual.txt\ndiff expected.txt actual.txt >&2");
     } else {
       lines.add(String.join(then, failing));

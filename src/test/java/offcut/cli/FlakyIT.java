@@ -66,4 +66,27 @@ class FlakyIT {
     reduce("--repeat 5");
     assertEquals("int needle;\n", offcut.read("a.c"));
   }
+
+  @Test
+  void aProgramThatIsFlakyOnlyBesideTheExperimentsPassesNoneByLuck() throws Exception {
+    offcut.write(
+        "b.c",
+        "// offcut: keep\nvoid abort(void);\nint main(void) {\nint k = 3;\nif (__builtin_constant_p(k)) abort();\n}\n");
+    String run =
+        "cd "
+            + offcut.folder()
+            + " && grep -qs 'phase.*reporting' out/manifest.json && echo >>count && [ $(($(wc -l <count) % 2)) = 0 ]";
+    offcut.script("run.sh", "if (" + run + "); then exit 0; fi\nexec ./a.out");
+    Offcut.Run ended =
+        offcut.run(
+            "-o out -j 1 --no-sandbox --only delete-unused --compilers clang-19 --run ./run.sh -- clang-19 -O2 b.c");
+    assertTrue(ended.err().contains("withdrawn"), ended.err());
+    String report = offcut.read("out/report.md");
+    assertTrue(
+        report.contains("about 50% of runs")
+            && report.contains("| `-O2` | fails |")
+            && report.contains("| `-O3` | fails |")
+            && report.contains("Compile with `-O0`"),
+        report);
+  }
 }

@@ -141,7 +141,7 @@ final class CarriedChanges {
   private static boolean dropsValue(String before, String after, Difference difference) {
     boolean isOfExpression =
         difference.in.isEmpty()
-            ? difference.out.stream().anyMatch(token -> token.matches("[-+*/%(=]"))
+            ? difference.out.stream().anyMatch(token -> token.matches("[-+*/%(=\\[]"))
                 && !before.contains("__attribute__")
             : difference.in.stream().allMatch(token -> token.matches("\\d+|\\.|true"))
                 && !fixesBound(before, after);

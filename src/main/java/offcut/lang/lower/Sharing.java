@@ -78,6 +78,15 @@ record Sharing(Region region, Sites sites) {
     return last;
   }
 
+  /** Whether a variable that stays shared is right only if the iterations run in their order. */
+  boolean needsOrder() {
+    return !lastValues().isEmpty()
+        || region
+            .directive()
+            .clauses("reduction")
+            .anyMatch(it -> it.modifiers().contains("inscan"));
+  }
+
   private List<String> keptShared() {
     Directive own = region.directive();
     return Streams.concat(
