@@ -56,7 +56,7 @@ public record SlippageDetector(
   }
 
   /** Whether a symbol that the device's link lacks is defined for the host no more than for it. */
-  private boolean lacksSymbolOnHost(InterestingnessTest test, Source result)
+  public boolean lacksSymbolOnHost(InterestingnessTest test, Source result)
       throws InterruptedException {
     return test.failure().diagnosis().linker() == Diagnosis.Linker.DEVICE
         && variants.prepare(Variant.OFFLOAD_OFF, test) instanceof VariantRunner.Setup.Ready host

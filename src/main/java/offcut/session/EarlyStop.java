@@ -77,14 +77,12 @@ record EarlyStop(
               "The reduction so far has %,d tokens with its headers, and your input has %,d without them. So the result is your input, with its includes.",
               tokens,
               store.tokensBefore()));
-      Source original = store.manifest().language().read(store.history.entries().get(0).text());
-      store.showInstead(original);
-      return report(
-          original,
-          standAlone(known.original(), original),
-          known.constraints(),
-          known.rate(),
-          clock);
+      return ofOriginal(known, clock);
+    }
+    if (within(clock, phases::hasLostDefinition).orElse(false)) {
+      progress.note(
+          "The reduction so far lacks the symbol on the host too, which may be another failure. So the result is your input.");
+      return ofOriginal(known, clock);
     }
     InterestingnessTest alone = standAlone(known.shortest(), best.source());
     Optional<Boolean> tested =
@@ -104,6 +102,14 @@ record EarlyStop(
           "There was no time to test the result with your own command, only with a faster form of it. Run repro.sh before you post it.");
     }
     return report(best.source(), alone, known.constraints(), known.rate(), clock);
+  }
+
+  private Shown ofOriginal(KnownFailure known, Stopwatch clock)
+      throws IOException, InterruptedException {
+    Source original = store.manifest().language().read(store.history.entries().get(0).text());
+    store.showInstead(original);
+    return report(
+        original, standAlone(known.original(), original), known.constraints(), known.rate(), clock);
   }
 
   /** For a run that has not got as far as a self-contained source, and perhaps has no test yet. */

@@ -323,6 +323,11 @@ final class PhaseTable {
     return verifier == null || verifier.verifyResult();
   }
 
+  /** For a run that was stopped before it could undo such a slip. */
+  boolean hasLostDefinition() throws InterruptedException {
+    return slippage.lacksSymbolOnHost(store.known().shortest(), best.source());
+  }
+
   boolean restsOnShortcut() {
     return verifier != null && verifier.restsOnShortcut();
   }

@@ -93,4 +93,18 @@ class StoppedRunIT {
     offcut.shell(
         "python3 -m zipfile -e out/attachment.zip away && test -f away/reduced-2.f90 && test -f out/reduced-2.f90");
   }
+
+  @Test
+  void aResultThatHasLostTheDefinitionOfTheMissingSymbolIsNotShown() throws Exception {
+    offcut.write(
+        "a.c",
+        "int absent(void);\nint main(void) {\nint unused;\n#pragma omp target\nabsent();\n}\n");
+    offcut.write("b.c", "int absent(void) { return 1; }\n");
+    stallingCompiler("gcc", "gcc-12", "grep -qs absent *.c && ! grep -qs unused *.c");
+    reportOfStall(
+        offcut.start(
+            "-o out -j 1 --no-sandbox -- ./gcc -fopenmp -foffload-options=-misa=sm_75 a.c b.c"));
+    offcut.shell("cd out && gcc-12 -fopenmp -foffload=disable reduced*.c");
+    assertTrue(offcut.execute("out/repro.sh").err().contains("unresolved symbol absent"));
+  }
 }
