@@ -146,12 +146,13 @@ class BlameIT {
     offcut.write(
         "a.c",
         """
+        #include <omp.h>
         int printf(const char *, ...);
         static int known(int x) { return __builtin_constant_p(x); }
         int main(void) {
           int r = 0;
         #pragma omp target map(from : r)
-          r = known(1);
+          r = !omp_is_initial_device() && known(1);
           printf("%d\\n", r);
         }
         """);
