@@ -82,7 +82,12 @@ public final class FlakinessPolicy {
   }
 
   public boolean isOftenEnough(double other) {
-    return isSteady() ? other == 1 : other >= rate / 2;
+    return isOftenEnough(other, rate);
+  }
+
+  /** Whether a failure at one rate may still be treated as it was at a known one. */
+  public static boolean isOftenEnough(double other, double known) {
+    return known == 1 ? other == 1 : other >= known / 2;
   }
 
   /** The share of runs in which a source fails. */

@@ -9,6 +9,7 @@ import offcut.core.Markdown;
 import offcut.oracle.InterestingnessTest;
 import offcut.store.format.ReportJson;
 import offcut.toolchain.blame.Blame;
+import offcut.toolchain.llvm.TestStyle;
 import offcut.toolchain.message.Signature;
 
 /** Words the blame, and attaches the IR around the pass that bisection has found. */
@@ -57,11 +58,7 @@ public final class BlameSection implements Experiment {
     Map<String, String> files = new TreeMap<>();
     blame
         .dumps()
-        .forEach(
-            (name, ir) ->
-                files.put(
-                    FOLDER + "/" + name,
-                    ir.replaceAll("(?m)^(; ModuleID|source_filename) .*\\n", "")));
+        .forEach((name, ir) -> files.put(FOLDER + "/" + name, TestStyle.withoutSourceName(ir)));
     ReportJson.BlameJson json =
         new ReportJson.BlameJson(
             Blame.words(blame.job()),

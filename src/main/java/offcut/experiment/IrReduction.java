@@ -76,7 +76,7 @@ public final class IrReduction implements Experiment {
     Step replay = bench.step(found.on(IR));
     String smallest =
         inTestStyle(reduce(found.ir(), replay, fails, investigation), replay, fails, bench);
-    String plain = smallest.replaceAll("(?m)^(; ModuleID|source_filename) .*\\n", "").strip();
+    String plain = TestStyle.withoutSourceName(smallest).strip();
     String text = Text.encode("; RUN: " + ShellWords.join(found.on("%s"))) + "\n\n" + plain + "\n";
     String output =
         reduced.transcript().hasStack()

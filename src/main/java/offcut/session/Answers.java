@@ -14,6 +14,7 @@ import offcut.core.Location;
 import offcut.core.Progress;
 import offcut.core.Source;
 import offcut.detect.FirstFailure;
+import offcut.detect.FlakinessPolicy;
 import offcut.detect.kind.Worse;
 import offcut.exec.Runner;
 import offcut.experiment.Experiment;
@@ -42,7 +43,7 @@ import offcut.toolchain.command.Steps;
  */
 final class Answers implements AutoCloseable {
   /** The user's input as its first run has shown it. */
-  private record Confirmed(InterestingnessTest test, FaultVerdict verdict, int tokens) {}
+  private record Confirmed(InterestingnessTest test, FaultVerdict verdict) {}
 
   private final SessionStore store;
   private final Runner runner;
@@ -126,7 +127,7 @@ final class Answers implements AutoCloseable {
       transcribed = original;
     }
     synchronized (this) {
-      confirmed = Optional.of(new Confirmed(test, first.verdict(), store.tokensOf(original)));
+      confirmed = Optional.of(new Confirmed(test, first.verdict()));
     }
     publish();
     if (test.command().isPresent() && first.verdict().fault().mayBeCompilers()) {
@@ -164,8 +165,7 @@ final class Answers implements AutoCloseable {
           Optional.empty());
     }
     synchronized (this) {
-      confirmed =
-          Optional.of(new Confirmed(known.original(), known.verdict(), store.tokensBefore()));
+      confirmed = Optional.of(new Confirmed(known.original(), known.verdict()));
     }
     return transcript;
   }
@@ -230,7 +230,7 @@ final class Answers implements AutoCloseable {
       return;
     }
     Confirmed first = confirmed.get();
-    writeFigures(first.tokens, Optional.of(first.test), first.verdict, Optional.empty());
+    writeFigures(store.tokensBefore(), Optional.of(first.test), first.verdict, Optional.empty());
     if (store.manifest().settings().reporting().wanted()) {
       AtomicFiles.write(
           store.folder.file(OutputFolder.REPORT),
@@ -255,17 +255,12 @@ final class Answers implements AutoCloseable {
 
   /** A workaround may have passed by luck if the failure is much rarer than it seemed then. */
   void withdrawUnlessTriedAt(double rate) {
-    boolean isRarer = triedAt == 1 ? rate < 1 : rate < triedAt / 2;
-    if (isRarer && !workarounds.all().isEmpty()) {
+    if (!FlakinessPolicy.isOftenEnough(rate, triedAt) && !workarounds.all().isEmpty()) {
       progress.note(
           "The failure does not show in every run, so the workarounds above are withdrawn and tried again.");
-      workarounds
-          .all()
-          .forEach(
-              it ->
-                  it.patch()
-                      .ifPresent(
-                          name -> AtomicFiles.replace(store.folder.file(name), Optional.empty())));
+      workarounds.all().stream()
+          .flatMap(it -> it.patch().stream())
+          .forEach(name -> AtomicFiles.replace(store.folder.file(name), Optional.empty()));
       workarounds.clear();
     }
     triedAt = rate;

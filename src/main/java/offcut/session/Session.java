@@ -278,13 +278,12 @@ public record Session(
       }
     }
     if (manifest.failure().isEmpty()) {
-
+      store.countInput(source);
       KnownFailure known =
           confirmation.ofOriginal(manifest.input(), manifest.settings().testOptions());
       store.begin(source, confirmation.best(), known);
     } else {
       store.restore(source);
-
       store.save(manifest.phase(), confirmation.ofResult(store.known(), resultFile()));
     }
     // Whatever else the files hold by now is the user's work.
@@ -325,7 +324,7 @@ public record Session(
     }
     ReportJson figures =
         answers.writeFigures(
-            store.tokensOf(source), Optional.of(fault.test()), fault.verdict(), Optional.empty());
+            store.tokensBefore(), Optional.of(fault.test()), fault.verdict(), Optional.empty());
     return new Result(Map.of(), figures, Optional.empty(), Optional.empty(), Map.of(), false);
   }
 

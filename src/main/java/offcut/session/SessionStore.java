@@ -43,7 +43,7 @@ final class SessionStore implements AutoCloseable {
   private final Stopwatch clock = Stopwatch.createStarted();
   private final Stopwatch sinceSaved = Stopwatch.createStarted();
   private volatile Manifest manifest;
-  private int tokensBefore;
+  private volatile int tokensBefore;
   private boolean isFrozen;
 
   /** The user's files, once they are reduced in place. */
@@ -85,6 +85,11 @@ final class SessionStore implements AutoCloseable {
         .sum();
   }
 
+  /** Counts the user's input, at the start of a run that has no result yet. */
+  void countInput(Source input) {
+    tokensBefore = tokensOf(input);
+  }
+
   int tokensBefore() {
     return tokensBefore;
   }
@@ -104,7 +109,7 @@ final class SessionStore implements AutoCloseable {
 
   /** Shows the user's input as the result, for a run that stops before it has one. */
   synchronized void showInput(Source input) {
-    tokensBefore = tokensOf(input);
+    countInput(input);
     filesOfInput().write(input);
   }
 
@@ -165,7 +170,6 @@ final class SessionStore implements AutoCloseable {
 
   /** Starts the history with the original, now that there is something to reduce. */
   void begin(Source original, BestResult isolated, KnownFailure known) throws IOException {
-    tokensBefore = tokensOf(original);
     removeUsersTree();
     folder.copyIn(known.isolated().copies());
     if (history.entries().isEmpty()) {

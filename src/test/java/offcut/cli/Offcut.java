@@ -103,8 +103,10 @@ record Offcut(Path folder) {
   }
 
   /** Starts offcut behind some words, such as a call of env. */
-  Process startBehind(String wrapper, String line) throws IOException {
-    return spawn(words(wrapper + " " + LAUNCHER + " " + line));
+  Process startBehind(String wrapper, String line, String... more) throws IOException {
+    return spawn(
+        Stream.concat(words(wrapper + " " + LAUNCHER + " " + line).stream(), Stream.of(more))
+            .toList());
   }
 
   Run run(String line, String... more) throws IOException, InterruptedException {
@@ -118,7 +120,7 @@ record Offcut(Path folder) {
   /** Runs offcut behind some words, such as a call of env. */
   Run runBehind(String wrapper, String line, String... more)
       throws IOException, InterruptedException {
-    return execute(wrapper + " " + LAUNCHER + " " + line, more);
+    return finish(startBehind(wrapper, line, more));
   }
 
   /** Runs a shell line that must succeed. */

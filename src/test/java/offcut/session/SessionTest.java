@@ -128,6 +128,7 @@ class SessionTest {
     SessionStore store = start().store();
     Source original = Source.of(ORIGINAL);
     BestResult best = new BestResult(original, LanguageTable.TEXT::size, store::changed);
+    store.countInput(original);
     store.begin(original, best, Fakes.known("true -c a.c"));
     return store;
   }

@@ -56,9 +56,7 @@ public final class FirstAid implements AutoCloseable {
               new FlagChanges(
                   tester, tester.variants().compiler(tester.command(), tester.original().test()));
           flags.trySuggested();
-          if (!tester.original().workarounds().hasHarmless()) {
-            Workarounds.tryCompilingForDevice(tester);
-          }
+          Workarounds.tryCompilingForDevice(tester);
           if (isThorough) {
             flags.tryDropping();
             flags.tryLowerLevels();

@@ -74,9 +74,7 @@ public final class Workarounds implements Experiment {
         .forEach((file, change) -> tries.add(() -> tester.tryChange(file, change)));
     passingVariants(investigation).forEach(it -> tries.add(() -> flags.tryVariant(it)));
     flags.trySuggested();
-    if (!list.hasHarmless()) {
-      tryCompilingForDevice(tester);
-    }
+    tryCompilingForDevice(tester);
     Optional<Location> place = original.place().map(Place::at);
     if (place.isPresent()) {
       trySimplerDirectives(place.get(), tester);
@@ -152,7 +150,8 @@ public final class Workarounds implements Experiment {
   static void tryCompilingForDevice(WorkaroundTester tester) throws InterruptedException {
     String message = Ascii.toLowerCase(tester.original().test().signature());
     Command command = tester.command();
-    if (!message.startsWith(Diagnostics.UNDEFINED_SYMBOL)
+    if (tester.original().workarounds().hasHarmless()
+        || !message.startsWith(Diagnostics.UNDEFINED_SYMBOL)
         || !command.has(Role.OPENMP, Role.OPENACC)) {
       return;
     }

@@ -273,20 +273,13 @@ public final class Lowering {
   private Set<Trait> openMpLoop() {
     Map<Trait, Boolean> holds =
         Map.of(
-            Trait.TEAMS,
-            own.is("distribute"),
-            Trait.THREADS,
-            own.is("for", "sections"),
-            Trait.BINDS,
-            own.is("loop"),
-            Trait.LANES,
-            own.is("simd", "taskloop"),
-            Trait.BARRIER,
-            own.first().matches("for|sections|loop") && !own.has("nowait"),
-            Trait.IN_ORDER,
-            own.has("ordered", "linear") || sharing.needsOrder(),
-            Trait.SEQUENTIAL,
-            !own.items("ordered").isEmpty());
+            Trait.TEAMS, own.is("distribute"),
+            Trait.THREADS, own.is("for", "sections"),
+            Trait.BINDS, own.is("loop"),
+            Trait.LANES, own.is("simd", "taskloop"),
+            Trait.BARRIER, own.first().matches("for|sections|loop") && !own.has("nowait"),
+            Trait.IN_ORDER, own.has("ordered", "linear") || sharing.needsOrder(),
+            Trait.SEQUENTIAL, !own.items("ordered").isEmpty());
     return Maps.filterValues(holds, value -> value).keySet();
   }
 

@@ -47,7 +47,7 @@ final class GccVariants implements Variants {
               ? List.of(List.of(ofDevice), ofHost, List.of(ofDevice, ofHost.get(0)))
               : List.of(ofHost));
     }
-    if (!sets.isEmpty()
+    if (command.links()
         && signature.startsWith(Diagnostics.UNDEFINED_SYMBOL)
         && command.has(Role.OPENMP, Role.OPENACC)
         && command.sources().stream().anyMatch(SourceNames::isFortran)) {

@@ -60,4 +60,9 @@ public final class TestStyle {
   public static List<String> naming(String input, String output) {
     return List.of("-S", "-passes=instnamer", input, "-o", output);
   }
+
+  /** Without the lines that name the user's source. */
+  public static String withoutSourceName(String ir) {
+    return ir.replaceAll("(?m)^(; ModuleID|source_filename) .*\\n", "");
+  }
 }
