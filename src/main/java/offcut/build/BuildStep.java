@@ -1,8 +1,11 @@
 package offcut.build;
 
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import offcut.core.OffcutException;
@@ -59,6 +62,25 @@ public sealed interface BuildStep {
 
     public List<Path> inputs() {
       return run.inputs().stream().map(Path::of).toList();
+    }
+
+    /**
+     * The link as it is, as a command that runs in any folder. A command needs a source, so the
+     * first input of the user's stands for one.
+     */
+    Optional<Command> onBinaries(Path folder) {
+      return inputs().stream()
+          .filter(file -> Files.isRegularFile(file) && !SourceNames.isOfTheSystem(file))
+          .findFirst()
+          .map(
+              file -> {
+                String name = SourceNames.withoutFolder(file.toString());
+                return new Command(
+                        run.renaming(Map.of(file.toString(), name)),
+                        List.of(name),
+                        new Command.Origin(folder, List.of(file), output()))
+                    .writing(output());
+              });
     }
   }
 

@@ -21,6 +21,7 @@ import offcut.core.OffcutException;
 import offcut.core.ShellWords;
 import offcut.detect.AsRun;
 import offcut.detect.TestOptions;
+import offcut.exec.IoSupplier;
 import offcut.exec.Observation;
 import offcut.exec.local.LocalSite;
 import offcut.search.SubsetSearch;
@@ -36,29 +37,51 @@ import offcut.toolchain.command.SourceNames;
 /**
  * Runs a build once, and finds the step of it that is to be reduced: the one that has failed, or
  * the link of the program that {@code --run} names.
- *
- * @param store gives the folder for copies of what the build deletes
  */
-public record BuildTracer(
-    LocalSite site, int jobs, Supplier<Path> store, TestOptions options, Consumer<String> notes) {
+public final class BuildTracer {
   /** So many failed steps are run again, to see whether one of them is a crash. */
   private static final int MOST_REPLAYED = 8;
+
+  private final LocalSite site;
+  private final int jobs;
+  private final Supplier<Path> store;
+  private final TestOptions options;
+  private final Consumer<String> notes;
+
+  /** Finds the step that {@link #trace} is at. It runs no process, so that it fits in a stop. */
+  private IoSupplier<Optional<Command>> stepSoFar = Optional::empty;
+
+  /** The store gives the folder for copies of what the build deletes. */
+  public BuildTracer(
+      LocalSite site, int jobs, Supplier<Path> store, TestOptions options, Consumer<String> notes) {
+    this.site = site;
+    this.jobs = jobs;
+    this.store = store;
+    this.options = options;
+    this.notes = notes;
+  }
+
+  /**
+   * For a trace that was interrupted: the step to reduce, as the build has it, if that is known by
+   * then.
+   */
+  public Optional<Command> stepSoFar() throws IOException, InterruptedException {
+    return stepSoFar.get();
+  }
 
   /** Takes a command that is no {@link TypedCommand#COMPILE}. */
   public Traced trace(BuildCommand typed) throws IOException, InterruptedException {
     if (TypedCommand.of(typed) == TypedCommand.LINK) {
       KeptFiles kept = new KeptFiles(site.newFolder(), store);
       BuildStep.Link link = (BuildStep.Link) BuildStep.in(typed, kept::locate).get(0);
+      stepSoFar = () -> link.onBinaries(typed.folder());
       return links(typed, new UsersBuild(site, kept, List.of(), List.of()))
           .ofTyped(typed, link, options.running().run().isPresent());
     }
-    // With --run it is the program that may hang.
-    Optional<Duration> hang =
-        options.running().hang().filter(any -> options.running().run().isEmpty());
-    Optional<Duration> limit = hang.or(options::timeout);
+
     String tools =
         String.join("|", FamilyTable.compilerNames(), CommandParser.CACHES, BuildStep.ARCHIVERS);
-    WatchedBuild build = WatchedBuild.run(typed.words(), tools, limit, site);
+    WatchedBuild build = WatchedBuild.run(typed.words(), tools, limitForStep(), site);
     KeptFiles kept = new KeptFiles(build.saved(), store);
     Function<BuildProcess, BuildCommand> commandOf = process -> commandOf(process, build, kept);
     List<BuildCommand> seen =
@@ -66,8 +89,25 @@ public record BuildTracer(
     UsersBuild made =
         new UsersBuild(
             site, kept, seen, build.log().outermostMakes().stream().map(commandOf).toList());
+    if (build.wasStopped()) {
+      // A probe that is meant to fail prints no error.
+      List<BuildCommand> failed =
+          build.log().failedSoFar().stream()
+              .map(commandOf)
+              .filter(step -> !AsRun.printing(build.printed(), step.words()).equals(AsRun.UNKNOWN))
+              .toList();
+      stepSoFar = () -> firstOf(failed, kept);
+      throw new InterruptedException();
+    }
+    return afterBuild(typed, build, made, kept);
+  }
+
+  private Traced afterBuild(BuildCommand typed, WatchedBuild build, UsersBuild made, KeptFiles kept)
+      throws IOException, InterruptedException {
+    Function<BuildProcess, BuildCommand> commandOf = process -> commandOf(process, build, kept);
     if (build.status().isEmpty()) {
-      BuildCommand slow = commandOf.apply(hanging(build, limit.orElseThrow(), hang.isPresent()));
+      BuildCommand slow =
+          commandOf.apply(hanging(build, limitForStep().orElseThrow(), hang().isPresent()));
       notes.accept("The step that hangs: " + shown(slow));
       return new Traced(
           compileOf(slow, kept)
@@ -90,17 +130,45 @@ public record BuildTracer(
         throw nothingToReduce(
             "The build fails, so --run never starts; leave out --run to reduce that failure.");
       }
-      return links(typed, made)
-          .ofProgram(programIn(options.running().run().get(), typed.folder(), made));
+      BuildStep.Link program = programIn(options.running().run().get(), typed.folder(), made);
+      stepSoFar = () -> program.onBinaries(typed.folder());
+      return links(typed, made).ofProgram(program);
     }
-    List<BuildProcess> failed = status == 0 ? build.log().hiddenByPipes() : build.log().fatal();
-    BuildCommand step = choose(failed.stream().map(commandOf).toList(), kept, status);
+    List<BuildCommand> failed =
+        (status == 0 ? build.log().hiddenByPipes() : build.log().fatal())
+            .stream().map(commandOf).toList();
+    stepSoFar = () -> firstOf(failed, kept);
+    BuildCommand step = choose(failed, kept, status);
+    stepSoFar = () -> firstOf(List.of(step), kept);
     notes.accept("The step that fails: " + shown(step));
     AsRun printed = AsRun.printing(build.printed(), step.words());
     Optional<BuildStep.Link> link = linkOfBinaries(step, kept);
     return link.isPresent()
         ? links(typed, made).ofFailure(link.get(), printed)
         : new Traced(compileOf(step, kept).orElseThrow(), Optional.empty(), printed);
+  }
+
+  /** How long a compile that hangs runs. With --run it is the program that may hang. */
+  private Optional<Duration> hang() {
+    return options.running().hang().filter(any -> options.running().run().isEmpty());
+  }
+
+  private Optional<Duration> limitForStep() {
+    return hang().or(options::timeout);
+  }
+
+  /** The first of some steps that is a link or a compile. */
+  private static Optional<Command> firstOf(List<BuildCommand> steps, KeptFiles kept)
+      throws IOException {
+    for (BuildCommand step : steps) {
+      Optional<BuildStep.Link> link = linkOfBinaries(step, kept);
+      Optional<Command> command =
+          link.isPresent() ? link.get().onBinaries(step.folder()) : compileOf(step, kept);
+      if (command.isPresent()) {
+        return command;
+      }
+    }
+    return Optional.empty();
   }
 
   private LinkTracer links(BuildCommand typed, Build build) {

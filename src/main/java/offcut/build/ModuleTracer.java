@@ -43,19 +43,23 @@ public record ModuleTracer(Modules language, Runner runner, Duration timeout) {
         .filter(modules -> modules.areImportedBy(SourceFiles.read(command.source())));
   }
 
-  /** The command to reduce, which may be the same. */
-  public Command trace(Command command) throws InterruptedException {
+  /**
+   * The command that also builds the imported modules, or the same if no source of one is found.
+   */
+  public Command building(Command command) throws InterruptedException {
     Executables.requireCompiler(command.program());
     Compiler compiler = Compiler.ask(command, runner, timeout);
-    Source source = Source.of(SourceFiles.read(command.source()));
-    Map<String, Path> modules = language.sourcesFor(source.text(), compiler);
-    if (modules.isEmpty()) {
-      return command;
-    }
-    Command building = building(compiler, modules);
-    if (!command.has(Role.PRECOMPILED_MODULE)) {
+    Map<String, Path> modules = language.sourcesFor(SourceFiles.read(command.source()), compiler);
+    return modules.isEmpty() ? command : withSources(compiler, modules);
+  }
+
+  /** Which to reduce, of the user's command and what {@link #building} has made of it. */
+  public Command choose(Command command, Command building) throws InterruptedException {
+    if (building.equals(command) || !command.has(Role.PRECOMPILED_MODULE)) {
       return building;
     }
+    Compiler compiler = Compiler.ask(command, runner, timeout);
+    Source source = Source.of(SourceFiles.read(command.source()));
     Optional<Diagnosis> failure = failureOf(command, source.text());
     String pasted = language.pasteInto(source, compiler).orElse(source).text();
     if (failure.isEmpty()
@@ -69,7 +73,7 @@ public record ModuleTracer(Modules language, Runner runner, Duration timeout) {
   }
 
   /** The user's source stays the first of the result's files, but the compiler gets to it last. */
-  private static Command building(Compiler compiler, Map<String, Path> modules) {
+  private static Command withSources(Compiler compiler, Map<String, Path> modules) {
     Command command = compiler.command();
     Map<String, String> files =
         Maps.toMap(modules.keySet(), name -> "module-" + name.replace(':', '-') + Bundle.INTERFACE);

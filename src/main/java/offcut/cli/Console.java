@@ -4,17 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import offcut.core.OffcutException;
@@ -34,27 +30,26 @@ final class Console {
   private static final int LONGEST_SHOWN = 4000;
   private static final int MOST_NAMED = 10;
 
-  /** How long a signal waits for the run to format its result and to write its report. */
-  private static final Duration LONGEST_STOP = Duration.ofMillis(1700);
-
   private Console() {}
 
   static int run(Function<Progress, Session> starter) throws InterruptedException {
+    try (Interruption interruption = new Interruption()) {
+      return run(starter, interruption);
+    }
+  }
+
+  static int run(Function<Progress, Session> starter, Interruption interruption)
+      throws InterruptedException {
     try (Display display = new Display()) {
       Session session = starter.apply(display);
       String resume = resumeAdvice(session.folder());
       Supplier<String> interrupted =
           () -> "Interrupted. " + whereIs("The best result so far", session) + resume;
-      AtomicBoolean signalled = new AtomicBoolean();
-      CountDownLatch ended = new CountDownLatch(1);
-      display.onSignal(
+      interruption.onSignal(session::stop);
+      interruption.ifOverdue(
           () -> {
-            signalled.set(true);
-            session.stop();
-            if (!Uninterruptibles.awaitUninterruptibly(ended, LONGEST_STOP)) {
-              session.freeze();
-            }
-            return interrupted.get();
+            session.freeze();
+            display.stop(interrupted.get());
           });
       try {
         Session.Result result = session.run();
@@ -64,17 +59,16 @@ final class Console {
           return PROGRAM_AT_FAULT;
         }
         String totals = totals(result) + (result.ranOutOfTime() ? " " + resume : "");
-        display.stop(signalled.get() ? interrupted.get() : totals);
+        display.stop(interruption.hasCome() ? interrupted.get() : totals);
         show(result, session.folder());
         return 0;
       } catch (OffcutException | IOException | UncheckedIOException failure) {
         String advice = whereIs("The best result", session) + resume;
         throw Main.describe(failure).withAdviceIfTransient(advice);
       } finally {
-        if (signalled.get()) {
+        if (interruption.hasCome()) {
           display.stop(interrupted.get());
         }
-        ended.countDown();
       }
     }
   }

@@ -94,7 +94,8 @@ public final class Main {
     System.err.println("offcut: " + message);
   }
 
-  private static int fail(Throwable failure, int leastStatus) {
+  /** Prints a failure, and returns its exit status. */
+  static int fail(Throwable failure, int leastStatus) {
     OffcutException described = describe(failure);
     say(String.valueOf(described.getMessage()));
     return Math.max(leastStatus, described.exitStatus());

@@ -1,5 +1,6 @@
 package offcut.cli;
 
+import com.google.common.base.Stopwatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +20,9 @@ import offcut.input.CommandInput;
 import offcut.input.Input;
 import offcut.lang.api.Modules;
 import offcut.session.Deadline;
+import offcut.session.InvocationOptions;
 import offcut.session.Settings;
+import offcut.session.UntracedStep;
 import offcut.store.OutputFolder;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.command.Command;
@@ -32,11 +35,21 @@ import org.jspecify.annotations.Nullable;
 final class Preparation {
   private final ReductionFlags options;
   private final Settings.Extras extras;
+  private final Interruption interruption;
+  private final Stopwatch clock = Stopwatch.createStarted();
+  private final Deadline deadline = new Deadline();
   private @Nullable OutputFolder folder;
 
-  Preparation(ReductionFlags options, Settings.Extras extras) {
+  Preparation(ReductionFlags options, Settings.Extras extras, Interruption interruption) {
     this.options = options;
     this.extras = extras;
+    this.interruption = interruption;
+    interruption.onSignal(deadline::expire);
+  }
+
+  /** The options of the invocation, with what is left of its time. */
+  InvocationOptions invocation() {
+    return options.invocation.options().after(clock.elapsed());
   }
 
   /**
@@ -61,24 +74,46 @@ final class Preparation {
     Settings settings = settings();
     int jobs = settings.jobs().orElse(Runtime.getRuntime().availableProcessors());
     Supplier<Path> store = () -> folder().file(OutputFolder.BUILT).toAbsolutePath().normalize();
+    Optional<Command> step;
     try (LocalSite site = thisMachine(settings)) {
       site.requireSandbox();
       BuildTracer tracer =
           new BuildTracer(site, jobs, store, settings.testOptions(), System.err::println);
-      Traced traced =
-          new Deadline()
-              .run(options.invocation.options().maxTime(), () -> tracer.trace(typed))
-              .orElseThrow(
-                  () ->
-                      OffcutException.nothingToReduce(
-                          "Stopped at --max-time, before the build had led to a failure to reduce."));
-      return new CommandInput(List.of(traced.command()), traced.whole(), traced.asRun());
+      Optional<Traced> traced = deadline.run(invocation().maxTime(), () -> tracer.trace(typed));
+      if (traced.isPresent()) {
+        return new CommandInput(
+            List.of(traced.get().command()), traced.get().whole(), traced.get().asRun());
+      }
+      step = tracer.stepSoFar();
+      if (step.isEmpty()) {
+        throw stopped("the build had led to a failure to reduce.");
+      }
     } catch (OffcutException refusal) {
       if (folder != null) {
         folder.discard();
       }
       throw refusal;
     }
+    throw stoppedAt(step.get());
+  }
+
+  /** Leaves a script for a step that there was no time to trace, and says so. */
+  private OffcutException stoppedAt(Command step) throws IOException {
+    Settings settings =
+        options.settings(options.running.settings(Optional.of(step)), extras, false);
+    boolean standsAlone = UntracedStep.write(step, settings, folder());
+    return stopped(
+        "the reduction had begun, so there is nothing to resume. "
+            + folder().file(OutputFolder.SCRIPT)
+            + " runs the build's step "
+            + (standsAlone
+                ? "on copies of what it reads."
+                : "on your own files, which are too large to copy."));
+  }
+
+  private OffcutException stopped(String before) {
+    return OffcutException.nothingToReduce(
+        (interruption.hasCome() ? "Interrupted" : "Stopped at --max-time,") + " before " + before);
   }
 
   Input withModules(Input input) throws IOException, InterruptedException {
@@ -94,7 +129,12 @@ final class Preparation {
     try (LocalSite site = thisMachine(settings)) {
       ModuleTracer tracer =
           new ModuleTracer(modules.get(), site, settings.testOptions().firstTimeout());
-      return new CommandInput(List.of(tracer.trace(compile)), given.whole(), given.asRun());
+      Command building = tracer.building(compile);
+      Command chosen =
+          deadline
+              .run(invocation().maxTime(), () -> tracer.choose(compile, building))
+              .orElse(building);
+      return new CommandInput(List.of(chosen), given.whole(), given.asRun());
     }
   }
 

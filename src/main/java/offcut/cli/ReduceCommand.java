@@ -2,7 +2,6 @@ package offcut.cli;
 
 import static offcut.core.OffcutException.require;
 
-import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import offcut.core.OffcutException;
 import offcut.detect.RunOptions;
 import offcut.exec.Executables;
 import offcut.input.CommandInput;
@@ -19,6 +19,7 @@ import offcut.input.DumpInput;
 import offcut.input.Input;
 import offcut.input.ScriptInput;
 import offcut.lang.LanguageTable;
+import offcut.session.InvocationOptions;
 import offcut.session.Session;
 import offcut.session.Settings;
 import offcut.toolchain.CompilationDatabase;
@@ -117,15 +118,26 @@ final class ReduceCommand implements Callable<Integer> {
           .forEach(pass -> System.out.printf("%-26s%s%n", pass.name(), pass.description()));
       return 0;
     }
-    Stopwatch clock = Stopwatch.createStarted();
-    Preparation preparation = new Preparation(options, peers.extras());
+    try (Interruption interruption = new Interruption()) {
+      try {
+        return reduce(interruption);
+      } catch (OffcutException failure) {
+        // After a signal the JVM may exit as soon as the interruption is closed.
+        return Main.fail(failure, 0);
+      }
+    }
+  }
+
+  private int reduce(Interruption interruption) throws IOException, InterruptedException {
+    Preparation preparation = new Preparation(options, peers.extras(), interruption);
     Input input = preparation.withModules(input(preparation));
     List<Command> commands = input instanceof CommandInput given ? given.commands() : List.of();
     RunOptions runs = options.running.settings(commands.stream().findFirst());
     Settings settings = options.settings(runs, peers.extras(), false);
-    var invoked = options.invocation.options().after(clock.elapsed());
+    InvocationOptions invoked = preparation.invocation();
     return Console.run(
-        progress -> Session.start(input, settings, preparation::folder, invoked, progress));
+        progress -> Session.start(input, settings, preparation::folder, invoked, progress),
+        interruption);
   }
 
   /** The list of --deps has no end mark, so it may have taken TEST and FILE. */

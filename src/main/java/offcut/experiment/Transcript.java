@@ -22,7 +22,7 @@ import offcut.toolchain.message.Excerpts;
  * @param version from the compiler's {@code --version}
  * @param ranOnHost whether the program is built for a GPU, and gets none
  * @param device the name and the driver of the GPU that it runs on, or nothing
- * @param isOfEarlierSource whether the output is from before the case was cut this far
+ * @param isOfOtherSource whether the output is of a larger or a smaller stage of the case
  */
 public record Transcript(
     String output,
@@ -30,7 +30,7 @@ public record Transcript(
     String version,
     boolean ranOnHost,
     String device,
-    boolean isOfEarlierSource) {
+    boolean isOfOtherSource) {
 
   private static final int MOST_RUNS = 30;
 
@@ -73,8 +73,8 @@ public record Transcript(
         test, test.observe(source, runner).last().output().replace(test.fileName(), name), runner);
   }
 
-  /** The same, for the report on a source that has been cut further. */
-  public Transcript ofEarlierSource() {
+  /** The same, for the report on another stage of the source. */
+  public Transcript ofOtherSource() {
     return new Transcript(output, expected, version, ranOnHost, device, true);
   }
 

@@ -7,10 +7,13 @@ import java.util.Optional;
 import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.detect.AsRun;
+import offcut.detect.FailureClassifier;
+import offcut.detect.TestOptions;
 import offcut.exec.Executables;
 import offcut.exec.Runner;
 import offcut.lang.LanguageTable;
 import offcut.lang.api.Language;
+import offcut.oracle.InterestingnessTest;
 import offcut.store.SourceFiles;
 import offcut.toolchain.command.Command;
 
@@ -36,6 +39,11 @@ public record CommandInput(List<Command> commands, Optional<Command> whole, AsRu
             .filter(entry -> Files.isDirectory(entry.origin().folder()))
             .toList();
     return new CommandInput(usable.isEmpty() ? entries : usable);
+  }
+
+  @Override
+  public InterestingnessTest draft(TestOptions options) {
+    return FailureClassifier.draft(commands.get(0), options);
   }
 
   @Override

@@ -19,6 +19,8 @@ import java.util.stream.Stream;
 import offcut.core.Bundle;
 import offcut.core.OffcutException;
 import offcut.core.Source;
+import offcut.detect.FailureClassifier;
+import offcut.detect.TestOptions;
 import offcut.exec.Folders;
 import offcut.exec.Observation;
 import offcut.exec.Request;
@@ -26,6 +28,7 @@ import offcut.exec.Runner;
 import offcut.exec.Step;
 import offcut.lang.LanguageTable;
 import offcut.lang.api.Language;
+import offcut.oracle.InterestingnessTest;
 import offcut.store.SourceFiles;
 import offcut.toolchain.Compiler;
 import offcut.toolchain.Diagnosis;
@@ -41,6 +44,11 @@ import offcut.toolchain.message.Signature;
  * @param compiler what to run in place of the compiler that it names
  */
 public record DumpInput(Path file, Optional<String> compiler) implements Input {
+  @Override
+  public InterestingnessTest draft(TestOptions options) {
+    return FailureClassifier.draft(dump().replays().get(0), options);
+  }
+
   @Override
   public String read() {
     return dump().text();

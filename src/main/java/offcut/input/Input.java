@@ -5,8 +5,10 @@ import java.util.List;
 import offcut.core.Bundle;
 import offcut.core.Source;
 import offcut.detect.AsRun;
+import offcut.detect.TestOptions;
 import offcut.exec.Runner;
 import offcut.lang.api.Language;
+import offcut.oracle.InterestingnessTest;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.SourceNames;
 
@@ -25,6 +27,9 @@ public sealed interface Input permits CommandInput, DumpInput, ScriptInput {
       throws InterruptedException {
     return List.of();
   }
+
+  /** The steps of its test, before any has run. */
+  InterestingnessTest draft(TestOptions options);
 
   /** What the user's own command is known to do, if the one to reduce is another. */
   default AsRun asRun() {

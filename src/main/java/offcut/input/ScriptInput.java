@@ -77,19 +77,23 @@ public record ScriptInput(List<String> script, UserFiles files, Path folder, boo
         Lists.transform(files.bundle().parts(), part -> SourceNames.extensionOf(part.name())));
   }
 
+  @Override
+  public InterestingnessTest draft(TestOptions options) {
+    return new InterestingnessTest(
+        Optional.empty(),
+        files.bundle(),
+        options.dependencies(),
+        List.of(Step.trusted(script)),
+        Optional.empty(),
+        TestScript.SUCCESS,
+        Optional.empty(),
+        options.firstTimeout());
+  }
+
   /** Runs the script until it accepts the original, or says why it never does. */
   public FirstFailure confirm(Source original, Runner runner, TestOptions options)
       throws IOException, InterruptedException {
-    InterestingnessTest draft =
-        new InterestingnessTest(
-            Optional.empty(),
-            files.bundle(),
-            options.dependencies(),
-            List.of(Step.trusted(script)),
-            Optional.empty(),
-            TestScript.SUCCESS,
-            Optional.empty(),
-            options.firstTimeout());
+    InterestingnessTest draft = draft(options);
     Deque<Observation> runs = new ArrayDeque<>();
     FirstFailure.Attempt attempt =
         () -> {

@@ -111,9 +111,9 @@ public final class ReportPage {
     if (test.failure().isHang() || test.runsProgram()) {
       parts.add("Failure: " + sentenceOn(test, transcript));
     }
-    if (transcript.isOfEarlierSource() && !transcript.output().isEmpty()) {
+    if (transcript.isOfOtherSource() && !transcript.output().isEmpty()) {
       parts.add(
-          "There was no time to run this case for the report. Before it was cut this far, the output was:");
+          "There was no time to run this case for the report. At another stage of its reduction, the output was:");
     }
     addOutput(transcript.output(), parts);
     if (test.reference().isPresent() && test.runsProgram()) {

@@ -190,7 +190,7 @@ final class Answers implements AutoCloseable {
 
   /** The output and the version from the start of this invocation, for the report on a source. */
   Transcript transcriptFor(Source shown) {
-    return shown.text().equals(transcribed.text()) ? transcript : transcript.ofEarlierSource();
+    return shown.text().equals(transcribed.text()) ? transcript : transcript.ofOtherSource();
   }
 
   /** The verdict on the user's input, once its failure is confirmed. */

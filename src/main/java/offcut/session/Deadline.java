@@ -20,7 +20,7 @@ public final class Deadline {
   private boolean isOver;
 
   /** Ends the work that is running, and any that follows. Any thread may call it. */
-  synchronized void expire() {
+  public synchronized void expire() {
     isOver = true;
     if (running != null) {
       running.interrupt();

@@ -8,21 +8,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import offcut.check.FaultVerdict;
 import offcut.core.Progress;
 import offcut.core.Source;
-import offcut.detect.FailureClassifier;
 import offcut.exec.IoSupplier;
 import offcut.exec.Runner;
 import offcut.experiment.Experiment;
 import offcut.experiment.ReducedCase;
 import offcut.experiment.Transcript;
-import offcut.input.CommandInput;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Reducer;
 import offcut.oracle.InterestingnessTest;
-import offcut.oracle.ReferenceBuild;
 import offcut.reduce.KnownFailure;
 import offcut.report.BugReport;
 import offcut.search.BestResult;
@@ -123,12 +119,8 @@ record EarlyStop(
     answers.close();
     store.showInput(original);
     if (test.isEmpty()) {
-      if (store.manifest().input() instanceof CommandInput input) {
-        standAlone(
-            FailureClassifier.draft(
-                input.commands().get(0), store.manifest().settings().testOptions()),
-            original);
-      }
+      Manifest run = store.manifest();
+      standAlone(run.input().draft(run.settings().testOptions()), original);
       return new Shown(original, test, STOPPED, Optional.empty());
     }
     Constraints constraints =
@@ -141,18 +133,7 @@ record EarlyStop(
    */
   private InterestingnessTest standAlone(InterestingnessTest test, Source source)
       throws IOException {
-    List<Command> commands =
-        Stream.concat(
-                test.command().stream(), test.reference().map(ReferenceBuild::command).stream())
-            .toList();
-    UsersTree tree = new UsersTree(commands, commands.isEmpty() ? "" : source.text());
-    InterestingnessTest alone =
-        commands.isEmpty() || !tree.isSmall()
-            ? test
-            : test.compiling(tree.move(commands.get(0)))
-                .withReference(
-                    test.reference().map(good -> good.compiling(tree.move(good.command()))))
-                .alsoCopying(tree.copies());
+    InterestingnessTest alone = UsersTree.standAlone(test, source.text()).orElse(test);
     store.showTest(alone);
     return alone;
   }

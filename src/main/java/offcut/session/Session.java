@@ -159,7 +159,18 @@ public record Session(
       return storedResult();
     }
     Settings settings = store.manifest().settings();
-    try (Site site = discardingIfRejected(() -> settings.open(invocation, folder(), progress))) {
+    Optional<Site> opened =
+        discardingIfRejected(
+            () -> deadline.run(timeLeft(), () -> settings.open(invocation, folder(), progress)));
+    if (opened.isEmpty()) {
+      // The stop has come before there was a place for tests, such as in a cluster's queue.
+      return run(
+          request -> {
+            throw new InterruptedException();
+          },
+          1);
+    }
+    try (Site site = opened.get()) {
       return run(site, settings.jobsAt(site, invocation));
     }
   }

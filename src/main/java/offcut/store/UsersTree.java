@@ -23,6 +23,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import offcut.core.Text;
+import offcut.oracle.InterestingnessTest;
+import offcut.oracle.ReferenceBuild;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.NearbySources;
 import offcut.toolchain.command.Command;
@@ -67,7 +69,10 @@ public final class UsersTree {
     for (Flag flag : flags) {
       pathOf(flag)
           .filter(this::add)
-          .filter(any -> flag.is(Role.FORCED_INCLUDE))
+          .filter(
+              any ->
+                  flag.is(Role.FORCED_INCLUDE)
+                      || (flag.isInput() && SourceNames.isSource(flag.name())))
           .ifPresent(unread::add);
       if (flag.is(Role.MACRO) && flag.value().matches("\\w+=[<\"].*[>\"]")) {
         follow("#include " + flag.value().replaceFirst("\\w+=", ""), List.of(), unread);
@@ -92,6 +97,30 @@ public final class UsersTree {
             usedFolders, Collections2.transform(files, it -> requireNonNull(it.getParent())))) {
       roots.merge(topOf(folder), folder, UsersTree::commonAncestor);
     }
+  }
+
+  /**
+   * A test on copies of what its sources, which have this text, need. Nothing if that is too much
+   * to copy.
+   */
+  public static Optional<InterestingnessTest> standAlone(InterestingnessTest test, String text) {
+    if (test.command().isEmpty()) {
+      return Optional.of(test);
+    }
+    Command command = test.command().get();
+    UsersTree tree =
+        new UsersTree(
+            Stream.concat(
+                    Stream.of(command), test.reference().map(ReferenceBuild::command).stream())
+                .toList(),
+            text);
+    return tree.bytes > MOST_BYTES
+        ? Optional.empty()
+        : Optional.of(
+            test.compiling(tree.move(command))
+                .withReference(
+                    test.reference().map(good -> good.compiling(tree.move(good.command()))))
+                .alsoCopying(tree.copies()));
   }
 
   /** The absolute path that a flag is or has as its value, if that is no part of the system. */
@@ -159,11 +188,6 @@ public final class UsersTree {
 
   private String nameOfFile(Path file) {
     return nameOf(requireNonNull(file.getParent())) + "/" + file.getFileName();
-  }
-
-  /** Whether the files are few enough to copy. */
-  public boolean isSmall() {
-    return bytes <= MOST_BYTES;
   }
 
   /** The path of each file, by its name in a test. */

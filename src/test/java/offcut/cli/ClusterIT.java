@@ -148,6 +148,14 @@ class ClusterIT {
   }
 
   @Test
+  void aStopInTheQueueLeavesAScript() throws Exception {
+    Offcut.Run run =
+        onCluster("offcut -o out --max-time 1 --slurm-args --begin=now+600 ./test.sh a.c");
+    assertEquals(0, run.status(), run.err());
+    offcut.shell("rm a.c && out/repro.sh");
+  }
+
+  @Test
   void slurmsRefusalIsPassedOn() throws Exception {
     Offcut.Run run = onCluster("offcut -o out --slurm-args '-p nowhere' ./test.sh a.c");
     assertEquals(2, run.status());

@@ -1,6 +1,7 @@
 package offcut.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Files;
@@ -33,12 +34,17 @@ class StoppedRunIT {
   }
 
   private String reportOfStall(Process running) throws Exception {
+    stopAtStall(running);
+    return offcut.read("out/report.md");
+  }
+
+  private Offcut.Run stopAtStall(Process running) throws Exception {
     Path mark = offcut.folder().resolve("marks/stalled");
     Offcut.await(() -> Files.exists(mark));
     running.destroy();
-    offcut.finish(running);
+    Offcut.Run run = offcut.finish(running);
     Files.delete(mark);
-    return offcut.read("out/report.md");
+    return run;
   }
 
   @Test
@@ -106,5 +112,60 @@ class StoppedRunIT {
             "-o out -j 1 --no-sandbox -- ./gcc -fopenmp -foffload-options=-misa=sm_75 a.c b.c"));
     offcut.shell("cd out && gcc-12 -fopenmp -foffload=disable reduced*.c");
     assertTrue(offcut.execute("out/repro.sh").err().contains("unresolved symbol absent"));
+  }
+
+  /** Writes a project of a program and a library, whose compiler stalls in offcut's own links. */
+  private void writeProject(String inLibrary) throws Exception {
+    offcut.write("p/main.c", "int part(void);\nint main(void) { return part(); }\n");
+    offcut.write("p/part.c", inLibrary);
+    offcut.write(
+        "p/Makefile",
+        "CC = ../gcc\napp: main.o libpart.a\n\t$(CC) main.o -L. -lpart -o app\nlibpart.a: part.o\n\tar rc $@ $<\n");
+    stallingCompiler("gcc", "gcc-12", "[ ! -f Makefile ]");
+  }
+
+  @Test
+  void aStopWhileALinkIsTracedLeavesThatLinkOnItsObjects() throws Exception {
+    writeProject("int absent(void);\nint part(void) { return absent(); }\n");
+    Offcut.Run run = stopAtStall(offcut.start("-o out --no-sandbox -- make -C p"));
+    assertEquals(143, run.status(), run.err());
+    assertTrue(
+        run.err().contains("nothing to resume. out/repro.sh runs the build's step on copies"),
+        run.err());
+    offcut.shell("rm -r p; ln -sf $(command -v gcc-12) gcc");
+    assertTrue(offcut.execute("out/repro.sh").err().contains("undefined reference to `absent'"));
+  }
+
+  @Test
+  void aStopWhileAProgramIsTracedLeavesItsLinkAndItsRun() throws Exception {
+    writeProject("int part(void) { return 42; }\n");
+    stopAtStall(offcut.start("-o out --no-sandbox --run p/app -- make -C p"));
+    offcut.shell("rm -r p; ln -sf $(command -v gcc-12) gcc");
+    assertEquals(42, offcut.execute("out/repro.sh").status());
+  }
+
+  @Test
+  void aStopOfABuildThatGoesOnAfterAFailureLeavesTheFailedCompile() throws Exception {
+    offcut.write("p/inc/sum.h", Offcut.ARRAY_REDUCTION);
+    offcut.write("p/a.c", "#include <sum.h>\n");
+    offcut.write(
+        "p/Makefile",
+        "all: a.s rest\na.s:\n\t"
+            + Offcut.GCC
+            + " -Iinc a.c\nrest:\n\t: >../marks/stalled; sleep 60\n");
+    offcut.shell("mkdir marks");
+    stopAtStall(offcut.start("-o out -- make -k -C p"));
+    offcut.shell("rm -r p");
+    assertTrue(offcut.execute("out/repro.sh").err().contains("internal compiler error"));
+  }
+
+  @Test
+  void aStopOfABuildInWhichOnlyAProbeHasFailedLeavesNothing() throws Exception {
+    offcut.write("probe.c", "#include <absent.h>\n");
+    offcut.script(
+        "build.sh", "gcc-12 -c probe.c 2>/dev/null\nmkdir marks; : >marks/stalled; sleep 60");
+    Offcut.Run run = stopAtStall(offcut.start("-o out -- ./build.sh"));
+    assertTrue(run.err().contains("Interrupted before the build had led to a failure"), run.err());
+    assertFalse(Files.exists(offcut.folder().resolve("out")));
   }
 }

@@ -125,6 +125,17 @@ public final class BuildLog {
   }
 
   /**
+   * The tools that have failed in a build that still runs, the latest first, since probes come
+   * early.
+   */
+  public List<BuildProcess> failedSoFar() {
+    return Lists.reverse(tools()).stream()
+        .filter(tool -> tool.exit().isPresent() && !tool.succeeded())
+        .filter(tool -> ancestorsOf(tool).noneMatch(BuildProcess::succeeded))
+        .toList();
+  }
+
+  /**
    * The tools that have failed in a pipeline of a shell, as in {@code cc a.c | tee log}, whose
    * status is that of its last command.
    */

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.Future;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import offcut.core.OffcutException;
 import offcut.core.Text;
@@ -26,11 +26,13 @@ import offcut.exec.local.UsersProcess;
 /**
  * One run of the user's build command.
  *
- * @param status nothing if it was ended at the limit for a step
+ * @param status nothing if it was ended
+ * @param wasStopped whether it was ended because offcut is to stop
  * @param printed the end of its output, one char for each byte
  * @param folder holds what {@code observe.c} has saved, and goes when its site is closed
  */
-public record WatchedBuild(OptionalInt status, BuildLog log, String printed, Path folder) {
+public record WatchedBuild(
+    OptionalInt status, boolean wasStopped, BuildLog log, String printed, Path folder) {
   private static final String NO_PARENT = "o" + "0".repeat(20);
   private static final long POLL_MILLIS = 100;
   private static final int MOST_PRINTED = 1 << 20;
@@ -67,17 +69,26 @@ public record WatchedBuild(OptionalInt status, BuildLog log, String printed, Pat
             NO_PARENT));
     Path file = Files.createFile(folder.resolve("log"));
     BuildLog log = new BuildLog();
-    OptionalInt status;
-    Future<String> printed;
+    OptionalInt status = OptionalInt.empty();
+    boolean wasStopped = false;
+    CompletableFuture<String> printed;
     try (InputStream records = new FileInputStream(file.toFile());
         UsersProcess build = site.startInPlace(builder)) {
-      printed = ParallelExecutor.READERS.submit(() -> echo(build.leader().getInputStream()));
-      status = await(build.leader(), records, log, limit);
+      printed =
+          CompletableFuture.supplyAsync(
+              () -> echo(build.leader().getInputStream()), ParallelExecutor.READERS);
+      try {
+        status = await(build.leader(), records, log, limit);
+      } catch (InterruptedException stop) {
+        // The log is read before the build is ended, since that makes its tools fail too.
+        log.read(new String(records.readAllBytes(), ISO_8859_1));
+        wasStopped = true;
+      }
     }
     if (!Files.exists(file)) {
       throw full(folder, "during");
     }
-    return new WatchedBuild(status, log, ParallelExecutor.await(printed), folder);
+    return new WatchedBuild(status, wasStopped, log, printed.join(), folder);
   }
 
   private static OptionalInt await(

@@ -21,6 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import offcut.core.OffcutException;
 import offcut.exec.Executables;
+import offcut.exec.ParallelExecutor;
 
 /**
  * The Slurm job that offcut runs in, or one that it has asked for and holds until it ends.
@@ -52,7 +53,8 @@ public record Allocation(Map<String, String> environment, Optional<Process> hold
   record Node(String name, int cores) {}
 
   public static Allocation get(
-      List<String> arguments, Optional<Integer> tasks, Consumer<String> notes) throws IOException {
+      List<String> arguments, Optional<Integer> tasks, Consumer<String> notes)
+      throws IOException, InterruptedException {
     require(Executables.find("srun").isPresent(), "--slurm needs Slurm's srun on PATH.");
     if (System.getenv("SLURM_JOB_ID") != null) {
       return new Allocation(System.getenv(), Optional.empty());
@@ -65,6 +67,17 @@ public record Allocation(Map<String, String> environment, Optional<Process> hold
     }
     command.addAll(arguments);
     Process holder = new ProcessBuilder(command).redirectErrorStream(true).start();
+    try {
+      // A read cannot be interrupted, and the wait in the queue must end when offcut is stopped.
+      return ParallelExecutor.await(
+          ParallelExecutor.READERS.submit(() -> grantedTo(holder, notes)));
+    } catch (InterruptedException stop) {
+      holder.getOutputStream().close();
+      throw stop;
+    }
+  }
+
+  private static Allocation grantedTo(Process holder, Consumer<String> notes) throws IOException {
     BufferedReader output = holder.inputReader(UTF_8);
     Map<String, String> environment = new HashMap<>();
     List<String> errors = new ArrayList<>();
