@@ -65,8 +65,10 @@ public final class BuildTracer {
    * For a trace that was interrupted: the step to reduce, as the build has it, if that is known by
    * then.
    */
-  public Optional<Command> stepSoFar() throws IOException, InterruptedException {
-    return stepSoFar.get();
+  public Optional<Command> stepSoFar(BuildCommand typed) throws IOException, InterruptedException {
+    return TypedCommand.of(typed) == TypedCommand.LINK
+        ? firstOf(List.of(typed), new KeptFiles(site.newFolder(), store))
+        : stepSoFar.get();
   }
 
   /** Takes a command that is no {@link TypedCommand#COMPILE}. */
@@ -74,7 +76,7 @@ public final class BuildTracer {
     if (TypedCommand.of(typed) == TypedCommand.LINK) {
       KeptFiles kept = new KeptFiles(site.newFolder(), store);
       BuildStep.Link link = (BuildStep.Link) BuildStep.in(typed, kept::locate).get(0);
-      stepSoFar = () -> link.onBinaries(typed.folder());
+
       return links(typed, new UsersBuild(site, kept, List.of(), List.of()))
           .ofTyped(typed, link, options.running().run().isPresent());
     }

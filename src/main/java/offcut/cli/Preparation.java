@@ -84,7 +84,7 @@ final class Preparation {
         return new CommandInput(
             List.of(traced.get().command()), traced.get().whole(), traced.get().asRun());
       }
-      step = tracer.stepSoFar();
+      step = tracer.stepSoFar(typed);
       if (step.isEmpty()) {
         throw stopped("the build had led to a failure to reduce.");
       }

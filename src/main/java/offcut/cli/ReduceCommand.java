@@ -123,7 +123,9 @@ final class ReduceCommand implements Callable<Integer> {
         return reduce(interruption);
       } catch (OffcutException failure) {
         // After a signal the JVM may exit as soon as the interruption is closed.
-        return Main.fail(failure, 0);
+        int status = Main.fail(failure, 0);
+        // Any other status could overtake the signal's own.
+        return interruption.hasCome() ? 0 : status;
       }
     }
   }

@@ -133,9 +133,13 @@ record EarlyStop(
    */
   private InterestingnessTest standAlone(InterestingnessTest test, Source source)
       throws IOException {
-    InterestingnessTest alone = UsersTree.standAlone(test, source.text()).orElse(test);
-    store.showTest(alone);
-    return alone;
+    Optional<InterestingnessTest> alone = UsersTree.standAlone(test, source.text());
+    if (alone.isEmpty()) {
+      progress.note(
+          "The files of yours that the result reads are too large to copy, so repro.sh needs your tree.");
+    }
+    store.showTest(alone.orElse(test));
+    return alone.orElse(test);
   }
 
   private Shown report(

@@ -22,13 +22,16 @@ import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import offcut.core.Bundle;
 import offcut.core.Text;
+import offcut.exec.Folders;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.ReferenceBuild;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.NearbySources;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
+import offcut.toolchain.command.Linker;
 import offcut.toolchain.command.Option;
 import offcut.toolchain.command.Role;
 import offcut.toolchain.command.SourceNames;
@@ -59,7 +62,11 @@ public final class UsersTree {
 
   /** The text is that of the commands' sources. */
   public UsersTree(List<Command> commands, String text) {
-    List<Flag> flags = commands.stream().flatMap(it -> it.flags().stream()).distinct().toList();
+    List<Flag> flags =
+        commands.stream()
+            .flatMap(it -> withoutPrecompiledHeader(it).flags().stream())
+            .distinct()
+            .toList();
     flags.stream()
         .filter(it -> it.is(Role.INCLUDE_FOLDER))
         .flatMap(it -> pathOf(it).stream())
@@ -74,6 +81,9 @@ public final class UsersTree {
                   flag.is(Role.FORCED_INCLUDE)
                       || (flag.isInput() && SourceNames.isSource(flag.name())))
           .ifPresent(unread::add);
+      if (flag.is(Role.PRECOMPILED_MODULE)) {
+        pathOf(flag).ifPresent(this::addModulesIn);
+      }
       if (flag.is(Role.MACRO) && flag.value().matches("\\w+=[<\"].*[>\"]")) {
         follow("#include " + flag.value().replaceFirst("\\w+=", ""), List.of(), unread);
       }
@@ -91,6 +101,9 @@ public final class UsersTree {
       Stream.of("lib" + library + ".so", "lib" + library + ".a")
           .forEach(name -> find(name, libraryFolders));
     }
+    List.copyOf(files).stream()
+        .flatMap(file -> Libraries.companionsOf(file).stream())
+        .forEach(this::add);
     // Files below one top folder keep their places relative to each other, for includes with "..".
     for (Path folder :
         Iterables.concat(
@@ -129,10 +142,31 @@ public final class UsersTree {
         flag.isInput()
             ? flag.name()
             : flag.option().value() == Option.Value.INPUT ? flag.value() : "";
-    return Optional.of(value)
+    return Optional.of(value.substring(moduleNameIn(flag).length()))
         .filter(it -> it.startsWith("/") && !FamilyTable.isToolkitHeader(it + "/"))
         .map(it -> Path.of(it).normalize())
         .filter(it -> it.getNameCount() > 0 && !SourceNames.isOfTheSystem(it));
+  }
+
+  /** The part of a flag's value that names a module before the path of its file, or nothing. */
+  private static String moduleNameIn(Flag flag) {
+    return flag.is(Role.PRECOMPILED_MODULE)
+        ? flag.value().substring(0, flag.value().indexOf("=/") + 1)
+        : "";
+  }
+
+  /** A precompiled header is of no use away from its headers, and a build also names its source. */
+  private static Command withoutPrecompiledHeader(Command command) {
+    return command.dropping(
+        flag ->
+            pathOf(flag).filter(it -> it.toString().endsWith(".pch")).isPresent()
+                && command.has(Role.FORCED_INCLUDE));
+  }
+
+  private void addModulesIn(Path folder) {
+    Folders.namesIn(folder).stream()
+        .filter(name -> name.endsWith(".pcm"))
+        .forEach(name -> find(name, List.of(folder)));
   }
 
   private void follow(String text, List<Path> beside, Deque<Path> unread) {
@@ -206,19 +240,33 @@ public final class UsersTree {
   /** A command on the copies, without the folders and the macros that it has no use for. */
   public Command move(Command command) {
     boolean hasHeaders = INCLUDE.matcher(allText).find();
+    boolean buildsModules =
+        command.sources().stream().anyMatch(it -> it.endsWith(Bundle.INTERFACE));
     Command shorter =
-        command.dropping(
-            flag ->
-                flag.is(Role.FOR_THE_BUILD)
-                    || (flag.is(Role.MACRO) && !mayUse(flag.value(), hasHeaders))
-                    || (flag.is(Role.INCLUDE_FOLDER, Role.LIBRARY_FOLDER)
-                        && pathOf(flag).filter(it -> !usedFolders.contains(it)).isPresent()));
+        withoutPrecompiledHeader(command)
+            .dropping(
+                flag ->
+                    (flag.is(Role.FOR_THE_BUILD) && !buildsModules)
+                        || (flag.is(Role.MACRO) && !mayUse(flag.value(), hasHeaders))
+                        || (flag.is(Role.INCLUDE_FOLDER, Role.LIBRARY_FOLDER)
+                            && pathOf(flag).filter(it -> !usedFolders.contains(it)).isPresent()));
+    for (Path folder : command.links() ? foldersOfSharedLibraries() : List.<Path>of()) {
+      shorter = Linker.loadingFrom(shorter, nameOf(folder));
+    }
     return shorter.editing(
         step -> {
           Set<Flag> seen = new HashSet<>();
           return step.changing(this::move)
               .dropping(flag -> flag.is(Role.INCLUDE_FOLDER) && !seen.add(flag));
         });
+  }
+
+  private List<Path> foldersOfSharedLibraries() {
+    return files.stream()
+        .filter(Libraries::isShared)
+        .map(it -> requireNonNull(it.getParent()))
+        .distinct()
+        .toList();
   }
 
   /**
@@ -254,6 +302,7 @@ public final class UsersTree {
                     files.contains(it)
                         ? Optional.of(nameOfFile(it))
                         : Optional.of(it).filter(usedFolders::contains).map(this::nameOf));
-    return name.map(it -> flag.isInput() ? Flag.input(it) : flag.withValue(it)).orElse(flag);
+    return name.map(it -> flag.isInput() ? Flag.input(it) : flag.withValue(moduleNameIn(flag) + it))
+        .orElse(flag);
   }
 }

@@ -3,12 +3,17 @@ package offcut.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a run leaves when it is stopped at some point of its course. */
 class StoppedRunIT {
@@ -167,5 +172,35 @@ class StoppedRunIT {
     Offcut.Run run = stopAtStall(offcut.start("-o out -- ./build.sh"));
     assertTrue(run.err().contains("Interrupted before the build had led to a failure"), run.err());
     assertFalse(Files.exists(offcut.folder().resolve("out")));
+  }
+
+  static Stream<Arguments> builtFiles() {
+    String module = "clang++-19 -std=c++20 --precompile m.cppm -o m.pcm";
+    return Stream.of(
+        arguments("gcc-12 -c lib.c && ar rcT libp.a lib.o", "main.c p/libp.a"),
+        arguments(
+            "gcc-12 -shared -Wl,-soname,libp.so.1 lib.c -o libp.so.1.2 && ln -s libp.so.1.2 libp.so.1 && ln -s libp.so.1 libp.so",
+            "main.c -Lp -lp"),
+        arguments(
+            "clang-19 -x c-header lib.c -o lib.pch",
+            "-Xclang -include-pch -Xclang p/lib.pch -Xclang -include -Xclang p/lib.c main.c"),
+        arguments(module, "-std=c++20 -fmodule-file=m=p/m.pcm main.cpp"),
+        arguments(module + " && rm m.cppm", "-std=c++20 -fprebuilt-module-path=p main.cpp"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("builtFiles")
+  void whatABuildHasMadeIsUsableWithoutTheTree(String build, String flags) throws Exception {
+    offcut.write("p/lib.c", "int part(void) { return 42; }\n");
+    offcut.write("p/m.cppm", "export module m;\nexport inline int part() { return 42; }\n");
+    offcut.write("main.c", "int part(void);\nint main(void) { return part(); }\n");
+    offcut.write("main.cpp", "import m;\nint main() { return part(); }\n");
+    offcut.shell("cd p && " + build);
+    stallingCompiler(
+        "clang", "clang-19", "echo \"$@\" | grep -q 'main\\.c' && ! echo \"$@\" | grep -q '###'");
+    stopAtStall(offcut.start("-o out --no-sandbox --run ./a.out -- ./clang " + flags));
+    offcut.shell("rm -r p main.*; ln -sf $(command -v clang-19) clang");
+    Offcut.Run again = offcut.execute("out/repro.sh");
+    assertEquals(42, again.status(), again.err());
   }
 }

@@ -35,6 +35,11 @@ public final class Linker {
         || (member.contains("/") && trace.matches("(?s).*[/)]" + Pattern.quote(name) + "[)\n].*"));
   }
 
+  /** The same command, whose program also looks for its shared libraries in this folder. */
+  public static Command loadingFrom(Command link, String folder) {
+    return link.plus(Role.LINKER, "-rpath=" + folder);
+  }
+
   /** Lets a link of some of a program's objects get as far as that of all. */
   public static Invocation withoutMain(Invocation link) {
     return link.plus(Role.LINKER, "--defsym=main=0");
