@@ -2,7 +2,7 @@
 // around a bare `parallel` construct. That has the compiler outline the body and make the private
 // variables, and it calls `run_outlined` here in place of a real runtime.
 
-enum { USUAL_TEAMS = 3, USUAL_THREADS = 4, MOST_MEMBERS = 256, ALL_QUEUES = -99 };
+enum { USUAL_TEAMS = 3, USUAL_THREADS = 4, MOST_MEMBERS = 256, MOST_SOURCES = 2048, ALL_QUEUES = -99 };
 static long threads_asked_for;
 
 typedef struct Outlined {
@@ -152,9 +152,9 @@ static void plan_loop(void) {
   scope->is_independent = scope->traits & TRAIT_LANES && !scope->is_serial;
   if (scope->traits & TRAIT_TEAMS) share_among(scope->in.team);
   if (scope->traits & TRAIT_THREADS) share_among(scope->in.thread);
-  scope->is_independent &= !is_ignored && !run.is_serial && !(scope->traits & TRAIT_SEQUENTIAL);
+  scope->is_independent &= !is_ignored && !run.is_serial;
   scope->in.is_parallel |= scope->is_independent;
-  if (scope->traits & (TRAIT_IN_ORDER | TRAIT_SEQUENTIAL)) scope->is_skipped = scope->index, scope->members = 1;
+  if (scope->traits & TRAIT_IN_ORDER) scope->is_skipped = scope->index, scope->members = 1;
 }
 
 // The member that runs an iteration. By the sum of its digits, no distance between two iterations
@@ -191,7 +191,35 @@ static void check_linear(long iterations) {
   }
 }
 
+static Scope *enclosing_loop(void) {
+  Scope *loop = scope;
+  while (loop->parent && loop->kind != KIND_LOOP) loop = loop->parent;
+  return loop;
+}
+
+static uint64_t with_index(uint64_t hash, long index) {
+  return (hash + index + 1) * 0x9e3779b97f4a7c15u + 1;
+}
+
+// Every sink waits for the sources of unknown iterations, which can hide a race but never invent
+// one. A clock for each iteration takes much memory, so the later ones count as unknown too.
+static void post_source(Scope *loop) {
+  static long clocks;
+  uint64_t iteration = loop->iteration && clocks++ < MOST_SOURCES ? loop->iteration : 0;
+  release(&find_sync(iteration ? iteration + loop->number : 0, ITERATIONS, true)->clock);
+  loop->iteration = 0;
+}
+
+static void await_sink(Scope *loop) {
+  Sync *source = find_sync(scope->sink + loop->number, ITERATIONS, false);
+  if (source) acquire(&source->clock);
+  acquire(&find_sync(0, ITERATIONS, true)->clock);
+  loop->iteration = scope->iteration;
+  scope->sink = scope->iteration = 0;
+}
+
 static bool next_iteration(void) {
+  if (scope->iteration) post_source(scope);
   long iteration = scope->iterations++;
   if (owner_of(iteration, scope->members) != scope->index) return false;
   unset_last_values(false);
@@ -387,6 +415,11 @@ long offcut_event(long code, long site, long a, long b, long c, long d) {
   case EVENT_FILTER: scope->filter = a; break;
   case EVENT_ASYNC: scope->has_queue = a != -2, scope->queue = a; break;
   case EVENT_WAIT: add_item(event, 0, site, 0, 0)->value = a; break;
+  case EVENT_SINK_INDEX:
+    scope->sink = with_index(scope->sink, a), scope->iteration = with_index(scope->iteration, b);
+    break;
+  case EVENT_SINK: await_sink(enclosing_loop()); break;
+  case EVENT_SOURCE: post_source(enclosing_loop()); break;
   case EVENT_VARIABLE: add_variable(site, a, b, c, how, d); break;
   case EVENT_RESIDENT: make_resident((Range){a, a + b}, site); break;
   case EVENT_UNSUPPORTED: give_up("it maps a section that is not contiguous");

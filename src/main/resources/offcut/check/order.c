@@ -99,7 +99,7 @@ typedef struct Sync {
 } Sync;
 
 // The spaces of keys. The dependences among a task's children have two of their own.
-enum { LOCKS = -1, ATOMICS = -2, QUEUES = -3 };
+enum { LOCKS = -1, ATOMICS = -2, QUEUES = -3, ITERATIONS = -4 };
 
 static Sync *find_sync(long key, long space, bool creates) {
   enum { BUCKETS = 1 << 14 };

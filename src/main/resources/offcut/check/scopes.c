@@ -37,6 +37,7 @@ typedef struct Scope {
   Range captures;  // Where the compiler has put the addresses of the variables that it shares.
   const struct Outlined *body;
   Time opened, started, iteration_started;
+  uint64_t sink, iteration;  // Hashes of the indices of a loop with ordered(n); 0 if unknown.
   long iterations, taken, singles, arrived, generation;
   // In a device region, the last temporaries whose loops have ended and left them no definite value.
   struct { Address at; Interval written; } contested[MOST_CONTESTED];

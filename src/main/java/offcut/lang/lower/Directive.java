@@ -3,6 +3,7 @@ package offcut.lang.lower;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -105,6 +106,14 @@ public record Directive(boolean isOpenAcc, ConstructName name, List<Clause> clau
   /** Whether it starts a region on the device. */
   public boolean offloads() {
     return isOpenAcc ? is("parallel", "kernels", "serial") : is("target") && !name.movesData();
+  }
+
+  /** How many nested loops have counters that it makes private. */
+  public int privateDepth() {
+    return items("ordered").stream()
+        .map(Ints::tryParse)
+        .filter(Objects::nonNull)
+        .reduce(depth(), Math::max);
   }
 
   /** How many nested loops it applies to. */

@@ -123,8 +123,10 @@ public final class Lowering {
 
   private void draft(Implicit implicit) {
     Kind simple = SIMPLE.get(own.first());
-    if (WITHOUT_EFFECT.matcher(own.first()).matches() || (own.is("ordered") && standsAlone(own))) {
+    if (WITHOUT_EFFECT.matcher(own.first()).matches()) {
       return;
+    } else if (own.is("ordered") && standsAlone(own)) {
+      add(Kind.DOACROSS).calls.addAll(Doacross.callsOf(own));
     } else if (simple != null) {
       addSimple(simple);
     } else if (own.name().movesData() || own.offloads()) {
@@ -278,8 +280,7 @@ public final class Lowering {
             Trait.BINDS, own.is("loop"),
             Trait.LANES, own.is("simd", "taskloop"),
             Trait.BARRIER, own.first().matches("for|sections|loop") && !own.has("nowait"),
-            Trait.IN_ORDER, own.has("ordered", "linear") || sharing.needsOrder(),
-            Trait.SEQUENTIAL, !own.items("ordered").isEmpty());
+            Trait.IN_ORDER, own.has("ordered", "linear") || sharing.needsOrder());
     return Maps.filterValues(holds, value -> value).keySet();
   }
 

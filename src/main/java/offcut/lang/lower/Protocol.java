@@ -38,6 +38,10 @@ public final class Protocol {
     ASYNC,
     WAIT,
     DEPEND,
+    /** One index of the iteration that a sink waits for, and the same index of its own. */
+    SINK_INDEX,
+    SINK,
+    SOURCE,
     MAP,
     /** The pointer or descriptor through which a mapped section is reached. */
     ATTACH,
@@ -76,6 +80,7 @@ public final class Protocol {
     MASKED,
     CRITICAL,
     ORDERED,
+    DOACROSS,
     ATOMIC,
     BARRIER,
     FLUSH
@@ -99,7 +104,6 @@ public final class Protocol {
     TEAM_EACH,
     /** One member runs all its iterations, so that the last one ends last. */
     IN_ORDER,
-    SEQUENTIAL,
     REDUCES,
     BARRIER,
     DEFERRED,

@@ -60,10 +60,13 @@ final class CRegions {
 
   /** The loops that a directive applies to, outermost first. */
   static List<Node> loopsOf(Node body, Directive directive) {
+    return loopsOf(body, directive, directive.depth());
+  }
+
+  private static List<Node> loopsOf(Node body, Directive directive, int depth) {
     List<Node> loops = new ArrayList<>();
     Optional<Node> loop = directive.name().isOfLoop() ? body.find(Kind.LOOP) : Optional.empty();
-    while (loop.filter(it -> it.startsWith("for")).isPresent()
-        && loops.size() < directive.depth()) {
+    while (loop.filter(it -> it.startsWith("for")).isPresent() && loops.size() < depth) {
       loops.add(loop.get());
       loop = loop.get().last().find(Kind.LOOP);
     }
@@ -96,7 +99,7 @@ final class CRegions {
         around,
         body.get().subtree(Kind.DIRECTIVE).flatMap(it -> obeyed(it, isObeyed).stream()).toList(),
         only.is(Kind.DIRECTED) && obeyed(only.first(), isObeyed).isPresent(),
-        loopsOf(body.get(), directive).stream()
+        loopsOf(body.get(), directive, directive.privateDepth()).stream()
             .filter(loop -> loop.word(3).equals("="))
             .map(loop -> loop.word(2))
             .toList(),
