@@ -85,28 +85,16 @@ public final class BuildTracer {
         String.join("|", FamilyTable.compilerNames(), CommandParser.CACHES, BuildStep.ARCHIVERS);
     WatchedBuild build = WatchedBuild.run(typed.words(), tools, limitForStep(), site);
     KeptFiles kept = new KeptFiles(build.saved(), store);
+    stepSoFar = () -> firstOf(failedIn(build, kept), kept);
+    if (build.wasStopped()) {
+      throw new InterruptedException();
+    }
     Function<BuildProcess, BuildCommand> commandOf = process -> commandOf(process, build, kept);
     List<BuildCommand> seen =
         build.log().tools().stream().filter(BuildProcess::succeeded).map(commandOf).toList();
     UsersBuild made =
         new UsersBuild(
             site, kept, seen, build.log().outermostMakes().stream().map(commandOf).toList());
-    if (build.wasStopped()) {
-      // A probe that is meant to fail prints no error.
-      List<BuildCommand> failed =
-          build.log().failedSoFar().stream()
-              .map(commandOf)
-              .filter(step -> !AsRun.printing(build.printed(), step.words()).equals(AsRun.UNKNOWN))
-              .toList();
-      stepSoFar = () -> firstOf(failed, kept);
-      throw new InterruptedException();
-    }
-    return afterBuild(typed, build, made, kept);
-  }
-
-  private Traced afterBuild(BuildCommand typed, WatchedBuild build, UsersBuild made, KeptFiles kept)
-      throws IOException, InterruptedException {
-    Function<BuildProcess, BuildCommand> commandOf = process -> commandOf(process, build, kept);
     if (build.status().isEmpty()) {
       BuildCommand slow =
           commandOf.apply(hanging(build, limitForStep().orElseThrow(), hang().isPresent()));
@@ -136,11 +124,7 @@ public final class BuildTracer {
       stepSoFar = () -> program.onBinaries(typed.folder());
       return links(typed, made).ofProgram(program);
     }
-    List<BuildCommand> failed =
-        (status == 0 ? build.log().hiddenByPipes() : build.log().fatal())
-            .stream().map(commandOf).toList();
-    stepSoFar = () -> firstOf(failed, kept);
-    BuildCommand step = choose(failed, kept, status);
+    BuildCommand step = choose(failedIn(build, kept), kept, status);
     stepSoFar = () -> firstOf(List.of(step), kept);
     notes.accept("The step that fails: " + shown(step));
     AsRun printed = AsRun.printing(build.printed(), step.words());
@@ -157,6 +141,20 @@ public final class BuildTracer {
 
   private Optional<Duration> limitForStep() {
     return hang().or(options::timeout);
+  }
+
+  /** The steps whose failure may be the build's, the likeliest first. */
+  private static List<BuildCommand> failedIn(WatchedBuild build, KeptFiles kept) {
+    if (build.status().isEmpty()) {
+      // A probe that is meant to fail prints no error.
+      return build.log().failedSoFar().stream()
+          .map(tool -> commandOf(tool, build, kept))
+          .filter(step -> !AsRun.printing(build.printed(), step.words()).equals(AsRun.UNKNOWN))
+          .toList();
+    }
+    List<BuildProcess> failed =
+        build.status().getAsInt() == 0 ? build.log().hiddenByPipes() : build.log().fatal();
+    return failed.stream().map(tool -> commandOf(tool, build, kept)).toList();
   }
 
   /** The first of some steps that is a link or a compile. */

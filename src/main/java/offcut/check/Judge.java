@@ -85,7 +85,17 @@ public record Judge(Checker checker, InterestingnessTest test, Source source) {
           Optional.empty(),
           examined.checks());
     }
-    return new FaultVerdict(Fault.UNKNOWN, undecided(examined), examined.checks());
+    boolean failsChecked =
+        right.isEmpty()
+            && !test.failure().kind().comparesOutput()
+            && examined.findings().isEmpty()
+            && showsFailure(examined.run());
+    return new FaultVerdict(
+        Fault.UNKNOWN,
+        failsChecked
+            ? "the checked program fails too, which points at the program, but no other compiler has confirmed that"
+            : undecided(examined),
+        examined.checks());
   }
 
   /** A finding that also names the other variables with the same defect on the same line. */
@@ -121,9 +131,14 @@ public record Judge(Checker checker, InterestingnessTest test, Source source) {
   }
 
   private boolean failsEverywhere(Examination examined) throws InterruptedException {
-    Predicate<CheckedRun> fails =
-        run -> run.isPortable() && run.ended().filter(test.failure()::isShownBy).isPresent();
+    Predicate<CheckedRun> fails = run -> run.isPortable() && showsFailure(run);
     return fails.test(examined.run()) && checker.byOtherCompilers(source).stream().anyMatch(fails);
+  }
+
+  private boolean showsFailure(CheckedRun run) {
+    return run.ended()
+        .filter(it -> test.failure().isShownBy(it) || test.failure().isResembledBy(it))
+        .isPresent();
   }
 
   /** A compiler warns of a value that may be unset also where no run reads it so. */

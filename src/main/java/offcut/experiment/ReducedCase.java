@@ -14,6 +14,7 @@ import offcut.oracle.ReferenceBuild;
 import offcut.store.ResultFiles;
 import offcut.toolchain.Variant;
 import offcut.toolchain.command.Command;
+import offcut.toolchain.message.Signature;
 
 /**
  * The result that a report is about.
@@ -44,6 +45,15 @@ public record ReducedCase(
         new LinkedHashMap<>(new ResultFiles(Path.of(""), name, test.files()).texts(source));
     test.emptyFiles(source, name).forEach(empty -> files.put(empty, ""));
     return files;
+  }
+
+  /**
+   * Whether it is only a program that fails its own check under every build that is known, as any
+   * wrong program does.
+   */
+  public boolean isUnfounded() {
+    return test.reference().isEmpty()
+        && test.failure().signature() instanceof Signature.FailedCheck;
   }
 
   /** The failing compile and the reference's, as far as it has them. */

@@ -1,5 +1,6 @@
 package offcut.report;
 
+import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import offcut.experiment.Experiment;
 import offcut.experiment.Investigation;
 import offcut.experiment.ReducedCase;
 import offcut.experiment.VariantRunner;
+import offcut.experiment.advice.Workarounds;
 import offcut.oracle.InterestingnessTest;
 import offcut.store.AtomicFiles;
 import offcut.store.OutputFolder;
@@ -53,6 +55,20 @@ public record BugReport(
     InterestingnessTest test = reduced.test();
     if (test.command().isEmpty() || !reduced.verdict().fault().mayBeCompilers()) {
       return new BugReport(reduced, List.of());
+    }
+    if (reduced.isUnfounded()) {
+      List<Experiment.Result> answers =
+          Lists.newArrayList(
+              new Experiment.Result(
+                  List.of(
+                      "With no build under which it works, this case shows no fault of a compiler, so it is not for a tracker. Give `--reference` if such a build exists."),
+                  Map.of()));
+      original.ifPresent(
+          it ->
+              answers.add(
+                  Workarounds.section(
+                      it.place(), it.workarounds().all(), "No workaround has been found so far.")));
+      return new BugReport(reduced, answers);
     }
     List<String> outside = OutsideFiles.find(reduced, variants.runner(), budget, jobs);
     ParallelExecutor executor = new ParallelExecutor(jobs);

@@ -258,7 +258,8 @@ record Confirmation(
   }
 
   /** Makes sure that the result of an earlier invocation, which is in this file, still fails. */
-  KnownFailure ofResult(KnownFailure known, Path file) throws IOException, InterruptedException {
+  KnownFailure ofResult(KnownFailure known, Path file, boolean hasLostTree)
+      throws IOException, InterruptedException {
     Map<String, String> now = fingerprints(known.isolated());
     Set<String> changed = Maps.difference(known.fingerprints(), now).entriesDiffering().keySet();
     changed.forEach(program -> progress.note(program + " has changed since this run began."));
@@ -272,7 +273,10 @@ record Confirmation(
           changed.isEmpty()
               ? "; offcut resume --back-to N takes an earlier result from the history."
               : ", now that " + String.join(" and ", changed) + " has changed.";
-      throw nothingToReduce(file + " no longer fails" + why);
+      throw nothingToReduce(
+          hasLostTree
+              ? "Cannot go on without your tree, which the result still needs; put it back. The folder is as it was."
+              : file + " no longer fails" + why);
     }
     return known.withFingerprints(now);
   }

@@ -65,8 +65,8 @@ record EarlyStop(
     answers.close();
     KnownFailure known = store.known();
     int tokens = best.size().tokens();
-    if (tokens > Math.max(store.tokensBefore(), READABLE_TOKENS)
-        && known.original().command().isPresent()) {
+    boolean hasInput = known.original().command().isPresent() && !store.hasLostTree();
+    if (hasInput && tokens > Math.max(store.tokensBefore(), READABLE_TOKENS)) {
       progress.note(
           String.format(
               Locale.ROOT,
@@ -75,7 +75,7 @@ record EarlyStop(
               store.tokensBefore()));
       return ofOriginal(known, clock);
     }
-    if (within(clock, phases::hasLostDefinition).orElse(false)) {
+    if (hasInput && within(clock, phases::hasLostDefinition).orElse(false)) {
       progress.note(
           "The reduction so far lacks the symbol on the host too, which may be another failure. So the result is your input.");
       return ofOriginal(known, clock);
@@ -108,8 +108,12 @@ record EarlyStop(
         original, standAlone(known.original(), original), known.constraints(), known.rate(), clock);
   }
 
-  /** For a run that has not got as far as a self-contained source, and perhaps has no test yet. */
-  Shown ofInput(Source original, Optional<InterestingnessTest> test)
+  /**
+   * For a run that has not got as far as a self-contained source, and perhaps has no test yet. A
+   * program may have a draft of one that already has its reference.
+   */
+  Shown ofInput(
+      Source original, Optional<InterestingnessTest> test, Optional<InterestingnessTest> draft)
       throws IOException, InterruptedException {
     progress.note(
         test.isPresent()
@@ -120,7 +124,7 @@ record EarlyStop(
     store.showInput(original);
     if (test.isEmpty()) {
       Manifest run = store.manifest();
-      standAlone(run.input().draft(run.settings().testOptions()), original);
+      standAlone(draft.orElseGet(() -> run.input().draft(run.settings().testOptions())), original);
       return new Shown(original, test, STOPPED, Optional.empty());
     }
     Constraints constraints =

@@ -156,7 +156,7 @@ public record Session(
 
   public Result run() throws IOException, InterruptedException {
     if (isFinished()) {
-      return storedResult();
+      return storedResult(false);
     }
     Settings settings = store.manifest().settings();
     Optional<Site> opened =
@@ -178,7 +178,9 @@ public record Session(
   /** On a runner that it may share with other sessions. */
   public Result run(Runner runner, int jobs) throws IOException, InterruptedException {
     try (store) {
-      return isFinished() ? storedResult() : discardingIfRejected(() -> runPhases(runner, jobs));
+      return isFinished()
+          ? storedResult(false)
+          : discardingIfRejected(() -> runPhases(runner, jobs));
     }
   }
 
@@ -206,6 +208,7 @@ public record Session(
       progress.stage("confirming");
       observer.showSize(source, best.size());
       reducer.prefetch(source);
+      Tracer tracer = new Tracer(runner, tester, progress, answers::locate, answers::add);
       List<InterestingnessTest> found = new ArrayList<>();
       Confirmation confirmation =
           new Confirmation(
@@ -218,7 +221,7 @@ public record Session(
               progress,
               found::add,
               answers,
-              new Tracer(runner, tester, progress, answers::locate, answers::add),
+              tracer,
               settings.passes());
       boolean confirmed;
       try {
@@ -235,7 +238,14 @@ public record Session(
       }
       EarlyStop stop = new EarlyStop(store, answers, tester, best, runner, progress);
       if (store.manifest().failure().isEmpty()) {
-        return result(stop.ofInput(source, found.stream().findFirst()), true, answers);
+        return result(
+            stop.ofInput(source, found.stream().findFirst(), tracer.compared()), true, answers);
+      } else if (!confirmed
+          && mode == Mode.RESUME
+          && store.hasLostTree()
+          && store.hasCopyOfTree()) {
+        // What the last stop has left stands alone, and could not be made again.
+        return storedResult(true);
       }
 
       PhaseTable phases =
@@ -294,8 +304,14 @@ public record Session(
           confirmation.ofOriginal(manifest.input(), manifest.settings().testOptions());
       store.begin(source, confirmation.best(), known);
     } else {
+      if (store.hasLostTree()) {
+        progress.note(
+            "Warning: your sources are gone, so the result cannot be compared with them, and may end at another bug.");
+      }
+      // The copies that a stop has made stay until the result is seen to fail without them.
+      KnownFailure known = confirmation.ofResult(store.known(), resultFile(), store.hasLostTree());
       store.restore(source);
-      store.save(manifest.phase(), confirmation.ofResult(store.known(), resultFile()));
+      store.save(manifest.phase(), known);
     }
     // Whatever else the files hold by now is the user's work.
     Predicate<String> isOurs =
@@ -309,7 +325,7 @@ public record Session(
     return store.manifest().phase().equals(Phase.DONE) && mode != Mode.REPORT;
   }
 
-  private Result storedResult() throws IOException {
+  private Result storedResult(boolean wasStopped) throws IOException {
     ReportJson figures =
         Json.MAPPER.readValue(store.folder.file(OutputFolder.FIGURES).toFile(), ReportJson.class);
     return new Result(
@@ -318,7 +334,7 @@ public record Session(
         Optional.empty(),
         Optional.empty(),
         OtherCrashes.in(store.folder),
-        false);
+        wasStopped);
   }
 
   /** Reports a failure that is not to be reduced. The folder gets no copy of the user's source. */

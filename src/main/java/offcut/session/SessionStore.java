@@ -17,6 +17,7 @@ import offcut.core.Size;
 import offcut.core.Source;
 import offcut.exec.Folders;
 import offcut.exec.RuntimeVariables;
+import offcut.input.CommandInput;
 import offcut.input.InPlaceWriter;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.Place;
@@ -142,8 +143,25 @@ final class SessionStore implements AutoCloseable {
     removeUsersTree();
   }
 
+  /**
+   * Whether a source of the user's command is gone, as it is when the folder has been taken
+   * elsewhere.
+   */
+  boolean hasLostTree() {
+    return manifest.input() instanceof CommandInput input
+        && !input.commands().get(0).origin().sources().stream().allMatch(Files::exists);
+  }
+
+  boolean hasCopyOfTree() {
+    return Files.exists(copyOfTree());
+  }
+
+  private Path copyOfTree() {
+    return folder.file(OutputFolder.DEPENDENCIES).resolve(UsersTree.FOLDER);
+  }
+
   private void removeUsersTree() {
-    Path tree = folder.file(OutputFolder.DEPENDENCIES).resolve(UsersTree.FOLDER);
+    Path tree = copyOfTree();
     try {
       Folders.delete(tree);
     } catch (IOException failure) {

@@ -73,6 +73,7 @@ public final class Tracer implements ProgramWatcher {
   private @Nullable Judge judge;
   private List<Integer> culprits = List.of();
   private Optional<Place> place = Optional.empty();
+  private Optional<InterestingnessTest> compared = Optional.empty();
 
   /** The consumers are told of each better place, and of a way to build the file at fault. */
   public Tracer(
@@ -92,6 +93,11 @@ public final class Tracer implements ProgramWatcher {
     return place;
   }
 
+  /** The test with its reference, which is known before the program has been checked. */
+  public Optional<InterestingnessTest> compared() {
+    return compared;
+  }
+
   private void move(Place better) {
     place = Optional.of(better);
     onPlace.accept(better);
@@ -106,6 +112,7 @@ public final class Tracer implements ProgramWatcher {
   public List<Integer> culprits(
       InterestingnessTest test, Source source, Outcome failing, Outcome right)
       throws InterruptedException {
+    compared = Optional.of(test);
     Optional<FileBisector.Culprits> found =
         new FileBisector(test, source, failing, right, test.sparingRuns(site, false), tester.jobs())
             .find();

@@ -203,4 +203,32 @@ class StoppedRunIT {
     Offcut.Run again = offcut.execute("out/repro.sh");
     assertEquals(42, again.status(), again.err());
   }
+
+  @Test
+  void aResumeWithoutTheTreeLeavesTheStoppedRunAsItIs() throws Exception {
+    offcut.write("p/m.f90", "module m\ninteger i\nend\n");
+    offcut.write("p/a.f90", "use m\ninteger unused\n!$omp taskloop\ndo i = 1, 2\nend do\nend\n");
+    offcut.shell("cd p && flang-new-19 -c m.f90 && rm m.f90");
+    stallingCompiler(
+        "flang-new", "flang-new-19", "grep -qs taskloop *.f90 && ! grep -qs unused *.f90");
+    stopAtStall(
+        offcut.start(
+            "-o out -j 1 --no-sandbox --only delete-unused -- ./flang-new -fopenmp -Ip -c p/a.f90"));
+    offcut.shell("rm -r p; ln -sf $(command -v flang-new-19) flang-new");
+    Offcut.Run resumed = offcut.run("resume out");
+    assertEquals(3, resumed.status(), resumed.err());
+    assertTrue(resumed.err().contains("without your tree"), resumed.err());
+    offcut.run("resume out --max-time 0.01");
+    assertTrue(offcut.execute("out/repro.sh").err().contains("Taskloop"));
+  }
+
+  @Test
+  void aWrongOutputIsComparedAsSoonAsThereIsAReference() throws Exception {
+    offcut.write(
+        "a.c",
+        "#include <stdio.h>\nint main(void) {\n#ifdef __OPTIMIZE__\nputs(\"wrong\");\n#endif\n}\n");
+    stallingCompiler("gcc", "gcc-12", "echo \"$@\" | grep -q fsanitize");
+    stopAtStall(offcut.start("-o out --no-sandbox --run ./a.out -- ./gcc -O2 a.c"));
+    assertEquals(1, offcut.execute("out/repro.sh").status());
+  }
 }

@@ -339,4 +339,26 @@ class VerdictIT {
                 .toArray(String[]::new));
     assertProgramsFault(run, "has put an old value over the new one", 6);
   }
+
+  @Test
+  void anErrorStopIsKnownInTheWordsOfAnotherFortranRuntime() throws Exception {
+    offcut.write("a.f90", "n = 0\nif (n == 0) error stop 'no flux'\nend\n");
+    assertEquals(4, run("", "flang-new-19 -O2 a.f90").status());
+    assertEquals("program", verdict().path("fault").asText());
+  }
+
+  @Test
+  void aFailedCheckWithNoReferenceIsNotForATracker() throws Exception {
+    offcut.write(
+        "a.c",
+        "#include <stdio.h>\nint main(void) {\n#ifndef __clang__\nputs(\"FAILED\");\nreturn 1;\n#endif\n}\n");
+    Offcut.Run run = run("--only delete-unused ", "gcc-12 -O2 a.c");
+    assertEquals(0, run.status(), run.err());
+    String report = offcut.read("out/report.md");
+    assertTrue(
+        report.contains("not for a tracker")
+            && !report.contains("Where:")
+            && !run.out().contains("Known bug?"),
+        report);
+  }
 }

@@ -32,4 +32,24 @@ record FailedCheck(String name) implements FailureKind {
             ? RunMessages.cannotRunHere(program.output()).isEmpty()
             : RunMessages.hasLine(program.output(), line));
   }
+
+  /** Each Fortran runtime has its own words around the text of a {@code stop} statement. */
+  @Override
+  public boolean resembles(Observation observed, Diagnosis original) {
+    String own = lettersOf(((Signature.FailedCheck) original.signature()).line());
+    return !own.isEmpty()
+        && isShownBy(observed, new Diagnosis(new Signature.FailedCheck("")))
+        && observed
+            .last()
+            .output()
+            .lines()
+            .map(FailedCheck::lettersOf)
+            .anyMatch(
+                line ->
+                    line.contains(own) || (own.contains(line) && 2 * line.length() > own.length()));
+  }
+
+  private static String lettersOf(String line) {
+    return line.replaceAll("\\bN\\b|\\P{L}", "");
+  }
 }
