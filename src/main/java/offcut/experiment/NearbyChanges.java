@@ -165,6 +165,15 @@ public final class NearbyChanges implements Experiment {
    */
   private static boolean losesCall(String before, String after) {
     return CALL.matcher(after).results().count() < CALL.matcher(before).results().count()
-        && CONSTANT.matcher(after).results().count() > CONSTANT.matcher(before).results().count();
+        && (gainsConstant(before, after)
+            || gainsConstant(withoutArguments(before), withoutArguments(after)));
+  }
+
+  private static boolean gainsConstant(String before, String after) {
+    return CONSTANT.matcher(after).results().count() > CONSTANT.matcher(before).results().count();
+  }
+
+  private static String withoutArguments(String line) {
+    return line.replaceAll("(?<=\\w)\\([^()]*\\)", "");
   }
 }

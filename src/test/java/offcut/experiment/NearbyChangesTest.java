@@ -62,4 +62,20 @@ class NearbyChangesTest {
             .toList();
     assertEquals(List.of(1), lines);
   }
+
+  @Test
+  void noneReplacesACallThatHasAConstantArgument() {
+    Source source = Source.of("void f(int *p) { *p = __builtin_pow(0, *p); }\n");
+    List<String> lines =
+        LanguageTable.forFile("a.c")
+            .nearbyEdits(source, new Constraints(false, true, true, true))
+            .stream()
+            .flatMap(List::stream)
+            .flatMap(edit -> NearbyChanges.ofOneLine(source, edit).stream())
+            .map(it -> it.change().after())
+            .toList();
+    assertTrue(
+        !lines.isEmpty() && lines.stream().noneMatch(it -> it.contains("*p = 0;")),
+        lines.toString());
+  }
 }
