@@ -200,6 +200,17 @@ class AwkwardBuildsIT extends Builds {
   }
 
   @Test
+  void aBuildThatIsEndedGetsToRemoveItsHalfMadeFile() throws Exception {
+    offcut.write("p/Makefile", "half.o:\n\t: >half.o; exec sleep 40\n");
+    Path half = offcut.folder().resolve("p/half.o");
+    Process process = offcut.start(QUICK + "-- make -C p");
+    Offcut.await(() -> Files.exists(half));
+    process.destroy();
+    assertEquals(143, offcut.finish(process).status());
+    assertFalse(Files.exists(half));
+  }
+
+  @Test
   void aCompileThatHangsInABuildIsReduced() throws Exception {
     offcut.write("p/k.c", "int spare;\nint endless;\n");
     offcut.script(

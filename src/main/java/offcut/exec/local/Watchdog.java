@@ -22,7 +22,7 @@ final class Watchdog implements AutoCloseable {
         if [ "$verb" = watch ]; then
           live="$live$group "
         elif [ "$verb" = warn ]; then
-          kill "-$group"
+          kill -TERM "-$group"
         elif [ "$verb" = gentle ]; then
           gentle=true
         else
@@ -31,7 +31,7 @@ final class Watchdog implements AutoCloseable {
         fi
       done
       if [ "$gentle" = true ] && [ -n "${live# }" ]; then
-        for group in $live; do kill "-$group"; done
+        for group in $live; do kill -TERM "-$group"; done
         sleep 1
       fi
       for group in $live; do kill -9 "-$group"; done
