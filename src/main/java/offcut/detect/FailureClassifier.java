@@ -1,6 +1,7 @@
 package offcut.detect;
 
 import static offcut.core.OffcutException.nothingToReduce;
+import static offcut.exec.RuntimeVariables.OFFLOAD;
 
 import java.time.Duration;
 import java.util.List;
@@ -41,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the user's command on the original, and makes the interestingness test for its failure. */
 public final class FailureClassifier {
-  private static final String OFFLOAD = "OMP_TARGET_OFFLOAD";
+
   private static final Source EMPTY_TARGET =
       Source.of("int main(void) {\n#pragma omp target\n;\n}\n");
 

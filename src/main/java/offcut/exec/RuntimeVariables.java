@@ -8,6 +8,9 @@ import java.util.regex.Pattern;
 
 /** The user's variables that go with a test wherever and whenever it runs. */
 public final class RuntimeVariables {
+  /** With the value {@code mandatory} it keeps an OpenMP program from falling back to the host. */
+  public static final String OFFLOAD = "OMP_TARGET_OFFLOAD";
+
   /** Those of offload runtimes, and then those through which a driver gets flags or a compiler. */
   private static final Pattern OF_A_RUNTIME =
       Pattern.compile(

@@ -128,6 +128,12 @@ public record Step(
     return new Step(earlier, arguments, all, decisive, role, limits);
   }
 
+  public Step unsetting(String variable) {
+    Map<String, String> rest = new TreeMap<>(environment);
+    rest.remove(variable);
+    return new Step(earlier, arguments, rest, decisive, role, limits);
+  }
+
   /** The same with this one command line. */
   public Step running(List<String> line) {
     return runningAll(List.of(line));

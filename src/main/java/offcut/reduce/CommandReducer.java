@@ -14,7 +14,9 @@ import java.util.stream.Stream;
 import offcut.core.Oracle;
 import offcut.core.Source;
 import offcut.core.Verdict;
+import offcut.detect.DeviceProbe;
 import offcut.exec.Runner;
+import offcut.exec.RuntimeVariables;
 import offcut.experiment.VariantRunner;
 import offcut.oracle.InterestingnessTest;
 import offcut.oracle.ReferenceBuild;
@@ -22,6 +24,7 @@ import offcut.oracle.TestOracle;
 import offcut.search.SubsetSearch;
 import offcut.search.Tester;
 import offcut.toolchain.Compiler;
+import offcut.toolchain.Diagnosis;
 import offcut.toolchain.Variant;
 import offcut.toolchain.command.Command;
 import offcut.toolchain.command.Flag;
@@ -107,7 +110,38 @@ public final class CommandReducer {
     dropFromEachStep(portability.kept());
     // The flags that turn the toolkit off can go again if it fails with this machine's toolkit too.
     take(without(test, probes::contains));
+    dropLibraryOfMissingSymbol();
+    dropInsistenceOnDevice();
     dropInputFiles();
+  }
+
+  /**
+   * A device's link fails first, so only a link for the host tells whether that library is needed.
+   */
+  private void dropLibraryOfMissingSymbol() throws InterruptedException {
+    InterestingnessTest fewer = without(test, this::mayDefineMissingSymbol);
+    if (!fewer.equals(test)
+        && variants.passing(List.of(Variant.OFFLOAD_OFF), fewer).test(source).reproduces()) {
+      take(fewer);
+    }
+  }
+
+  private boolean mayDefineMissingSymbol(Flag flag) {
+    return UsualFlags.librariesFor(test.signature()).contains(flag.text());
+  }
+
+  /**
+   * The variable that forbids a fall back to the host is idle once the result has no target region.
+   */
+  private void dropInsistenceOnDevice() throws InterruptedException {
+    InterestingnessTest plain =
+        test.withSteps(
+            test.steps(), test.run().map(run -> run.unsetting(RuntimeVariables.OFFLOAD)));
+    if (!plain.equals(test)
+        && !DeviceProbe.isForDevice(command(), source)
+        && tester.test(oracle(plain), STAGE, source).reproduces()) {
+      test = plain;
+    }
   }
 
   /** The attachment takes each input file that is left, and one may be private. */
@@ -233,8 +267,13 @@ public final class CommandReducer {
                 !test.comparesBuilds()
                     || (!flag.is(Role.LEVEL) && (ofReference.contains(flag) || isUnlikely(flag))))
         .filter(flag -> !flag.is(Role.ACTION) && !Targets.namesGpu(flag))
-        // A device's link fails first, and the host's would then lack the same symbol.
-        .filter(flag -> !UsualFlags.librariesFor(test.signature()).contains(flag.text()));
+        // Without relocatable device code it is the assembler that misses a symbol, for another
+        // reason.
+        .filter(
+            flag ->
+                !flag.is(Role.RELOCATABLE)
+                    || test.failure().diagnosis().linker() != Diagnosis.Linker.DEVICE)
+        .filter(flag -> !mayDefineMissingSymbol(flag));
   }
 
   /** A flag goes from both builds of a program, so that they stay builds of the same one. */

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Lists;
 import java.util.Arrays;
 import java.util.List;
+import offcut.core.Bundle;
 import offcut.core.Progress;
 import offcut.core.Size;
 import offcut.core.Source;
 import offcut.core.Text;
 import offcut.core.Verdict;
+import offcut.lang.api.Language;
 import offcut.search.BestResult;
 import offcut.search.Tester;
 import offcut.store.Trace;
@@ -53,11 +55,13 @@ final class RunObserver implements BestResult.Listener {
   }
 
   void showSize(Source best, Size size) {
-    progress.size(size.tokens());
+    Language language = store.manifest().language();
+    // The lines that join several files into one text are not the user's.
+    int joints = (int) Bundle.SEPARATOR.matcher(best.text()).results().count();
+    int joining = joints == 0 ? 0 : joints * language.size(Bundle.separatorOf(1) + "\n").tokens();
+    progress.size(size.tokens() - joining);
     progress.ownSize(
-        best.hasLibrary()
-            ? store.manifest().language().size(best.withoutLibrary()).tokens()
-            : size.tokens());
+        (best.hasLibrary() ? language.size(best.withoutLibrary()) : size).tokens() - joining);
   }
 
   private static String describe(Verdict verdict) {

@@ -130,7 +130,9 @@ public final class UsersTree {
     return tree.bytes > MOST_BYTES
         ? Optional.empty()
         : Optional.of(
-            test.compiling(tree.move(command))
+            test.compiling(
+                    tree.move(
+                        test.isOfTools() ? command.changing(UsersTree::withoutFolders) : command))
                 .withReference(
                     test.reference().map(good -> good.compiling(tree.move(good.command()))))
                 .alsoCopying(tree.copies()));
@@ -146,6 +148,17 @@ public final class UsersTree {
         .filter(it -> it.startsWith("/") && !FamilyTable.isToolkitHeader(it + "/"))
         .map(it -> Path.of(it).normalize())
         .filter(it -> it.getNameCount() > 0 && !SourceNames.isOfTheSystem(it));
+  }
+
+  /** A path in a macro is private, and is only a string to a compiler unless it names a header. */
+  private static Flag withoutFolders(Flag flag) {
+    return flag.is(Role.MACRO) && !namesHeader(flag.value())
+        ? flag.withValue(flag.value().replaceFirst("^(\\w+=\")/.*/([^/]+/?\")$", "$1$2"))
+        : flag;
+  }
+
+  private static boolean namesHeader(String definition) {
+    return definition.matches(".*\\.(h\\w*|inc|def)\"");
   }
 
   /** The part of a flag's value that names a module before the path of its file, or nothing. */
@@ -276,7 +289,7 @@ public final class UsersTree {
    */
   private boolean mayUse(String definition, boolean hasHeaders) {
     String macro = definition.replaceFirst("(?s)[=(].*", "");
-    boolean isString = definition.contains("\"") && !definition.matches(".*\\.h\\w*\"");
+    boolean isString = definition.contains("\"") && !namesHeader(definition);
     return allText.indexOf(macro) >= 0
         || (hasHeaders
             && (macro.startsWith("_") || macro.equals("NDEBUG") || (!isString && hasLibrary())));

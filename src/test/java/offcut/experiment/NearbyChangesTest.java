@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
+import java.util.stream.Stream;
 import offcut.core.Source;
 import offcut.core.Text;
 import offcut.lang.LanguageTable;
@@ -27,14 +28,7 @@ class NearbyChangesTest {
   @Test
   void noneEditsTheSelfCheckOrLeavesOnlyConstants() {
     Source source = Source.of(RESULT);
-    List<String> lines =
-        LanguageTable.forFile("a.c")
-            .nearbyEdits(source, new Constraints(false, true, true, true))
-            .stream()
-            .flatMap(List::stream)
-            .flatMap(edit -> NearbyChanges.ofOneLine(source, edit).stream())
-            .map(it -> it.change().after().strip())
-            .toList();
+    List<String> lines = changesOf(source).map(it -> it.change().after().strip()).toList();
     assertTrue(lines.contains("int sum = n / 3;"), lines.toString());
     assertEquals(
         List.of(),
@@ -51,31 +45,24 @@ class NearbyChangesTest {
         Source.of(
             "int n = 2;\n"
                 + Text.resource(NearbyChangesTest.class, "/offcut/lang/c/replay/check.h"));
-    List<Integer> lines =
-        LanguageTable.forFile("a.c")
-            .nearbyEdits(source, new Constraints(false, true, true, true))
-            .stream()
-            .flatMap(List::stream)
-            .flatMap(edit -> NearbyChanges.ofOneLine(source, edit).stream())
-            .map(it -> it.change().line())
-            .distinct()
-            .toList();
+    List<Integer> lines = changesOf(source).map(it -> it.change().line()).distinct().toList();
     assertEquals(List.of(1), lines);
   }
 
   @Test
   void noneReplacesACallThatHasAConstantArgument() {
     Source source = Source.of("void f(int *p) { *p = __builtin_pow(0, *p); }\n");
-    List<String> lines =
-        LanguageTable.forFile("a.c")
-            .nearbyEdits(source, new Constraints(false, true, true, true))
-            .stream()
-            .flatMap(List::stream)
-            .flatMap(edit -> NearbyChanges.ofOneLine(source, edit).stream())
-            .map(it -> it.change().after())
-            .toList();
+    List<String> lines = changesOf(source).map(it -> it.change().after()).toList();
     assertTrue(
         !lines.isEmpty() && lines.stream().noneMatch(it -> it.contains("*p = 0;")),
         lines.toString());
+  }
+
+  private static Stream<NearbyChanges.Candidate> changesOf(Source source) {
+    return LanguageTable.forFile("a.c")
+        .nearbyEdits(source, new Constraints(false, true, true, true))
+        .stream()
+        .flatMap(List::stream)
+        .flatMap(edit -> NearbyChanges.ofOneLine(source, edit).stream());
   }
 }

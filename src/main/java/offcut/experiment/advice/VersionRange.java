@@ -101,7 +101,7 @@ public final class VersionRange implements Experiment {
             .lastGood()
             .map(
                 good ->
-                    "The last good version here is "
+                    "For the reduced case, the last good version here is "
                         + Markdown.cell(good)
                         + ", and the first bad one "
                         + firstBad

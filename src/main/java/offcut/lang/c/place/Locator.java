@@ -61,7 +61,10 @@ public final class Locator {
   private Optional<Location> location = Optional.empty();
   private boolean isExact;
 
-  /** Whether an error names the statement, which then holds whatever the result keeps. */
+  /**
+   * Whether an error names the statement or a function that it calls, which then holds whatever the
+   * result keeps.
+   */
   private boolean isDiagnosed;
 
   private Optional<UsersFiles> files = Optional.empty();
@@ -85,7 +88,7 @@ public final class Locator {
     functions = places.usersFunctions();
     files = Optional.of(places.files());
     isExact = places.isExact();
-    isDiagnosed = isExact && places.isAtError();
+    isDiagnosed = isExact && (places.isAtError() || places.isAtUseOfSymbol());
     places.location().ifPresent(this::move);
   }
 

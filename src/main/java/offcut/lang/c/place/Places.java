@@ -288,6 +288,21 @@ public final class Places {
   }
 
   /**
+   * Whether the stack starts at a line that names the missing symbol, plainly or as it is mangled.
+   */
+  boolean isAtUseOfSymbol() {
+    String symbol = clues.missingSymbol().orElse("");
+    return !symbol.isEmpty()
+        && !stack.isEmpty()
+        && extentsAt(stack.get(0)).stream()
+            .flatMap(it -> it.function.node().subtree(Kind.CALL))
+            .filter(call -> lineOf(call).line() == stack.get(0).line())
+            .map(call -> call.word(0))
+            .anyMatch(
+                name -> symbol.equals(name) || symbol.startsWith("_Z" + name.length() + name));
+  }
+
+  /**
    * Whether the stack starts at the line of an error or of the parser's crash, and that is no
    * directive's.
    */
