@@ -91,6 +91,24 @@ class ExtractionIT {
   }
 
   @Test
+  void anOperatorThatWasMovedStillTellsItsLine() throws Exception {
+    Offcut offcut = new Offcut(folder);
+    offcut.write(
+        "a.hip",
+        """
+        __attribute__((device)) long mix(long x, long m) {
+          unsigned __int128 wide = (unsigned __int128)x * 6364136223846793005ULL;
+          return wide % m;
+        }
+        __attribute__((global)) void walk(long *p) { *p = mix(p[1], p[2]); }
+        """);
+    offcut.reduce(
+        "libcall",
+        "-- clang++-16 -O2 --cuda-device-only --offload-arch=gfx90a -nogpulib -nogpuinc -S a.hip");
+    assertEquals(3, offcut.json("out/report.json").at("/location/line").asInt());
+  }
+
+  @Test
   void aMissingSymbolIsTracedToTheUsersLine() throws Exception {
     Offcut offcut = new Offcut(folder);
     offcut.write(

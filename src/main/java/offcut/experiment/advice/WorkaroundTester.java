@@ -83,7 +83,7 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
         verb + Markdown.cell(String.join(" ", flags)),
         putsOff
             ? "This leaves the symbol to a link for the device, which was not tried."
-            : caveatOf(added),
+            : caveatOf(added).isEmpty() ? caveatOfNoOptimising() : caveatOf(added),
         Breadth.ONE_FLAG,
         original.test().compiling(adding(flags, added)));
   }
@@ -116,7 +116,7 @@ record WorkaroundTester(Original original, VariantRunner variants, BooleanSuppli
   }
 
   /**
-   * Code that is not optimised keeps its calls of the math library, which a compile alone accepts.
+   * Code that is optimised less keeps its calls of the math library, which a compile alone accepts.
    */
   String caveatOfNoOptimising() {
     return !command().links() && ToolMessages.lacksMathFunction(original.test().signature())

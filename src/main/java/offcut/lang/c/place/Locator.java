@@ -1,5 +1,7 @@
 package offcut.lang.c.place;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Comparator;
@@ -12,6 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import offcut.core.Location;
 import offcut.core.Progress;
 import offcut.core.Source;
@@ -45,6 +48,9 @@ public final class Locator {
   private static final Pattern RARE =
       Pattern.compile(
           "\\S* __(builtin|atomic|c11|sync|hip|nv)\\w+ \\( .*|(?!return|else)\\w+ \\w+ \\[ [^\\d\\]].*");
+
+  /** A result seldom keeps one of these operators unless it fails in that operation. */
+  private static final Set<String> RARE_OPERATORS = Tokens.words("% / %= /=");
 
   private static final int RARE_WEIGHT = 20;
 
@@ -140,6 +146,7 @@ public final class Locator {
         lines.get(0).ifPresent(line -> kept.add(line, weight));
       }
     }
+    creditOperators(tokens, kept);
     boolean isConfirmed =
         isDiagnosed || keepsItsName || (isExact && location.filter(kept::contains).isPresent());
     boolean hasBody = BODY.matcher(result.text()).find();
@@ -163,6 +170,29 @@ public final class Locator {
       moveAsFarAsShown(ranked, kept);
     }
     follow("", Map.of());
+  }
+
+  /**
+   * An edit that moves an operator loses its origin, so it counts for each line that has one, in
+   * the functions that the result comes from.
+   */
+  private void creditOperators(Tokens result, Multiset<Location> kept) {
+    Set<String> origins =
+        kept.stream().map(Location::function).filter(it -> !it.isEmpty()).collect(toImmutableSet());
+    for (String operator :
+        IntStream.range(0, result.count())
+            .mapToObj(result::spelling)
+            .filter(RARE_OPERATORS::contains)
+            .distinct()
+            .toList()) {
+      Pattern.compile("(?m)^[^#\"\\n]*" + operator.charAt(0))
+          .matcher(base)
+          .results()
+          .flatMap(found -> lineAt.apply(found.start()).flatMap(this::locationOf).stream())
+          .filter(line -> origins.contains(line.function()))
+          .distinct()
+          .forEach(line -> kept.add(line, RARE_WEIGHT));
+    }
   }
 
   /**
