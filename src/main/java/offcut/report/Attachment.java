@@ -1,5 +1,6 @@
 package offcut.report;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -28,6 +32,8 @@ import offcut.toolchain.command.SourceNames;
 
 /** The zip file for a bug report. It has only the paths and the data that the case needs. */
 public final class Attachment {
+  private static final Pattern LINE_MARKER = Pattern.compile("(?dm)^# \\d+ \"/.*");
+
   private Attachment() {}
 
   /**
@@ -37,7 +43,8 @@ public final class Attachment {
   static void write(OutputFolder folder, ReducedCase reduced, List<String> ofExperiments)
       throws IOException {
     List<Path> hidden = PrivatePaths.foldersOf(reduced.test());
-    List<String> asTheyAre = new ArrayList<>(reduced.files().keySet());
+    Set<String> results = reduced.files().keySet();
+    List<String> asTheyAre = new ArrayList<>(results);
     asTheyAre.addAll(List.of(OutputFolder.SCRIPT, OutputFolder.REPORT));
     reduced
         .test()
@@ -55,7 +62,9 @@ public final class Attachment {
                 ? Folders.filesUnder(folder.file(name))
                 : List.<Path>of()) {
           zip.putNextEntry(new ZipEntry(folder.path().relativize(file).toString()));
-          if (asTheyAre.contains(name) || name.endsWith(".sh")) {
+          if (results.contains(name)) {
+            zip.write(withoutFoldersInMarkers(SourceFiles.read(file), hidden).getBytes(ISO_8859_1));
+          } else if (asTheyAre.contains(name) || name.endsWith(".sh")) {
             Files.copy(file, zip);
           } else {
             String text =
@@ -80,6 +89,19 @@ public final class Attachment {
       ((ObjectNode) workaround).putNull("patch").putArray("command");
     }
     return Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(json) + "\n";
+  }
+
+  /**
+   * The result of a stopped run may still have the preprocessor's line markers, whose folders no
+   * compile needs.
+   */
+  static String withoutFoldersInMarkers(String source, List<Path> hidden) {
+    return LINE_MARKER
+        .matcher(source)
+        .replaceAll(
+            marker ->
+                Matcher.quoteReplacement(
+                    Text.encode(PrivatePaths.hide(Text.decode(marker.group()), hidden))));
   }
 
   /** The files of the user's that an output folder's attachment holds. */
