@@ -70,11 +70,10 @@ public record Judge(Checker checker, InterestingnessTest test, Source source) {
         isKnownToFail
             ? new RoundingFinder(checker, test, source, examined, symptom).find()
             : Optional.empty();
+    boolean failsWithNoReference = right.isEmpty() && isKnownToFail;
     if (rounding.isPresent()) {
       return rounding.get();
-    } else if (right.isEmpty()
-        && !test.failure().kind().comparesOutput()
-        && failsEverywhere(examined)) {
+    } else if (failsWithNoReference && failsEverywhere(examined)) {
       String why =
           "it fails in the same way when another compiler builds it for the host, unoptimised and in order";
       return new FaultVerdict(
@@ -86,10 +85,7 @@ public record Judge(Checker checker, InterestingnessTest test, Source source) {
           examined.checks());
     }
     boolean failsChecked =
-        right.isEmpty()
-            && !test.failure().kind().comparesOutput()
-            && examined.findings().isEmpty()
-            && showsFailure(examined.run());
+        failsWithNoReference && examined.findings().isEmpty() && showsFailure(examined.run());
     return new FaultVerdict(
         Fault.UNKNOWN,
         failsChecked

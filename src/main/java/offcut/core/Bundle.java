@@ -70,6 +70,11 @@ public record Bundle(List<Part> parts) {
             .orElse(text.length()));
   }
 
+  /** The number of separators in a text. Most have none, which a plain search tells far sooner. */
+  public static int separatorsIn(String text) {
+    return text.contains("offcut_file_") ? (int) SEPARATOR.matcher(text).results().count() : 0;
+  }
+
   /** The line that starts the text of the part with this index. */
   public static String separatorOf(int index) {
     return "#pragma offcut_file_" + (index + 1);

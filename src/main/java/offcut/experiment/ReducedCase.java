@@ -4,13 +4,11 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import offcut.check.FaultVerdict;
 import offcut.core.Source;
 import offcut.lang.api.Constraints;
 import offcut.lang.api.Language;
 import offcut.oracle.InterestingnessTest;
-import offcut.oracle.ReferenceBuild;
 import offcut.store.ResultFiles;
 import offcut.toolchain.Variant;
 import offcut.toolchain.command.Command;
@@ -54,13 +52,6 @@ public record ReducedCase(
   public boolean isUnfounded() {
     return test.reference().isEmpty()
         && test.failure().signature() instanceof Signature.FailedCheck;
-  }
-
-  /** The failing compile and the reference's, as far as it has them. */
-  public List<Command> commands() {
-    return Stream.concat(
-            test.command().stream(), test.reference().map(ReferenceBuild::command).stream())
-        .toList();
   }
 
   Command command() {

@@ -45,6 +45,12 @@ public record InterestingnessTest(
     return files.firstName();
   }
 
+  /** The failing compile and the reference's, as far as it has them. */
+  public List<Command> commands() {
+    return Stream.concat(command.stream(), reference.map(ReferenceBuild::command).stream())
+        .toList();
+  }
+
   public String signature() {
     return failure.signature().text();
   }

@@ -64,10 +64,7 @@ public record BugReport(
                       "With no build under which it works, this case shows no fault of a compiler, so it is not for a tracker. Give `--reference` if such a build exists."),
                   Map.of()));
       original.ifPresent(
-          it ->
-              answers.add(
-                  Workarounds.section(
-                      it.place(), it.workarounds().all(), "No workaround has been found so far.")));
+          it -> answers.add(Workarounds.sectionSoFar(it.place(), it.workarounds().all())));
       return new BugReport(reduced, answers);
     }
     List<String> outside = OutsideFiles.find(reduced, variants.runner(), budget, jobs);

@@ -76,7 +76,7 @@ record NeededFiles(ReducedCase reduced, Runner runner, Budget budget, int jobs, 
 
   /** A compiler may be installed in the folder, as it is where that is the user's home. */
   private Stream<Path> toolchains() {
-    return reduced.commands().stream()
+    return reduced.test().commands().stream()
         .map(Command::program)
         .flatMap(name -> Stream.of(Executables.find(name), Executables.realPath(name)))
         .flatMap(Optional::stream)

@@ -68,7 +68,7 @@ final class OutsideFiles {
     }
     Stream<String> words =
         Stream.concat(
-            reduced.commands().stream()
+            reduced.test().commands().stream()
                 .flatMap(command -> command.flags().stream())
                 .flatMap(flag -> flag.words().stream()),
             test.run().stream().flatMap(step -> step.arguments().stream().skip(1)));

@@ -200,7 +200,7 @@ final class Answers implements AutoCloseable {
 
   /** The lines of a report that has had no experiments. */
   Experiment.Result section() {
-    return Workarounds.section(place, workarounds.all(), "No workaround has been found so far.");
+    return Workarounds.sectionSoFar(place, workarounds.all());
   }
 
   private void found(Workaround workaround, Optional<String> patch) {

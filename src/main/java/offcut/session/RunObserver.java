@@ -57,7 +57,7 @@ final class RunObserver implements BestResult.Listener {
   void showSize(Source best, Size size) {
     Language language = store.manifest().language();
     // The lines that join several files into one text are not the user's.
-    int joints = (int) Bundle.SEPARATOR.matcher(best.text()).results().count();
+    int joints = Bundle.separatorsIn(best.text());
     int joining = joints == 0 ? 0 : joints * language.size(Bundle.separatorOf(1) + "\n").tokens();
     progress.size(size.tokens() - joining);
     progress.ownSize(

@@ -26,7 +26,6 @@ import offcut.core.Bundle;
 import offcut.core.Text;
 import offcut.exec.Folders;
 import offcut.oracle.InterestingnessTest;
-import offcut.oracle.ReferenceBuild;
 import offcut.toolchain.FamilyTable;
 import offcut.toolchain.NearbySources;
 import offcut.toolchain.command.Command;
@@ -121,12 +120,7 @@ public final class UsersTree {
       return Optional.of(test);
     }
     Command command = test.command().get();
-    UsersTree tree =
-        new UsersTree(
-            Stream.concat(
-                    Stream.of(command), test.reference().map(ReferenceBuild::command).stream())
-                .toList(),
-            text);
+    UsersTree tree = new UsersTree(test.commands(), text);
     return tree.bytes > MOST_BYTES
         ? Optional.empty()
         : Optional.of(

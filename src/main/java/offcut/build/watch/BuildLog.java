@@ -112,10 +112,7 @@ public final class BuildLog {
   public List<BuildProcess> fatal() {
     List<BuildProcess> tools = tools();
     List<BuildProcess> failed = tools.stream().filter(tool -> !tool.succeeded()).toList();
-    List<BuildProcess> passedOn =
-        failed.stream()
-            .filter(tool -> ancestorsOf(tool).noneMatch(BuildProcess::succeeded))
-            .toList();
+    List<BuildProcess> passedOn = failed.stream().filter(this::isPassedOn).toList();
     int lastStart = tools.stream().mapToInt(BuildProcess::started).max().orElse(0);
     List<BuildProcess> likely = passedOn.isEmpty() ? failed : passedOn;
     return Stream.concat(
@@ -131,7 +128,7 @@ public final class BuildLog {
   public List<BuildProcess> failedSoFar() {
     return Lists.reverse(tools()).stream()
         .filter(tool -> tool.exit().isPresent() && !tool.succeeded())
-        .filter(tool -> ancestorsOf(tool).noneMatch(BuildProcess::succeeded))
+        .filter(this::isPassedOn)
         .toList();
   }
 
@@ -141,6 +138,11 @@ public final class BuildLog {
    */
   public List<BuildProcess> hiddenByPipes() {
     return tools().stream().filter(tool -> !tool.succeeded() && isPiped(tool)).toList();
+  }
+
+  /** Whether no process above a failed tool has got over that failure. */
+  private boolean isPassedOn(BuildProcess tool) {
+    return ancestorsOf(tool).noneMatch(BuildProcess::succeeded);
   }
 
   private boolean isPiped(BuildProcess tool) {

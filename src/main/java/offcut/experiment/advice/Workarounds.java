@@ -142,6 +142,11 @@ public final class Workarounds implements Experiment {
     }
   }
 
+  /** The section of a report for which the search has not been run to its end. */
+  public static Result sectionSoFar(Optional<Place> place, List<Workaround> found) {
+    return section(place, found, "No workaround has been found so far.");
+  }
+
   /**
    * A symbol that only the device's link lacks is as a rule a function whose own file does not know
    * that device code calls it. Each compiler mangles names in its own way, so a name need only be
